@@ -1,0 +1,456 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "PrincipalKind" AS ENUM ('person', 'key', 'agent', 'end_user', 'system');
+
+-- CreateEnum
+CREATE TYPE "VersionStatus" AS ENUM ('active', 'deprecated', 'retired');
+
+-- CreateEnum
+CREATE TYPE "CapabilityKind" AS ENUM ('skill', 'tool');
+
+-- CreateEnum
+CREATE TYPE "WaitKind" AS ENUM ('review', 'input', 'remote_task', 'child', 'timer', 'pause');
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "useCaseKey" TEXT NOT NULL DEFAULT 'general',
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Team_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Principal" (
+    "id" UUID NOT NULL,
+    "kind" "PrincipalKind" NOT NULL,
+    "name" TEXT NOT NULL,
+    "email" TEXT,
+    "passwordHash" TEXT,
+    "roles" TEXT[],
+    "grants" TEXT[],
+    "teamId" UUID NOT NULL,
+    "otherTeamIds" UUID[],
+    "groups" TEXT[],
+    "attributes" JSONB NOT NULL DEFAULT '{}',
+    "useCaseKeys" TEXT[],
+    "onBehalfOfId" UUID,
+    "disabledAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Principal_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ApiKey" (
+    "principalId" UUID NOT NULL,
+    "hash" TEXT NOT NULL,
+    "hint" TEXT NOT NULL,
+    "bootstrap" BOOLEAN NOT NULL DEFAULT false,
+    "expiresAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ApiKey_pkey" PRIMARY KEY ("principalId")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "hash" TEXT NOT NULL,
+    "principalId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "Installation" (
+    "id" INTEGER NOT NULL,
+    "keyFingerprint" TEXT NOT NULL,
+    "setupTokenHash" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Installation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Event" (
+    "id" BIGSERIAL NOT NULL,
+    "xid" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
+    "stream" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "runId" UUID,
+    "hash" TEXT NOT NULL,
+    "body" JSON NOT NULL,
+
+    CONSTRAINT "Event_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Payload" (
+    "id" UUID NOT NULL,
+    "ciphertext" BYTEA NOT NULL,
+    "salt" BYTEA NOT NULL,
+    "retention" TEXT NOT NULL,
+    "caseId" UUID,
+    "runId" UUID,
+    "subjects" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Payload_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "EventCursor" (
+    "name" TEXT NOT NULL,
+    "xid" BIGINT NOT NULL DEFAULT 0,
+    "eventId" BIGINT NOT NULL DEFAULT 0,
+
+    CONSTRAINT "EventCursor_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "Release" (
+    "id" SERIAL NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Release_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Configuration" (
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "releaseId" INTEGER NOT NULL,
+    "body" JSONB,
+    "authorId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Configuration_pkey" PRIMARY KEY ("kind","key","version")
+);
+
+-- CreateTable
+CREATE TABLE "StopSwitch" (
+    "id" UUID NOT NULL,
+    "scope" TEXT NOT NULL,
+    "targetId" TEXT,
+    "reason" TEXT NOT NULL,
+    "authorId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "liftedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "StopSwitch_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Agent" (
+    "id" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "ownerId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "cardUrl" TEXT,
+    "permittedRoles" TEXT[],
+    "permittedTeamIds" UUID[],
+    "dataDomains" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Agent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AgentVersion" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "version" TEXT NOT NULL,
+    "card" JSONB NOT NULL,
+    "status" "VersionStatus" NOT NULL DEFAULT 'active',
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "AgentVersion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Instance" (
+    "id" UUID NOT NULL,
+    "versionId" UUID NOT NULL,
+    "endpoint" TEXT NOT NULL,
+    "transport" TEXT NOT NULL,
+    "protocolVersion" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Instance_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Capability" (
+    "id" UUID NOT NULL,
+    "kind" "CapabilityKind" NOT NULL DEFAULT 'skill',
+    "key" TEXT NOT NULL,
+    "family" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "versionId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "tags" TEXT[],
+    "examples" TEXT[],
+    "inputSchema" JSON,
+    "outputSchema" JSON,
+    "bindings" JSONB NOT NULL DEFAULT '{}',
+    "tier" INTEGER NOT NULL DEFAULT 3,
+    "idempotent" BOOLEAN NOT NULL DEFAULT false,
+    "priceMicros" BIGINT,
+    "timeoutMs" INTEGER NOT NULL,
+
+    CONSTRAINT "Capability_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Case" (
+    "id" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Case_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" UUID NOT NULL,
+    "caseId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "principalId" UUID NOT NULL,
+    "parentId" UUID,
+    "depth" INTEGER NOT NULL DEFAULT 0,
+    "releaseId" INTEGER NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "priorityMode" TEXT NOT NULL,
+    "dry" BOOLEAN NOT NULL DEFAULT false,
+    "origin" TEXT NOT NULL DEFAULT 'request',
+    "requestId" UUID NOT NULL,
+    "idempotencyKey" TEXT,
+    "state" JSONB NOT NULL,
+    "status" TEXT NOT NULL,
+    "reason" TEXT,
+    "spentMicros" BIGINT NOT NULL DEFAULT 0,
+    "planRevision" INTEGER NOT NULL DEFAULT 0,
+    "version" INTEGER NOT NULL DEFAULT 0,
+    "leaseEpoch" INTEGER NOT NULL DEFAULT 0,
+    "jobId" UUID,
+    "headSeq" INTEGER NOT NULL,
+    "headHash" TEXT NOT NULL,
+    "clockOffsetMs" BIGINT NOT NULL DEFAULT 0,
+    "referralId" UUID,
+    "markedWrongAt" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Wait" (
+    "id" UUID NOT NULL,
+    "runId" UUID NOT NULL,
+    "stepId" TEXT,
+    "kind" "WaitKind" NOT NULL,
+    "reviewId" UUID,
+    "expiresAt" TIMESTAMPTZ(3),
+    "resolvedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Wait_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Inbox" (
+    "id" BIGSERIAL NOT NULL,
+    "runId" UUID NOT NULL,
+    "message" JSONB NOT NULL,
+
+    CONSTRAINT "Inbox_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Call" (
+    "key" TEXT NOT NULL,
+    "attempt" INTEGER NOT NULL,
+    "parentKey" TEXT,
+    "runId" UUID NOT NULL,
+    "stepId" TEXT NOT NULL,
+    "capabilityId" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "instanceId" UUID NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "errorCode" TEXT,
+    "remoteTaskId" TEXT,
+    "reservedMicros" BIGINT NOT NULL,
+    "costMicros" BIGINT,
+    "latencyMs" INTEGER,
+    "sentAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Call_pkey" PRIMARY KEY ("key","attempt")
+);
+
+-- CreateTable
+CREATE TABLE "Vector" (
+    "id" UUID NOT NULL,
+    "model" TEXT NOT NULL,
+    "capabilityId" UUID,
+    "payloadId" UUID,
+    "embedding" vector NOT NULL,
+
+    CONSTRAINT "Vector_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Principal_email_key" ON "Principal"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE INDEX "Session_principalId_idx" ON "Session"("principalId");
+
+-- CreateIndex
+CREATE INDEX "Event_xid_id_idx" ON "Event"("xid", "id");
+
+-- CreateIndex
+CREATE INDEX "Event_runId_idx" ON "Event"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Event_stream_seq_key" ON "Event"("stream", "seq");
+
+-- CreateIndex
+CREATE INDEX "Payload_runId_idx" ON "Payload"("runId");
+
+-- CreateIndex
+CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
+
+-- CreateIndex
+CREATE INDEX "Configuration_releaseId_idx" ON "Configuration"("releaseId");
+
+-- CreateIndex
+CREATE INDEX "Agent_teamId_idx" ON "Agent"("teamId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AgentVersion_agentId_version_key" ON "AgentVersion"("agentId", "version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Instance_versionId_endpoint_key" ON "Instance"("versionId", "endpoint");
+
+-- CreateIndex
+CREATE INDEX "Capability_key_idx" ON "Capability"("key");
+
+-- CreateIndex
+CREATE INDEX "Capability_agentId_idx" ON "Capability"("agentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Capability_versionId_key_key" ON "Capability"("versionId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_referralId_key" ON "Run"("referralId");
+
+-- CreateIndex
+CREATE INDEX "Run_createdAt_id_idx" ON "Run"("createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_teamId_createdAt_id_idx" ON "Run"("teamId", "createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_principalId_createdAt_id_idx" ON "Run"("principalId", "createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_status_createdAt_id_idx" ON "Run"("status", "createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_caseId_idx" ON "Run"("caseId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_principalId_idempotencyKey_key" ON "Run"("principalId", "idempotencyKey");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Wait_reviewId_key" ON "Wait"("reviewId");
+
+-- CreateIndex
+CREATE INDEX "Wait_runId_idx" ON "Wait"("runId");
+
+-- CreateIndex
+CREATE INDEX "Wait_resolvedAt_expiresAt_idx" ON "Wait"("resolvedAt", "expiresAt");
+
+-- CreateIndex
+CREATE INDEX "Inbox_runId_idx" ON "Inbox"("runId");
+
+-- CreateIndex
+CREATE INDEX "Call_runId_idx" ON "Call"("runId");
+
+-- CreateIndex
+CREATE INDEX "Call_agentId_sentAt_idx" ON "Call"("agentId", "sentAt");
+
+-- CreateIndex
+CREATE INDEX "Vector_capabilityId_model_idx" ON "Vector"("capabilityId", "model");
+
+-- CreateIndex
+CREATE INDEX "Vector_payloadId_idx" ON "Vector"("payloadId");
+
+-- AddForeignKey
+ALTER TABLE "Principal" ADD CONSTRAINT "Principal_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Principal" ADD CONSTRAINT "Principal_onBehalfOfId_fkey" FOREIGN KEY ("onBehalfOfId") REFERENCES "Principal"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Configuration" ADD CONSTRAINT "Configuration_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Agent" ADD CONSTRAINT "Agent_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AgentVersion" ADD CONSTRAINT "AgentVersion_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Instance" ADD CONSTRAINT "Instance_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "AgentVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Capability" ADD CONSTRAINT "Capability_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Capability" ADD CONSTRAINT "Capability_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "AgentVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_caseId_fkey" FOREIGN KEY ("caseId") REFERENCES "Case"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Wait" ADD CONSTRAINT "Wait_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Inbox" ADD CONSTRAINT "Inbox_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Call" ADD CONSTRAINT "Call_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Vector" ADD CONSTRAINT "Vector_capabilityId_fkey" FOREIGN KEY ("capabilityId") REFERENCES "Capability"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Vector" ADD CONSTRAINT "Vector_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,31 @@
+// Runs the end-to-end tests whose file names hold the arguments, in a Chromium found or installed here.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+const PLAYWRIGHT = 'node_modules/@playwright/test/cli.js';
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return (
+    process.env.CHROMIUM_PATH ||
+    names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
+  );
+}
+
+if (!findChromium()) {
+  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    execFileSync('apt-get', ['update', '-qq'], options);
+    execFileSync('apt-get', ['install', '-y', '-qq', 'chromium'], options);
+  } else {
+    execFileSync(process.execPath, [PLAYWRIGHT, 'install', 'chromium'], options);
+  }
+}
+
+const { status } = spawnSync(process.execPath, [PLAYWRIGHT, 'test', ...process.argv.slice(2)], {
+  stdio: 'inherit',
+  env: { ...process.env, CHROMIUM_PATH: findChromium() ?? '' },
+});
+process.exit(status ?? 1);

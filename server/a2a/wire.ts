@@ -1,0 +1,61 @@
+import type { JsonObject } from '../domain/json';
+import type { Source } from '../domain/result';
+import type { Reason } from '../domain/run-status';
+
+/** Where and how one instance of an agent is reached. */
+export interface Endpoint {
+  url: string;
+  transport: 'JSONRPC' | 'HTTP+JSON';
+  protocolVersion: '0.2' | '0.3' | '1.0';
+  /** Credentials for this origin. */
+  headers?: Record<string, string>;
+}
+
+export interface Outgoing {
+  /** The call's key, which is the same on every retry. */
+  messageId: string;
+  skillId: string;
+  text: string;
+  data: JsonObject | null;
+  /** Set to continue a task that asked for input. */
+  taskId?: string;
+  contextId?: string;
+  /** False asks the agent to answer with its task at once. */
+  blocking: boolean;
+}
+
+/** A task or a bare message, in one shape for every protocol version. */
+export interface Reply {
+  state: 'working' | 'completed' | 'input_required' | 'auth_required' | 'failed' | 'rejected' | 'canceled';
+  taskId?: string;
+  contextId?: string;
+  text: string;
+  data: JsonObject | null;
+  /** What the agent said through the Signalbox extension. */
+  report: {
+    status?: 'success' | 'partial' | 'not_found';
+    confidence?: number;
+    costUsd?: number;
+    sources?: Source[];
+  };
+}
+
+export type WireErrorCode = Extract<
+  Reason,
+  'agent_unreachable' | 'agent_timeout' | 'agent_error' | 'agent_throttled' | 'bad_reply' | 'auth_required'
+>;
+
+/** A call that gave no reply. Its message may quote the agent, so it counts as content. */
+export class WireError extends Error {
+  override readonly name = 'WireError';
+
+  constructor(
+    readonly code: WireErrorCode,
+    message: string,
+    /** False only for a failure before connecting: nothing else proves that the call was not sent. */
+    readonly sent: boolean,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

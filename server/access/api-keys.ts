@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { Refusal, notFound } from '../domain/errors';
+import { plainText } from '../domain/json';
+import type { Principal } from '../domain/principal';
+import { can, roleSchema } from '../domain/roles';
+import { sha256 } from '../evidence/digest';
+import type { Prisma } from '../platform/generated/client';
+import type { Platform } from '../platform/platform';
+import { demand, type Caller } from './caller';
+import { command } from './command';
+import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
+import { newToken } from './tokens';
+
+export const newKeySchema = z.object({
+  name: plainText(100).min(1),
+  roles: z.array(roleSchema).min(1).default(['requester']),
+  teamId: z.uuid().optional(),
+  expiresInDays: z.int().min(1).max(3650).optional(),
+});
+
+export const keySummarySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  hint: z.string(),
+  roles: z.array(z.string()),
+  teamName: z.string(),
+  makerName: z.string().nullable(),
+  createdAt: z.string(),
+  expiresAt: z.string().nullable(),
+});
+
+/** Makes a key that acts for its maker. The secret is returned once and stored only as a digest. */
+export function createKey(
+  caller: Caller,
+  input: z.infer<typeof newKeySchema>,
+): Promise<{ id: string; secret: string }> {
+  const maker = caller.principal;
+  const teamId = input.teamId ?? maker.teamId;
+  return command(caller, 'self.manage', async (tx) => {
+    const held = input.roles.every((role) => maker.roles.includes(role)) && maker.teamIds.includes(teamId);
+    if (!can(maker, 'access.manage') && (!held || maker.kind !== 'person')) {
+      throw new Refusal(
+        'forbidden',
+        'A key can hold only roles and a team that the person who makes it has.',
+      );
+    }
+    if (!(await tx.db.team.findUnique({ where: { id: teamId } }))) throw notFound('team');
+    const secret = `sbx_${newToken()}`;
+    const expiresAt = input.expiresInDays ? new Date(Date.now() + input.expiresInDays * 86_400_000) : null;
+    const { id } = await tx.db.principal.create({
+      data: {
+        ...NO_EXTRAS,
+        kind: 'key',
+        name: input.name,
+        roles: input.roles,
+        teamId,
+        // The maker's limits bind the key: it must not be a way around them.
+        ...(!can(maker, 'access.manage') && { attributes: maker.attributes, useCaseKeys: maker.useCaseKeys }),
+        onBehalfOfId: maker.kind === 'person' ? maker.id : maker.onBehalfOfId,
+        apiKey: { create: { hash: sha256(secret), hint: secret.slice(0, 8), expiresAt } },
+      },
+    });
+    const data = { roles: input.roles, teamId, expiresAt };
+    return {
+      result: { id, secret },
+      event: await tx.record(principalStream(id), { type: 'key.created', data }),
+    };
+  });
+}
+
+export const NO_EXTRAS = { grants: [], otherTeamIds: [], groups: [], useCaseKeys: [] };
+
+function visibleKeys(principal: Principal): Prisma.PrincipalWhereInput {
+  return {
+    kind: 'key',
+    disabledAt: null,
+    ...(!can(principal, 'access.manage') && { onBehalfOfId: principal.id }),
+  };
+}
+
+export async function listKeys(caller: Caller): Promise<z.infer<typeof keySummarySchema>[]> {
+  demand(caller, 'self.manage');
+  const rows = await caller.platform.db.principal.findMany({
+    where: visibleKeys(caller.principal),
+    include: { apiKey: true, team: true, onBehalfOf: true },
+    orderBy: { id: 'desc' },
+  });
+  return rows.map((row) => ({
+    id: row.id,
+    name: row.name,
+    hint: row.apiKey?.hint ?? '',
+    roles: row.roles,
+    teamName: row.team.name,
+    makerName: row.onBehalfOf?.name ?? null,
+    createdAt: row.createdAt.toISOString(),
+    expiresAt: row.apiKey?.expiresAt?.toISOString() ?? null,
+  }));
+}
+
+export function revokeKey(caller: Caller, id: string): Promise<{ id: string }> {
+  return command(caller, 'self.manage', async (tx) => {
+    const { count } = await tx.db.principal.updateMany({
+      where: { id, ...visibleKeys(caller.principal) },
+      data: { disabledAt: tx.now },
+    });
+    if (count === 0) throw notFound('key');
+    return { result: { id }, event: await tx.record(principalStream(id), { type: 'key.revoked' }) };
+  });
+}
+
+export async function principalOfKey(platform: Platform, secret: string): Promise<Principal | null> {
+  const key = await platform.db.apiKey.findUnique({
+    where: { hash: sha256(secret) },
+    include: { principal: { include: PRINCIPAL_INCLUDE } },
+  });
+  if (!key || (key.expiresAt && key.expiresAt <= new Date())) return null;
+  // The bootstrap key works only while the setting holds it.
+  if (key.bootstrap && secret !== platform.config.bootstrapKey) return null;
+  return toPrincipal(key.principal);
+}

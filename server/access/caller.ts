@@ -1,0 +1,20 @@
+import { Refusal } from '../domain/errors';
+import { SYSTEM, type Principal } from '../domain/principal';
+import { can, type Permission } from '../domain/roles';
+import type { Platform } from '../platform/platform';
+
+/** Who is asking. Every function that serves a caller takes this first. */
+export interface Caller {
+  platform: Platform;
+  principal: Principal;
+  /** Records this caller's commands as that long ago. No request can set it; it generates history. */
+  clockOffsetMs?: number;
+}
+
+export function systemCaller(platform: Platform): Caller {
+  return { platform, principal: SYSTEM };
+}
+
+export function demand({ principal }: Caller, permission: Permission): void {
+  if (!can(principal, permission)) throw new Refusal('forbidden', 'Your role does not allow this.');
+}

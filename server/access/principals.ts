@@ -1,0 +1,41 @@
+import { principalSchema, type Principal } from '../domain/principal';
+import type { Db } from '../platform/database';
+import type { Principal as PrincipalRow } from '../platform/generated/client';
+
+type Row = PrincipalRow & { team: { useCaseKey: string }; onBehalfOf: PrincipalRow | null };
+
+export const PRINCIPAL_INCLUDE = { team: { select: { useCaseKey: true } }, onBehalfOf: true } as const;
+
+export const principalStream = (id: string): string => `principal:${id}`;
+
+/** The principal as it stands now, or null when it, or whoever it acts for, has been disabled. */
+export function toPrincipal(row: Row): Principal | null {
+  if (row.disabledAt || row.onBehalfOf?.disabledAt) return null;
+  // A key never outranks its maker: a role that the person loses, their keys lose too.
+  const maker = row.kind === 'key' && !row.onBehalfOf?.roles.includes('admin') ? row.onBehalfOf : null;
+  return principalSchema.parse({
+    ...row,
+    roles: maker ? row.roles.filter((role) => role === 'requester' || maker.roles.includes(role)) : row.roles,
+    teamIds: [row.teamId, ...row.otherTeamIds],
+    useCaseKeys: row.useCaseKeys.length > 0 ? row.useCaseKeys : [row.team.useCaseKey],
+  });
+}
+
+/** Those of the principals that are still active, by id. */
+export async function loadPrincipals(db: Db, ids: string[]): Promise<Map<string, Principal>> {
+  const rows = await db.principal.findMany({ where: { id: { in: ids } }, include: PRINCIPAL_INCLUDE });
+  return new Map(rows.flatMap((row) => toPrincipal(row) ?? []).map((principal) => [principal.id, principal]));
+}
+
+export async function loadPrincipal(db: Db, id: string): Promise<Principal | null> {
+  return (await loadPrincipals(db, [id])).get(id) ?? null;
+}
+
+/** Display names by id, for screens and exports. Events hold ids only. */
+export async function principalNames(db: Db, ids: string[]): Promise<Map<string, string>> {
+  const rows = await db.principal.findMany({
+    where: { id: { in: [...new Set(ids)] } },
+    select: { id: true, name: true },
+  });
+  return new Map(rows.map((row) => [row.id, row.name]));
+}

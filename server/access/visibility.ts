@@ -1,0 +1,43 @@
+import type { Principal } from '../domain/principal';
+import { can } from '../domain/roles';
+import type { Prisma } from '../platform/generated/client';
+
+/** The runs that exist for a principal. */
+export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
+  if (can(principal, 'runs.read_all')) return {};
+  const own = { principalId: principal.id };
+  return can(principal, 'runs.read_team') ? { OR: [own, { teamId: { in: principal.teamIds } }] } : own;
+}
+
+/** The same rule for one run. */
+export function maySeeRun(principal: Principal, run: { teamId: string; principalId: string }): boolean {
+  if (can(principal, 'runs.read_all') || run.principalId === principal.id) return true;
+  return can(principal, 'runs.read_team') && principal.teamIds.includes(run.teamId);
+}
+
+/** Seeing a run shows its steps and figures. Its words are for the requester, and people granted them. */
+export function mayReadContent(principal: Principal, run: { principalId: string }): boolean {
+  return run.principalId === principal.id || can(principal, 'content.read');
+}
+
+/** The agents that a principal may use. `mayUse` is the same rule for one agent. */
+export function usableAgents({ roles, teamIds }: Principal): Prisma.AgentWhereInput {
+  return {
+    AND: [
+      { OR: [{ permittedRoles: { isEmpty: true } }, { permittedRoles: { hasSome: roles } }] },
+      { OR: [{ permittedTeamIds: { isEmpty: true } }, { permittedTeamIds: { hasSome: teamIds } }] },
+    ],
+  };
+}
+
+/** The agents that a principal may change. */
+export function managedAgents(principal: Principal): Prisma.AgentWhereInput {
+  if (can(principal, 'agents.manage_all')) return {};
+  return { teamId: { in: can(principal, 'agents.manage') ? principal.teamIds : [] } };
+}
+
+/** The agents that exist for a principal: those it may use, and those it answers for. */
+export function visibleAgents(principal: Principal): Prisma.AgentWhereInput {
+  if (can(principal, 'runs.read_all')) return {};
+  return { OR: [usableAgents(principal), managedAgents(principal)] };
+}

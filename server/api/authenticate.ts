@@ -1,0 +1,32 @@
+import type { IncomingMessage } from 'node:http';
+import { principalOfKey } from '../access/api-keys';
+import type { Caller } from '../access/caller';
+import { principalOfSession } from '../access/sessions';
+import { Refusal } from '../domain/errors';
+import { publicUrl, type Platform } from '../platform/platform';
+import { sessionTokenOf } from './session-cookie';
+
+export async function authenticate(platform: Platform, request: IncomingMessage): Promise<Caller> {
+  const { authorization, cookie } = request.headers;
+  if (authorization && /^Bearer /i.test(authorization)) {
+    const principal = await principalOfKey(platform, authorization.slice('Bearer '.length).trim());
+    if (!principal) throw new Refusal('unauthenticated', 'The API key is unknown, expired or revoked.');
+    return { platform, principal };
+  }
+  const token = await sessionTokenOf(platform, cookie);
+  const principal = token && (await principalOfSession(platform, token));
+  if (!principal)
+    throw new Refusal('unauthenticated', 'Sign in, or send an API key as "Authorization: Bearer KEY".');
+  if (isCrossSiteWrite(platform, request))
+    throw new Refusal('forbidden', 'This request came from another site.');
+  return { platform, principal };
+}
+
+/** A browser sends its cookie whoever asks, but it also says who asked. */
+function isCrossSiteWrite(
+  platform: Platform,
+  { method, headers: { origin, host } }: IncomingMessage,
+): boolean {
+  if (method === 'GET' || origin === undefined || origin === publicUrl(platform)) return false;
+  return !URL.canParse(origin) || new URL(origin).host !== host;
+}

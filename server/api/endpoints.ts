@@ -1,0 +1,72 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createExpressMiddleware } from '@trpc/server/adapters/express';
+import { getHTTPStatusCodeFromError } from '@trpc/server/http';
+import express, { type ErrorRequestHandler, type Router } from 'express';
+import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
+import type { Platform } from '../platform/platform';
+import { authenticate } from './authenticate';
+import { DOWNLOADS } from './downloads';
+import { toApiError } from './errors';
+import { streamLive } from './live';
+import { openApiDocument } from './openapi';
+import { appRouter } from './router';
+import { createContext } from './trpc';
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+/** Everything that is served ahead of Next. */
+export function apiEndpoints(platform: Platform): Router {
+  const endpoints = express.Router();
+  const served = {
+    router: appRouter,
+    createContext: ({ req }: { req: express.Request }) => createContext(platform, req),
+  };
+  let document: OpenAPIObject | undefined;
+
+  endpoints.use('/api', (_request, response, next) => {
+    response.setHeader('cache-control', 'no-store');
+    next();
+  });
+  endpoints.get('/api/live', (request, response) => streamLive(platform, request, response));
+  endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
+  endpoints.get(
+    '/api/v1/openapi.json',
+    (_request, response) => void response.json((document ??= openApiDocument(platform))),
+  );
+  for (const route of DOWNLOADS) {
+    endpoints.get(`/api/v1${route.path.replace(/\{(\w+)\}/g, ':$1')}`, async (request, response) => {
+      const { fileName, body } = await route.get(await authenticate(platform, request), {
+        ...request.query,
+        ...request.params,
+      });
+      response.attachment(fileName).type(route.contentType);
+      await pipeline(Readable.from(body instanceof Uint8Array ? [body] : body), response);
+    });
+  }
+  endpoints.use(
+    '/api/v1',
+    express.json({ limit: MAX_BODY_BYTES }),
+    (request, _response, next) => {
+      // An action such as cancel has no body, and so needs no content type.
+      if (!Number(request.headers['content-length']) && !request.headers['transfer-encoding']) {
+        request.headers['content-type'] = 'application/json';
+      }
+      next();
+    },
+    createOpenApiExpressMiddleware(served),
+  );
+  return endpoints;
+}
+
+export function errorReply(platform: Platform): ErrorRequestHandler {
+  // Express knows an error handler by its four parameters.
+  return (cause: unknown, request, response, _next) => {
+    const error = toApiError(cause);
+    if (error.code === 'INTERNAL_SERVER_ERROR')
+      platform.log.error({ err: cause, path: request.path }, 'A request failed');
+    if (response.headersSent) response.destroy();
+    else
+      response.status(getHTTPStatusCodeFromError(error)).json({ code: error.code, message: error.message });
+  };
+}

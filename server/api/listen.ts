@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import express, { type RequestHandler } from 'express';
+import type { Platform } from '../platform/platform';
+import { StartupError } from '../platform/startup-error';
+import { errorReply } from './endpoints';
+
+const SHUTDOWN_GRACE_MS = 1000;
+
+export interface Listener {
+  server: Server;
+  /** Until this is called, every request gets 503. */
+  open(handlers: RequestHandler[]): void;
+}
+
+/** Takes the port. With `PORT=0` the one that was given is written back to the configuration. */
+export async function listen(platform: Platform): Promise<Listener> {
+  const { config } = platform;
+  let app: express.Express | undefined;
+  const server = createServer((request, response) => {
+    response.setHeader('x-content-type-options', 'nosniff');
+    response.setHeader('x-frame-options', 'DENY');
+    response.setHeader('referrer-policy', 'same-origin');
+    if (app) return void app(request, response);
+    response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
+    response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));
+  });
+  await once(server.listen(config.port, config.host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'EADDRINUSE' ? 'something else is using it' : error.code;
+    throw new StartupError(
+      `Cannot listen on ${config.host}:${config.port}: ${cause}. Set PORT or HOST to another.`,
+    );
+  });
+  config.port = (server.address() as AddressInfo).port;
+
+  return {
+    server,
+    open(handlers) {
+      app = express().disable('x-powered-by').disable('etag');
+      app.get('/api/health', (_request, response) => void response.json({ status: 'ready' }));
+      app.use([...handlers, errorReply(platform)]);
+    },
+  };
+}
+
+/** Lets requests under way finish, then drops what is left, such as live streams. */
+export async function stopListening(server: Server): Promise<void> {
+  const grace = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearTimeout(grace);
+}

@@ -1,0 +1,27 @@
+import { generateOpenApiDocument, type OpenAPIObject } from 'trpc-to-openapi';
+import { publicUrl, type Platform } from '../platform/platform';
+import { VERSION } from '../platform/version';
+import { DOWNLOADS } from './downloads';
+import { appRouter } from './router';
+
+export function openApiDocument(platform: Platform): OpenAPIObject {
+  const document = generateOpenApiDocument(appRouter, {
+    title: 'Signalbox',
+    version: VERSION,
+    baseUrl: `${publicUrl(platform)}/api/v1`,
+  });
+  const paths = (document.paths ??= {});
+  for (const { path, summary, contentType } of DOWNLOADS) {
+    const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+    paths[path] = {
+      get: {
+        summary,
+        tags: [path.split('/')[1] ?? ''],
+        security: [{ Authorization: [] }],
+        parameters: names.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
+        responses: { 200: { description: 'The file', content: { [contentType]: {} } } },
+      },
+    };
+  }
+  return document;
+}

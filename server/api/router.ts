@@ -1,0 +1,27 @@
+import { accessRouter } from './routers/access';
+import { agentsRouter } from './routers/agents';
+import { discoveryRouter } from './routers/discovery';
+import { insightsRouter } from './routers/insights';
+import { noticesRouter } from './routers/notices';
+import { oversightRouter } from './routers/oversight';
+import { policyRouter } from './routers/policy';
+import { queuesRouter } from './routers/queues';
+import { reviewsRouter } from './routers/reviews';
+import { runsRouter } from './routers/runs';
+import { router } from './trpc';
+
+/** Serves both tRPC and REST. REST paths match in this order, so /agents/search comes before /agents/{id}. */
+export const appRouter = router({
+  access: accessRouter,
+  policy: policyRouter,
+  discovery: discoveryRouter,
+  agents: agentsRouter,
+  runs: runsRouter,
+  reviews: reviewsRouter,
+  queues: queuesRouter,
+  oversight: oversightRouter,
+  notices: noticesRouter,
+  insights: insightsRouter,
+});
+
+export type AppRouter = typeof appRouter;

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { createKey, keySummarySchema, listKeys, newKeySchema, revokeKey } from '../../access/api-keys';
+import { describeCaller, meSchema } from '../../access/me';
+import {
+  changePassword,
+  changePerson,
+  createPerson,
+  listPeople,
+  newPersonSchema,
+  passwordChangeSchema,
+  personChangeSchema,
+  personSchema,
+} from '../../access/people';
+import { completeSetup, setupSchema } from '../../access/setup';
+import { createTeam, listTeams, newTeamSchema, teamSchema } from '../../access/teams';
+import { byId, listOf, procedure, publicProcedure, rest, router } from '../trpc';
+
+export const accessRouter = router({
+  setup: publicProcedure.input(setupSchema).mutation(({ ctx, input }) => completeSetup(ctx.platform, input)),
+  me: procedure
+    .meta(rest('GET', '/me', 'Who the caller is'))
+    .input(z.void())
+    .output(meSchema)
+    .query(({ ctx }) => describeCaller(ctx.caller)),
+  changePassword: procedure
+    .input(passwordChangeSchema)
+    .mutation(({ ctx, input }) => changePassword(ctx.caller, input)),
+
+  teams: procedure
+    .meta(rest('GET', '/teams', 'List teams'))
+    .input(z.void())
+    .output(listOf(teamSchema))
+    .query(async ({ ctx }) => ({ items: await listTeams(ctx.caller) })),
+  createTeam: procedure
+    .meta(rest('POST', '/teams', 'Create a team'))
+    .input(newTeamSchema)
+    .output(teamSchema)
+    .mutation(({ ctx, input }) => createTeam(ctx.caller, input)),
+
+  people: procedure
+    .meta(rest('GET', '/people', 'List people'))
+    .input(z.void())
+    .output(listOf(personSchema))
+    .query(async ({ ctx }) => ({ items: await listPeople(ctx.caller) })),
+  createPerson: procedure
+    .meta(rest('POST', '/people', 'Create an account'))
+    .input(newPersonSchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => createPerson(ctx.caller, input)),
+  changePerson: procedure
+    .meta(rest('PATCH', '/people/{id}', 'Change or disable an account'))
+    .input(personChangeSchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => changePerson(ctx.caller, input)),
+
+  keys: procedure
+    .meta(rest('GET', '/keys', 'List API keys'))
+    .input(z.void())
+    .output(listOf(keySummarySchema))
+    .query(async ({ ctx }) => ({ items: await listKeys(ctx.caller) })),
+  createKey: procedure
+    .meta(rest('POST', '/keys', 'Create an API key'))
+    .input(newKeySchema)
+    .output(byId.extend({ secret: z.string() }))
+    .mutation(({ ctx, input }) => createKey(ctx.caller, input)),
+  revokeKey: procedure
+    .meta(rest('DELETE', '/keys/{id}', 'Revoke an API key'))
+    .input(byId)
+    .output(byId)
+    .mutation(({ ctx, input }) => revokeKey(ctx.caller, input.id)),
+});

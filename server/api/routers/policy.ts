@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { liftStop, listStops, newStopSchema, setStop, stopSummarySchema } from '../../policy/stop-switches';
+import { keyedUseCaseSchema, listUseCases, saveUseCase } from '../../policy/use-cases';
+import { byId, listOf, procedure, rest, router } from '../trpc';
+
+export const policyRouter = router({
+  useCases: procedure
+    .meta(rest('GET', '/use-cases', 'List the use cases that the caller may pick'))
+    .input(z.void())
+    .output(listOf(keyedUseCaseSchema.extend({ version: z.int() })))
+    .query(async ({ ctx }) => ({ items: await listUseCases(ctx.caller) })),
+  saveUseCase: procedure
+    .meta(rest('PUT', '/use-cases/{key}', 'Save the next version of a use case'))
+    .input(keyedUseCaseSchema)
+    .output(z.object({ key: z.string(), version: z.int() }))
+    .mutation(({ ctx, input }) => saveUseCase(ctx.caller, input)),
+
+  stops: procedure
+    .meta(rest('GET', '/stops', 'List the stop switches in force'))
+    .input(z.void())
+    .output(listOf(stopSummarySchema))
+    .query(async ({ ctx }) => ({ items: await listStops(ctx.caller) })),
+  setStop: procedure
+    .meta(rest('POST', '/stops', 'Set a stop switch'))
+    .input(newStopSchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => setStop(ctx.caller, input)),
+  liftStop: procedure
+    .meta(rest('DELETE', '/stops/{id}', 'Lift a stop switch'))
+    .input(byId)
+    .output(byId)
+    .mutation(({ ctx, input }) => liftStop(ctx.caller, input.id)),
+});

@@ -1,0 +1,51 @@
+import type { IncomingMessage } from 'node:http';
+import { initTRPC } from '@trpc/server';
+import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
+import { z } from 'zod';
+import type { Caller } from '../access/caller';
+import type { Platform } from '../platform/platform';
+import { authenticate } from './authenticate';
+import { toApiError } from './errors';
+
+export interface Context {
+  platform: Platform;
+  request: IncomingMessage;
+  /** Refuses when the request has no valid key or session. */
+  authenticate(): Promise<Caller>;
+}
+
+export function createContext(platform: Platform, request: IncomingMessage): Context {
+  let caller: Promise<Caller> | undefined;
+  return { platform, request, authenticate: () => (caller ??= authenticate(platform, request)) };
+}
+
+// `isDev` would put stack traces in replies.
+const t = initTRPC.context<Context>().meta<OpenApiMeta>().create({ isDev: false });
+
+export const router = t.router;
+
+/** For the few calls that come before anyone can be signed in. */
+export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {
+  const result = await next();
+  if (result.ok) return result;
+  const error = toApiError(result.error);
+  if (error.code === 'INTERNAL_SERVER_ERROR')
+    ctx.platform.log.error({ err: error.cause, path }, 'A call failed');
+  throw error;
+});
+
+/** Knows who is calling. What they may do is checked by the function that it calls. */
+export const procedure = publicProcedure.use(async ({ ctx, next }) =>
+  next({ ctx: { caller: await ctx.authenticate() } }),
+);
+
+/** Also serves a procedure under /api/v1. It then needs both an input and an output schema. */
+export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
+  return { openapi: { method, path, summary, tags: [path.split('/')[1] ?? ''], protect: true } };
+}
+
+export const byId = z.object({ id: z.uuid() });
+
+export function listOf<T extends z.ZodType>(item: T): z.ZodObject<{ items: z.ZodArray<T> }> {
+  return z.object({ items: z.array(item) });
+}

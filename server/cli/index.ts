@@ -1,0 +1,22 @@
+import { Option, program } from 'commander';
+import { StartupError } from '../platform/startup-error';
+import { VERSION } from '../platform/version';
+
+// Each command loads its own code, so that one that needs no server starts at once.
+program
+  .name('signalbox')
+  .description('The self-hosted control room for a company’s AI agents.')
+  .version(VERSION);
+
+program
+  .command('serve')
+  .description('Run Signalbox')
+  .addOption(new Option('--role <role>', 'run one half only; needs DATABASE_URL').choices(['web', 'worker']))
+  .action(async ({ role }: { role?: 'web' | 'worker' }) => (await import('./serve')).serve(role));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof StartupError ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { JsonObject } from './json';
+import type { Micros } from './money';
+import type { Principal } from './principal';
+
+export const tierSchema = z.union([z.literal(1), z.literal(2), z.literal(3)]);
+export type Tier = z.infer<typeof tierSchema>;
+
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+/** Who may use an agent. An empty list does not restrict. */
+export interface Audience {
+  permittedRoles: readonly string[];
+  permittedTeamIds: readonly string[];
+}
+
+/** One skill of one agent version, with all that planning and the gate need to know. */
+export interface Capability extends Audience {
+  id: string;
+  key: string;
+  /** Capabilities of one family are interchangeable. */
+  family: string;
+  name: string;
+  description: string;
+  tags: string[];
+  examples: string[];
+  agentId: string;
+  agentName: string;
+  agentDescription: string;
+  teamId: string;
+  versionId: string;
+  version: string;
+  inputSchema: JsonObject | null;
+  outputSchema: JsonObject | null;
+  /** Argument name to the attribute of the principal that fixes it. */
+  bindings: Record<string, string>;
+  tier: Tier;
+  idempotent: boolean;
+  priceMicros: Micros | null;
+  timeoutMs: number;
+  dataDomains: string[];
+}
+
+/** `access/visibility.ts` holds the same rule as a query. */
+export function mayUse(principal: Pick<Principal, 'roles' | 'teamIds'>, audience: Audience): boolean {
+  const admits = (permitted: readonly string[], held: readonly string[]): boolean =>
+    permitted.length === 0 || held.some((item) => permitted.includes(item));
+  return (
+    admits(audience.permittedRoles, principal.roles) && admits(audience.permittedTeamIds, principal.teamIds)
+  );
+}

@@ -1,0 +1,61 @@
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import { RE2JS } from 're2js';
+import type { JsonObject } from './json';
+import { fieldsOf } from './fields';
+
+/** Patterns come from agents, so they run on an engine whose time is linear in the input. */
+function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+  return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
+}
+linearRegExp.code = 'linearRegExp';
+
+const validators = new WeakMap<JsonObject, ValidateFunction>();
+
+function validatorOf(schema: JsonObject): ValidateFunction {
+  let validate = validators.get(schema);
+  if (!validate) {
+    // An instance for each schema: agents choose their own `$id`s, and those must not collide.
+    const ajv = new Ajv2020({
+      strict: false,
+      meta: false,
+      validateSchema: false,
+      logger: false,
+      code: { regExp: linearRegExp },
+    });
+    addFormats(ajv);
+    // An asynchronous validator would answer with a promise, which reads as a pass.
+    validate = ajv.compile({ ...schema, $async: false });
+    validators.set(schema, validate);
+  }
+  return validate;
+}
+
+/** Why a schema cannot serve as a contract, or null when it can. */
+export function schemaProblem(schema: JsonObject): string | null {
+  try {
+    validatorOf(schema);
+    return null;
+  } catch (error) {
+    return error instanceof Error ? error.message : 'it does not compile';
+  }
+}
+
+/** How a value breaks its contract, or null when it keeps it. The text names fields, never values. */
+export function violationOf(schema: JsonObject | null, value: unknown): string | null {
+  if (!schema) return null;
+  const validate = validatorOf(schema);
+  return validate(value) ? null : (validate.errors ?? []).map(describe).join('; ');
+}
+
+function describe({ instancePath, message }: ErrorObject): string {
+  return `${instancePath.slice(1).replaceAll('/', '.') || 'the value'} ${message ?? 'is not valid'}`;
+}
+
+/** Drops what the contract does not name, so that a handoff carries only what the step needs. */
+export function onlyContractFields(schema: JsonObject | null, values: JsonObject): JsonObject {
+  const names = fieldsOf(schema).map((field) => field.name);
+  if (names.length === 0) return values;
+  return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { tierSchema } from './capability';
+import { END_STATES, endStateSchema } from './run-status';
+
+export const MAX_STEPS = 200;
+export const MAX_DEPTH = 5;
+
+export const limitsSchema = z.object({
+  tierCeiling: tierSchema.default(3),
+  /** Null allows every domain. */
+  dataDomains: z.array(z.string()).nullable().default(null),
+  /** Active time only: each wait has an expiry of its own. */
+  deadlineMs: z.int().positive().default(600_000),
+  costLimitMicros: z.int().nonnegative().default(1_000_000),
+  tokenLimit: z.int().positive().default(200_000),
+  stepLimit: z.int().min(1).max(MAX_STEPS).default(MAX_STEPS),
+  depthLimit: z.int().min(0).max(MAX_DEPTH).default(3),
+  endStates: z.array(endStateSchema).default([...END_STATES]),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+export const envelopeSchema = limitsSchema.extend({
+  principalId: z.string(),
+  caseId: z.string(),
+  useCaseKey: z.string(),
+});
+export type Envelope = z.infer<typeof envelopeSchema>;
+
+/** The tighter of each limit. Nothing that a caller asks for can widen what it was given. */
+export function narrow(limits: Limits, asked: Partial<Limits>): Limits {
+  const least = <T extends number>(given: T, wanted: T = given): T => (wanted < given ? wanted : given);
+  const common = <T>(given: T[], wanted: T[] = given): T[] => given.filter((item) => wanted.includes(item));
+  return {
+    tierCeiling: least(limits.tierCeiling, asked.tierCeiling),
+    dataDomains: limits.dataDomains
+      ? common(limits.dataDomains, asked.dataDomains ?? undefined)
+      : (asked.dataDomains ?? null),
+    deadlineMs: least(limits.deadlineMs, asked.deadlineMs),
+    costLimitMicros: least(limits.costLimitMicros, asked.costLimitMicros),
+    tokenLimit: least(limits.tokenLimit, asked.tokenLimit),
+    stepLimit: least(limits.stepLimit, asked.stepLimit),
+    depthLimit: least(limits.depthLimit, asked.depthLimit),
+    endStates: common(limits.endStates, asked.endStates),
+  };
+}

@@ -1,0 +1,85 @@
+import { mayUse, type Capability } from './capability';
+import { violationOf } from './contract';
+import type { Envelope } from './envelope';
+import type { JsonObject } from './json';
+import { formatUsd, quoteOf, toUsd, type Micros } from './money';
+import type { Principal } from './principal';
+import type { Reason } from './run-status';
+import { isStopped, type Stop } from './stop-switch';
+
+export interface GateFacts {
+  envelope: Envelope;
+  principal: Principal;
+  capability: Capability;
+  stops: readonly Stop[];
+  /** The cost limit less what is spent and held. */
+  remainingMicros: Micros;
+  /** Absent while planning, when the arguments are not known yet. */
+  call?: {
+    args: JsonObject | null;
+    /** Covers the capability, its version and the exact input. */
+    digest: string;
+    /** The digest that a person approved, if one did. */
+    approvedDigest?: string;
+  };
+}
+
+export interface GateRefusal {
+  verdict: 'refuse';
+  reason: Reason;
+  message: string;
+}
+export type Verdict = { verdict: 'allow' } | { verdict: 'review' } | GateRefusal;
+
+const refuse = (reason: Reason, message: string): GateRefusal => ({ verdict: 'refuse', reason, message });
+
+/** Judges one call. The validator, a reviewer's edit and dispatch all ask here. */
+export function gate(facts: GateFacts): Verdict {
+  const refusal = authorityRefusal(facts) ?? envelopeRefusal(facts) ?? argumentRefusal(facts);
+  if (refusal) return refusal;
+  const approved = facts.call !== undefined && facts.call.approvedDigest === facts.call.digest;
+  return facts.capability.tier === 3 && !approved ? { verdict: 'review' } : { verdict: 'allow' };
+}
+
+function authorityRefusal({ principal, capability, stops, envelope }: GateFacts): GateRefusal | null {
+  // The message names nothing: what a principal may not use does not exist for them.
+  if (!mayUse(principal, capability)) return refuse('not_permitted', 'The requester may not use this skill.');
+  if (isStopped(stops, capability, envelope.useCaseKey)) {
+    return refuse('stopped', `A stop switch forbids “${capability.name}” for now.`);
+  }
+  return null;
+}
+
+function envelopeRefusal({ envelope, capability, remainingMicros }: GateFacts): GateRefusal | null {
+  const { name, tier, dataDomains, priceMicros } = capability;
+  if (tier > envelope.tierCeiling) {
+    return refuse(
+      'tier_ceiling',
+      `“${name}” is tier ${tier}; this run may go up to tier ${envelope.tierCeiling}.`,
+    );
+  }
+  const outside = dataDomains.find((domain) => envelope.dataDomains?.includes(domain) === false);
+  if (outside) return refuse('data_domain', `“${name}” reaches ${outside} data, which this run may not.`);
+  if (quoteOf(priceMicros) > remainingMicros) {
+    const [needed, left] = [quoteOf(priceMicros), Math.max(0, remainingMicros)].map((m) =>
+      formatUsd(toUsd(m)),
+    );
+    return refuse('over_budget', `“${name}” needs ${needed}, and ${left} of the run’s budget is left.`);
+  }
+  return null;
+}
+
+function argumentRefusal({ principal, capability, call }: GateFacts): GateRefusal | null {
+  if (!call) return null;
+  for (const [argument, attribute] of Object.entries(capability.bindings)) {
+    const own = principal.attributes[attribute];
+    // Staff without the attribute act for anyone; an end user without it acts for nobody.
+    if (own === undefined ? principal.kind === 'end_user' : call.args?.[argument] !== own) {
+      return refuse('not_permitted', `“${capability.name}” may only be used on the requester’s own records.`);
+    }
+  }
+  const violation = violationOf(capability.inputSchema, call.args ?? {});
+  return violation
+    ? refuse('invalid_arguments', `“${capability.name}” cannot take this: ${violation}.`)
+    : null;
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { MAX_STEPS } from './envelope';
+import { jsonObjectSchema } from './json';
+
+export const MAX_REQUEST_LENGTH = 20_000;
+
+const stepIdSchema = z
+  .string()
+  .regex(/^[\w.:-]{1,64}$/, 'must be 1 to 64 letters, digits, "_", ".", ":" or "-"');
+
+/** Where one argument comes from. */
+export const wireSchema = z.discriminatedUnion('from', [
+  z.object({ from: z.literal('value'), value: z.unknown() }),
+  /** A path into the request's structured input. */
+  z.object({ from: z.literal('input'), path: z.string() }),
+  /** A path into an earlier step's structured output. */
+  z.object({ from: z.literal('step'), step: stepIdSchema, path: z.string() }),
+  /** The text of earlier steps, joined. */
+  z.object({ from: z.literal('text'), steps: z.array(stepIdSchema) }),
+]);
+export type Wire = z.infer<typeof wireSchema>;
+
+/** A step as a person declares it. */
+export const workflowStepSchema = z.object({
+  id: stepIdSchema,
+  capability: z.string().min(1).max(200),
+  after: z.array(stepIdSchema).max(MAX_STEPS).default([]),
+  /** By default, the text of the request. */
+  instruction: z.string().max(MAX_REQUEST_LENGTH).optional(),
+  /** An argument with no wire is taken by name from the steps before, then from the request's input. */
+  inputs: z.record(z.string(), wireSchema).default({}),
+  /** A checking step judges earlier work, so its verdict is never the answer. */
+  checks: z.boolean().default(false),
+});
+export const workflowSchema = z.object({ steps: z.array(workflowStepSchema).min(1).max(MAX_STEPS) });
+export type Workflow = z.infer<typeof workflowSchema>;
+
+export const planStepSchema = workflowStepSchema.extend({
+  instruction: z.string(),
+  /** Which of the skills that share the id is meant. */
+  family: z.string(),
+  /** How well the skill matched the request, from 0 to 1. Absent when a person named it. */
+  match: z.number().optional(),
+});
+export type PlanStep = z.infer<typeof planStepSchema>;
+
+export const planSchema = z.object({
+  source: z.enum(['workflow', 'builtin']),
+  steps: z.array(planStepSchema),
+  /** Parts of the request that no skill covers, in the requester's words. */
+  uncovered: z.array(z.string()).default([]),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+/** A skill that was considered for a request and not used. */
+export const nearMissSchema = z.object({
+  capabilityId: z.string(),
+  agentId: z.string(),
+  agentName: z.string(),
+  skillName: z.string(),
+  score: z.number(),
+  /** A sentence for the requester. It must not quote the request. */
+  why: z.string(),
+});
+export type NearMiss = z.infer<typeof nearMissSchema>;
+
+/** A request, from any channel, in the one shape that planning reads. */
+export const requestSchema = z.object({
+  text: z.string(),
+  input: jsonObjectSchema.default({}),
+  workflow: workflowSchema.optional(),
+  /** Set by an owner's trial: only this agent may serve the run. */
+  agentId: z.string().optional(),
+});
+export type RunRequest = z.infer<typeof requestSchema>;

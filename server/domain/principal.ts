@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { grantSchema, roleSchema } from './roles';
+
+export const principalSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['person', 'key', 'agent', 'end_user', 'system']),
+  name: z.string(),
+  roles: z.array(roleSchema),
+  grants: z.array(grantSchema),
+  teamId: z.string(),
+  /** Every team that the principal belongs to, the home team included. */
+  teamIds: z.array(z.string()),
+  attributes: z.record(z.string(), z.string()),
+  /** The use cases it may pick, the default first. */
+  useCaseKeys: z.array(z.string()),
+  onBehalfOfId: z.string().nullable(),
+});
+export type Principal = z.infer<typeof principalSchema>;
+
+const NIL = '00000000-0000-0000-0000-000000000000';
+
+/** Signalbox itself, as the actor of what nobody asked for. */
+export const SYSTEM: Principal = {
+  id: NIL,
+  kind: 'system',
+  name: 'Signalbox',
+  roles: ['admin'],
+  grants: [],
+  teamId: NIL,
+  teamIds: [],
+  attributes: {},
+  useCaseKeys: [],
+  onBehalfOfId: null,
+};

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { jsonObjectSchema } from './json';
+
+/** A dated reference to something that an answer or action rests on. */
+export const sourceSchema = z.object({
+  id: z.string().max(200),
+  title: z.string().max(300).optional(),
+  /** The day it took effect, as YYYY-MM-DD. */
+  date: z.iso.date().optional(),
+});
+export type Source = z.infer<typeof sourceSchema>;
+
+export const resultStatusSchema = z.enum(['success', 'partial', 'not_found']);
+
+/** What a step was sent. */
+export const stepInputSchema = z.object({ text: z.string(), data: jsonObjectSchema.nullable() });
+export type StepInput = z.infer<typeof stepInputSchema>;
+
+/** What a step gave back. */
+export const stepResultSchema = z.object({
+  text: z.string(),
+  data: jsonObjectSchema.nullable(),
+  status: resultStatusSchema.default('success'),
+  confidence: z.number().min(0).max(1).optional(),
+  sources: z.array(sourceSchema).default([]),
+});
+export type StepResult = z.infer<typeof stepResultSchema>;
+
+export const answerSchema = z.object({
+  text: z.string(),
+  /** What a partial answer lacks, a sentence each. */
+  missing: z.array(z.string()),
+  sources: z.array(sourceSchema),
+});
+export type Answer = z.infer<typeof answerSchema>;
+
+/** What a waiting run asks of its requester. With no schema, the reply is free text. */
+export const questionSchema = z.object({ text: z.string(), schema: jsonObjectSchema.nullable() });
+export type Question = z.infer<typeof questionSchema>;

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+
+export const ROLES = ['admin', 'operator', 'owner', 'lead', 'reviewer', 'auditor', 'requester'] as const;
+export const roleSchema = z.enum(ROLES);
+export type Role = z.infer<typeof roleSchema>;
+
+const EVERYONE = ROLES;
+
+/** The one table of who may do what. The server enforces it and the console hides by it. */
+const ROLES_WITH = {
+  'self.manage': EVERYONE,
+  'runs.start': ['admin', 'operator', 'owner', 'lead', 'reviewer', 'requester'],
+  'runs.read': EVERYONE,
+  'runs.read_team': ['lead', 'owner'],
+  'runs.read_all': ['admin', 'operator', 'auditor'],
+  'runs.cancel_any': ['admin', 'operator'],
+  // No role reads other people's content: an admin grants it to a person by name.
+  'content.read': [],
+  'agents.read': EVERYONE,
+  'agents.manage': ['admin', 'owner'],
+  'agents.manage_all': ['admin'],
+  'reviews.decide': ['admin', 'reviewer', 'lead'],
+  'reviews.oversee': ['admin', 'lead', 'auditor'],
+  'queues.manage': ['admin', 'lead'],
+  'adoption.read': ['admin', 'lead', 'owner', 'operator'],
+  'evidence.export': ['admin', 'auditor'],
+  'stops.manage': ['admin', 'operator'],
+  'policy.manage': ['admin'],
+  'access.manage': ['admin'],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof ROLES_WITH;
+export const PERMISSIONS = Object.keys(ROLES_WITH) as Permission[];
+
+/** The permissions that can be given to one person beside their roles. */
+export const grantSchema = z.enum(['content.read']);
+
+export function can(
+  holder: { roles: readonly Role[]; grants: readonly Permission[] },
+  permission: Permission,
+): boolean {
+  const roles: readonly Role[] = ROLES_WITH[permission];
+  return holder.grants.includes(permission) || holder.roles.some((role) => roles.includes(role));
+}

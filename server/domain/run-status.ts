@@ -1,0 +1,81 @@
+import { z } from 'zod';
+
+export const END_STATES = [
+  'completed',
+  'refused',
+  'failed',
+  'referred',
+  'policy_conflict',
+  'expired',
+  'cancelled',
+] as const;
+export const endStateSchema = z.enum(END_STATES);
+export type EndState = z.infer<typeof endStateSchema>;
+
+export const runStatusSchema = z.enum([
+  'queued',
+  'planning',
+  'running',
+  'waiting_review',
+  'waiting_input',
+  ...END_STATES,
+]);
+export type RunStatus = z.infer<typeof runStatusSchema>;
+
+export function hasEnded(status: RunStatus): status is EndState {
+  return END_STATES.some((state) => state === status);
+}
+
+export const stepStatusSchema = z.enum([
+  'pending',
+  'running',
+  'waiting_review',
+  'waiting_input',
+  'completed',
+  'failed',
+  'skipped',
+]);
+export type StepStatus = z.infer<typeof stepStatusSchema>;
+
+/** Every coded reason for which a run or step ends: the end state it leads to, and how it reads. */
+export const REASONS = {
+  answered: ['completed', 'Answered.'],
+  partial_answer: ['completed', 'Answered in part.'],
+  review_rejected: ['refused', 'A reviewer rejected the action.'],
+  agent_refused: ['refused', 'The agent declined the request.'],
+  nothing_fits: ['referred', 'No agent fits this request, so it was handed to a person.'],
+  invalid_plan: ['failed', 'The plan cannot be run.'],
+  unknown_capability: ['failed', 'No available agent offers a skill that the plan names.'],
+  invalid_arguments: ['failed', 'The arguments do not meet the skill’s contract.'],
+  contract_violation: ['failed', 'The agent’s reply broke its contract.'],
+  agent_unreachable: ['failed', 'The agent could not be reached.'],
+  agent_timeout: ['failed', 'The agent did not answer in time.'],
+  agent_error: ['failed', 'The agent reported an error.'],
+  agent_throttled: ['failed', 'The agent is taking too many requests.'],
+  bad_reply: ['failed', 'The agent’s reply could not be read.'],
+  auth_required: ['failed', 'The agent asked for credentials that it has not been given.'],
+  interrupted: ['failed', 'Signalbox stopped while the call was under way.'],
+  did_not_happen: ['failed', 'A person confirmed that the action did not happen.'],
+  outcome_unknown: ['expired', 'Nobody confirmed whether the action happened. It was not sent again.'],
+  internal_error: ['failed', 'Signalbox hit an internal error. The server log has the cause.'],
+  not_permitted: ['policy_conflict', 'The requester may not do this.'],
+  tier_ceiling: ['policy_conflict', 'The action is riskier than this use case allows.'],
+  data_domain: ['policy_conflict', 'The action reaches data outside this use case.'],
+  over_budget: ['policy_conflict', 'The budget does not cover the work.'],
+  step_limit: ['policy_conflict', 'The plan has more steps than this use case allows.'],
+  stopped: ['policy_conflict', 'A stop switch forbids the call.'],
+  dry_run: ['policy_conflict', 'A dry run sends no calls.'],
+  end_state_forbidden: ['policy_conflict', 'This use case does not allow the way the run would have ended.'],
+  deadline: ['expired', 'The run used up its time.'],
+  review_expired: ['expired', 'Nobody reviewed the action in time, so it was not taken.'],
+  approval_expired: ['expired', 'The approval lapsed before the action could be taken.'],
+  approval_void: ['refused', 'The approver no longer has the authority to approve this.'],
+  input_expired: ['expired', 'The requester did not reply in time.'],
+  cancelled: ['cancelled', 'Cancelled.'],
+} as const satisfies Record<string, readonly [EndState, string]>;
+
+export type Reason = keyof typeof REASONS;
+export const reasonSchema = z.enum(Object.keys(REASONS) as [Reason, ...Reason[]]);
+
+export const endStateOf = (reason: Reason): EndState => REASONS[reason][0];
+export const describeReason = (reason: Reason): string => REASONS[reason][1];

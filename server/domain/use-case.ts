@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { limitsSchema } from './envelope';
+import { plainText } from './json';
+
+export const DEFAULT_USE_CASE = 'general';
+
+export const priorityModeSchema = z.enum(['smart_fast', 'smart_cheap', 'fast_cheap']);
+export type PriorityMode = z.infer<typeof priorityModeSchema>;
+
+export const useCaseSchema = z.object({
+  name: plainText(100).min(1),
+  priorityMode: priorityModeSchema.default('smart_fast'),
+  limits: limitsSchema.prefault({}),
+});
+export type UseCase = z.infer<typeof useCaseSchema>;

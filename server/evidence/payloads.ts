@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { v7 as uuidv7 } from 'uuid';
+import type { z } from 'zod';
+import type { PayloadRef } from '../domain/event';
+import { decrypt, encrypt } from '../platform/cipher';
+import type { Db } from '../platform/database';
+import type { Keys } from '../platform/keys';
+import type { Tx } from '../platform/transaction';
+import { canonicalJson, sha256 } from './digest';
+
+export interface PayloadScope {
+  /** "action" is what a tier 2 or 3 action and its review rest on; the rest is "content". */
+  retention: 'action' | 'content';
+  caseId: string | null;
+  runId: string | null;
+  /** The ids of the people that the content is about. */
+  subjects: string[];
+}
+
+export interface PayloadRow extends PayloadScope {
+  id: string;
+  ciphertext: Buffer<ArrayBuffer>;
+  salt: Buffer<ArrayBuffer>;
+  createdAt: Date;
+}
+
+/** Encrypts content. The digest is salted, so once the row is erased it says nothing of the content. */
+export function sealPayload(
+  keys: Keys,
+  content: unknown,
+  scope: PayloadScope,
+  at: Date,
+): { ref: PayloadRef; row: PayloadRow } {
+  const id = uuidv7();
+  const salt = randomBytes(16);
+  const text = canonicalJson(content);
+  return {
+    ref: { id, digest: sha256(salt, text) },
+    row: { ...scope, id, salt, ciphertext: encrypt(keys, text, id), createdAt: at },
+  };
+}
+
+export function openPayload(keys: Keys, row: { id: string; ciphertext: Uint8Array }): unknown {
+  return JSON.parse(decrypt(keys, row.ciphertext, row.id));
+}
+
+export async function storePayload(tx: Tx, content: unknown, scope: PayloadScope): Promise<PayloadRef> {
+  const { ref, row } = sealPayload(tx.platform.keys, content, scope, tx.now);
+  await tx.db.payload.create({ data: row });
+  return ref;
+}
+
+/** Decrypted content by payload id. Erased payloads are absent. The caller checks who may read. */
+export async function readPayloads(db: Db, keys: Keys, ids: string[]): Promise<Map<string, unknown>> {
+  if (ids.length === 0) return new Map();
+  const rows = await db.payload.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, ciphertext: true },
+  });
+  return new Map(rows.map((row) => [row.id, openPayload(keys, row)]));
+}
+
+/** One payload, or null when it has been erased. */
+export async function readPayload<T>(
+  db: Db,
+  keys: Keys,
+  id: string,
+  schema: z.ZodType<T>,
+): Promise<T | null> {
+  const content = (await readPayloads(db, keys, [id])).get(id);
+  return content === undefined ? null : schema.parse(content);
+}

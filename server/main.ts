@@ -1,0 +1,43 @@
+import type { RequestHandler } from 'express';
+import { installBootstrapKey } from './access/setup';
+import { startConsole } from './api/console';
+import { apiEndpoints } from './api/endpoints';
+import { listen, stopListening } from './api/listen';
+import type { Config } from './platform/config';
+import { openPlatform, type Platform } from './platform/platform';
+import { StartupError } from './platform/startup-error';
+import { startBackground, startShared } from './services';
+
+export interface StartOptions {
+  role?: 'web' | 'worker' | 'both';
+  /** False serves the API alone. */
+  console?: boolean;
+  /** Endpoints that only the demo has. They are made before any run is driven. */
+  demo?: (platform: Platform) => Promise<RequestHandler>;
+}
+
+/** Starts the product. `platform.closers.close()` stops it. */
+export async function start(config: Config, options: StartOptions = {}): Promise<Platform> {
+  const { role = 'both', demo } = options;
+  if (role !== 'both' && !config.databaseUrl) {
+    throw new StartupError(`--role ${role} needs DATABASE_URL: the embedded database serves one process.`);
+  }
+  const platform = await openPlatform(config);
+  try {
+    const listener = await listen(platform);
+    platform.closers.add(() => stopListening(listener.server));
+    await installBootstrapKey(platform);
+    await startShared(platform);
+
+    const handlers: RequestHandler[] = role === 'worker' ? [] : [apiEndpoints(platform)];
+    if (demo) handlers.push(await demo(platform));
+    if (role !== 'worker' && options.console !== false)
+      handlers.push(await startConsole(platform, listener.server, Boolean(demo)));
+    if (role !== 'web') await startBackground(platform);
+    listener.open(handlers);
+    return platform;
+  } catch (error) {
+    await platform.closers.close();
+    throw error;
+  }
+}

@@ -1,0 +1,63 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import type { Logger } from 'pino';
+import type { Config } from './config';
+import { startEmbedded, type EmbeddedDatabase } from './embedded';
+import { lockFolder } from './folder-lock';
+import { PrismaClient, type Prisma } from './generated/client';
+import { migrate } from './migrate';
+import type { Closers } from './closers';
+import { StartupError } from './startup-error';
+
+/** The client, or a transaction of it. */
+export type Db = Prisma.TransactionClient;
+
+export interface Database {
+  db: PrismaClient;
+  /** For prepared SQL on hot paths. Never use it, or `db`, inside a transaction: PGlite would deadlock. */
+  pool: pg.Pool;
+  embedded: EmbeddedDatabase | null;
+}
+
+export async function openDatabase(config: Config, log: Logger, closers: Closers): Promise<Database> {
+  let embedded: EmbeddedDatabase | null = null;
+  if (!config.databaseUrl) {
+    closers.add(lockFolder(config.dataDir));
+    const started = (embedded = await startEmbedded(config.dataDir));
+    closers.add(() => started.stop());
+  }
+  // PGlite has one session. Several connections to it would interleave and return wrong results.
+  const connection = embedded
+    ? {
+        host: embedded.host,
+        port: 5432,
+        user: 'postgres',
+        database: 'postgres',
+        ssl: false,
+        max: 1,
+        idleTimeoutMillis: 0,
+      }
+    : { connectionString: config.databaseUrl, max: 16, connectionTimeoutMillis: 30_000 };
+  // Prisma sends times without an offset.
+  const pool = new pg.Pool({ ...connection, onConnect: (client) => client.query(`SET TIME ZONE 'UTC'`) });
+  pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
+  // A connection that drops while it is checked out fails its query; the event needs no second report.
+  pool.on('connect', (client) => client.on('error', () => {}));
+  closers.add(() => pool.end());
+
+  await pool.query('SELECT 1').catch((error: Error & { code?: string }) => {
+    throw new StartupError(`Cannot connect to the database in DATABASE_URL: ${error.message || error.code}.`);
+  });
+  await migrate(pool);
+  const db = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    transactionOptions: { maxWait: 60_000, timeout: 60_000 },
+  });
+  closers.add(() => db.$disconnect());
+  return { db, pool, embedded };
+}
+
+/** Marks a value as fit for a JSON column. Reading it back goes through a schema. */
+export function asJson(value: object): Prisma.InputJsonValue {
+  return value;
+}

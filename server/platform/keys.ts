@@ -1,0 +1,74 @@
+import { createHash, generateKeyPairSync, hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import type { PrismaClient } from './generated/client';
+import { StartupError } from './startup-error';
+
+const keyFileSchema = z.object({
+  format: z.literal(1),
+  /** 32 random bytes in base64, from which the encryption and session keys derive. */
+  secret: z.base64().length(44),
+  /** Ed25519 private keys in PKCS #8 PEM. The last one signs. */
+  signingKeys: z.array(z.string()).min(1),
+});
+type KeyFile = z.infer<typeof keyFileSchema>;
+
+export interface Keys {
+  fingerprint: string;
+  encryption: Buffer;
+  session: string;
+  signingKeys: string[];
+}
+
+/** Loads the keys that belong to this database. They are generated only for a new one. */
+export function loadKeys(db: PrismaClient, path: string): Promise<Keys> {
+  return db.$transaction(async (tx) => {
+    await tx.$executeRaw`LOCK TABLE "Installation" IN EXCLUSIVE MODE`;
+    const installation = await tx.installation.findFirst();
+    if (!existsSync(path)) {
+      if (installation) throw keyError(path, 'does not exist, and this database cannot be read without it');
+      await generateKeyFile(path);
+    }
+    const keys = derive(await readKeyFile(path));
+    if (!installation) await tx.installation.create({ data: { id: 1, keyFingerprint: keys.fingerprint } });
+    else if (installation.keyFingerprint !== keys.fingerprint)
+      throw keyError(path, 'belongs to another database');
+    return keys;
+  });
+}
+
+function keyError(path: string, problem: string): StartupError {
+  return new StartupError(`The key file ${path} ${problem}. Set SIGNALBOX_KEY_FILE to the right one.`);
+}
+
+async function generateKeyFile(path: string): Promise<void> {
+  const signingKey = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+  const file: KeyFile = {
+    format: 1,
+    secret: randomBytes(32).toString('base64'),
+    signingKeys: [signingKey.toString()],
+  };
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+}
+
+async function readKeyFile(path: string): Promise<KeyFile> {
+  try {
+    return keyFileSchema.parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
+  } catch {
+    throw keyError(path, 'cannot be read as a Signalbox key file');
+  }
+}
+
+function derive({ secret, signingKeys }: KeyFile): Keys {
+  const keyFor = (purpose: string): Buffer =>
+    Buffer.from(hkdfSync('sha256', Buffer.from(secret, 'base64'), '', purpose, 32));
+  return {
+    fingerprint: createHash('sha256').update(keyFor('fingerprint')).digest('hex'),
+    encryption: keyFor('encryption'),
+    session: keyFor('session').toString('base64url'),
+    signingKeys,
+  };
+}

@@ -1,0 +1,47 @@
+import { v7 as uuidv7 } from 'uuid';
+import type { RunMessage } from '../domain/run-message';
+import { asJson } from './database';
+import { RUN_QUEUE, type RunJob } from './jobs';
+import type { Tx } from './transaction';
+
+/** Take this before touching a run's waits or reviews. One order of locks means no deadlock. */
+export async function lockRun(tx: Tx, runId: string): Promise<void> {
+  await tx.db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ${runId}::uuid FOR NO KEY UPDATE`;
+}
+
+export async function enqueueRun(tx: Tx, runId: string, jobId: string): Promise<void> {
+  await tx.platform.jobs.insert(RUN_QUEUE, [{ id: jobId, data: { runId } satisfies RunJob }], {
+    db: tx.jobDb,
+  });
+  tx.hint('run_queued');
+}
+
+/** Leaves a message for the run's driver, and gives the run a job unless it has one. */
+export async function wakeRun(tx: Tx, runId: string, message: RunMessage): Promise<void> {
+  const jobId = uuidv7();
+  // The row lock orders this against the driver's last look at the inbox before it lets go of the run.
+  const [run] = await tx.db.$queryRaw<{ jobId: string }[]>`
+    UPDATE "Run"
+    SET "jobId" = coalesce("jobId", ${jobId}::uuid), "clockOffsetMs" = least("clockOffsetMs", ${tx.clockOffsetMs}::bigint)
+    WHERE id = ${runId}::uuid AND "endedAt" IS NULL
+    RETURNING "jobId"`;
+  if (!run) return;
+  await tx.db.inbox.create({ data: { runId, message: asJson(message) } });
+  if (run.jobId === jobId) await enqueueRun(tx, runId, jobId);
+  else tx.hint('run_inbox', runId);
+}
+
+/** Ends a wait with a message. Of all who race to do so exactly one gets true. */
+export async function resolveWait(
+  tx: Tx,
+  runId: string,
+  message: Extract<RunMessage, { waitId: string }>,
+): Promise<boolean> {
+  await lockRun(tx, runId);
+  const { count } = await tx.db.wait.updateMany({
+    where: { id: message.waitId, runId, resolvedAt: null },
+    data: { resolvedAt: tx.now },
+  });
+  if (count === 1) await wakeRun(tx, runId, message);
+  return count === 1;
+}

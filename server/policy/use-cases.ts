@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../access/caller';
+import { command } from '../access/command';
+import { Refusal } from '../domain/errors';
+import type { Principal } from '../domain/principal';
+import { can } from '../domain/roles';
+import { DEFAULT_USE_CASE, useCaseSchema, type UseCase } from '../domain/use-case';
+import {
+  configurationAt,
+  currentRelease,
+  saveConfiguration,
+  type ConfigurationKind,
+  type Configured,
+} from './configuration';
+
+export const USE_CASES: ConfigurationKind<UseCase> = {
+  name: 'use_case',
+  schema: useCaseSchema,
+  builtIn: { [DEFAULT_USE_CASE]: useCaseSchema.parse({ name: 'General' }) },
+};
+
+export const configurationKeySchema = z
+  .string()
+  .regex(/^[a-z][a-z\d_-]{0,63}$/, 'must be lower-case letters, digits, "_" or "-"');
+export const keyedUseCaseSchema = useCaseSchema.extend({ key: configurationKeySchema });
+
+export function saveUseCase(
+  caller: Caller,
+  { key, ...body }: z.infer<typeof keyedUseCaseSchema>,
+): Promise<{ key: string; version: number }> {
+  return command(caller, 'policy.manage', (tx) =>
+    saveConfiguration(tx, USE_CASES, { key, body, authorId: caller.principal.id }),
+  );
+}
+
+function mayPick(principal: Principal, key: string): boolean {
+  return principal.useCaseKeys.includes(key) || can(principal, 'policy.manage');
+}
+
+/** The use cases that the caller may pick. */
+export async function listUseCases(caller: Caller): Promise<(UseCase & { key: string; version: number })[]> {
+  demand(caller, 'self.manage');
+  const all = await configurationAt(caller.platform, USE_CASES, await currentRelease(caller.platform));
+  return [...all.values()]
+    .filter(({ key }) => mayPick(caller.principal, key))
+    .map(({ key, version, body }) => ({ ...body, key, version }));
+}
+
+/** The use case for a new run, and the release that the run is pinned to. */
+export async function pickUseCase(
+  { platform, principal }: Caller,
+  asked: string | undefined,
+): Promise<Configured<UseCase> & { release: number }> {
+  const key = asked ?? principal.useCaseKeys[0] ?? DEFAULT_USE_CASE;
+  const release = await currentRelease(platform);
+  const useCase = (await configurationAt(platform, USE_CASES, release)).get(key);
+  if (!useCase || !mayPick(principal, key))
+    throw new Refusal('invalid', `“${key}” is not a use case that you may use.`);
+  return { ...useCase, release };
+}

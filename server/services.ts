@@ -1,0 +1,17 @@
+import type { Platform } from './platform/platform';
+
+type Service = (platform: Platform) => void | Promise<void>;
+
+/** What every process needs, whatever its role. */
+const SHARED: Service[] = [];
+
+/** What a worker runs. Each registers its own shutdown. */
+const BACKGROUND: Service[] = [];
+
+export async function startShared(platform: Platform): Promise<void> {
+  for (const start of SHARED) await start(platform);
+}
+
+export async function startBackground(platform: Platform): Promise<void> {
+  for (const start of BACKGROUND) await start(platform);
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: { alias: { '@/': `${import.meta.dirname}/` } },
+  test: {
+    include: ['{server,components,examples,bench}/**/*.test.ts'],
+    globalSetup: 'server/testing/global-setup.ts',
+    testTimeout: 90_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 45_000, interval: 50 } },
+    maxWorkers: 2,
+  },
+});
