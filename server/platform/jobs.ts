@@ -11,6 +11,18 @@ export interface RunJob {
   runId: string;
 }
 
+/** A reviewer chose an agent for a referred run. The job starts a new run in the same case. */
+export const RERUN_QUEUE = 'rerun';
+
+export interface RerunJob {
+  runId: string;
+  agentId: string;
+  reviewId: string;
+}
+
+/** One job is one e-mail or one webhook call. */
+export const DELIVERY_QUEUE = 'delivery';
+
 export async function startJobs(
   pool: Pool,
   embedded: boolean,
@@ -35,6 +47,14 @@ export async function startJobs(
     // A takeover is a retry to pg-boss, but it is not a failure of the run.
     retryLimit: 1000,
     deleteAfterSeconds: 3600,
+  });
+  await boss.createQueue(RERUN_QUEUE, { retryLimit: 5, retryDelay: 2, retryBackoff: true });
+  await boss.createQueue(DELIVERY_QUEUE, {
+    retryLimit: 15,
+    retryDelay: 2,
+    retryBackoff: true,
+    retryDelayMax: 3600,
+    expireInSeconds: 300,
   });
   return boss;
 }

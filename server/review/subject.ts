@@ -24,8 +24,6 @@ export interface Basis {
 }
 
 interface OfCall extends OfRun {
-  /** `openReview` sets `reviewId` on this wait, and a decision resolves it. */
-  waitId: string;
   stepId: string;
   capability: Capability;
   input: StepInput;
@@ -33,11 +31,22 @@ interface OfCall extends OfRun {
   /** `callDigest` of the capability and `inputRef.digest`. */
   digest: string;
   basis: Basis[];
+  /** The lowest confidence of the steps that the call rests on. */
+  confidence?: number | null;
+}
+
+interface OfWaitingCall extends OfCall {
+  /** `openReview` sets `reviewId` on this wait, and a decision resolves it. */
+  waitId: string;
 }
 
 /** What a run puts to a person. */
 export type ReviewSubject =
-  | ({ kind: 'approval'; proposalId: string } & OfCall)
-  | ({ kind: 'unknown_outcome'; reason: Reason; sentAt: Date } & OfCall)
+  | ({ kind: 'approval'; proposalId: string } & OfWaitingCall)
+  /** One limit of the envelope is all that forbids the call. Approving also approves its arguments. */
+  | ({ kind: 'widen'; limit: 'costLimitMicros' | 'tierCeiling'; from: number; to: number } & OfWaitingCall)
+  /** The call has succeeded, and is checked after the fact. */
+  | ({ kind: 'sample'; result: StepResult } & OfCall)
+  | ({ kind: 'unknown_outcome'; reason: Reason; sentAt: Date } & OfWaitingCall)
   /** The run has ended; `openReview` sets its `referralId`. */
   | ({ kind: 'referral'; reason: Reason; nearest: NearMiss[] } & OfRun);

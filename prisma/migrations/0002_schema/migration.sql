@@ -11,6 +11,12 @@ CREATE TYPE "VersionStatus" AS ENUM ('active', 'deprecated', 'retired');
 CREATE TYPE "CapabilityKind" AS ENUM ('skill', 'tool');
 
 -- CreateEnum
+CREATE TYPE "ReviewKind" AS ENUM ('approval', 'widen', 'unknown_outcome', 'referral', 'sample');
+
+-- CreateEnum
+CREATE TYPE "ReviewState" AS ENUM ('open', 'held', 'decided', 'expired', 'withdrawn');
+
+-- CreateEnum
 CREATE TYPE "WaitKind" AS ENUM ('review', 'input', 'remote_task', 'child', 'timer', 'pause');
 
 -- CreateTable
@@ -114,6 +120,42 @@ CREATE TABLE "EventCursor" (
 );
 
 -- CreateTable
+CREATE TABLE "Notice" (
+    "id" UUID NOT NULL,
+    "recipientId" UUID NOT NULL,
+    "kind" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "readAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Notice_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "NoticePreference" (
+    "personId" UUID NOT NULL,
+    "email" BOOLEAN NOT NULL,
+
+    CONSTRAINT "NoticePreference_pkey" PRIMARY KEY ("personId")
+);
+
+-- CreateTable
+CREATE TABLE "Webhook" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "sealed" BYTEA NOT NULL,
+    "host" TEXT NOT NULL,
+    "format" TEXT NOT NULL,
+    "queueKeys" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastAttemptAt" TIMESTAMPTZ(3),
+    "lastError" TEXT,
+
+    CONSTRAINT "Webhook_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Release" (
     "id" SERIAL NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -208,6 +250,133 @@ CREATE TABLE "Capability" (
     "timeoutMs" INTEGER NOT NULL,
 
     CONSTRAINT "Capability_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Review" (
+    "id" UUID NOT NULL,
+    "kind" "ReviewKind" NOT NULL,
+    "state" "ReviewState" NOT NULL,
+    "snapshotId" UUID NOT NULL,
+    "revision" INTEGER NOT NULL DEFAULT 1,
+    "queueKey" TEXT NOT NULL,
+    "priority" TEXT NOT NULL,
+    "skills" TEXT[],
+    "approvers" INTEGER NOT NULL,
+    "teamId" UUID NOT NULL,
+    "caseId" UUID NOT NULL,
+    "requesterId" UUID NOT NULL,
+    "ownerId" UUID NOT NULL,
+    "capabilityId" UUID,
+    "agentId" UUID,
+    "tier" INTEGER,
+    "resources" TEXT[],
+    "coversId" UUID,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL,
+    "warnAt" TIMESTAMPTZ(3) NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "alarms" JSONB NOT NULL,
+    "alarmAt" TIMESTAMPTZ(3),
+    "clockOffsetMs" BIGINT NOT NULL DEFAULT 0,
+    "escalations" INTEGER NOT NULL DEFAULT 0,
+    "escalated" BOOLEAN NOT NULL DEFAULT false,
+    "invitedIds" UUID[],
+    "passedIds" UUID[],
+    "awaitingReply" BOOLEAN NOT NULL DEFAULT false,
+    "holderId" UUID,
+    "leaseUntil" TIMESTAMPTZ(3),
+    "claimedAt" TIMESTAMPTZ(3),
+    "closedAt" TIMESTAMPTZ(3),
+    "outcome" TEXT,
+    "reasonCode" TEXT,
+    "noteId" UUID,
+    "runId" UUID,
+    "stepId" TEXT,
+
+    CONSTRAINT "Review_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Vote" (
+    "id" UUID NOT NULL,
+    "reviewId" UUID NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "personId" UUID NOT NULL,
+    "action" TEXT NOT NULL,
+    "reasonCode" TEXT,
+    "needsSecond" BOOLEAN NOT NULL DEFAULT false,
+    "tookMs" INTEGER,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Vote_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewComment" (
+    "id" UUID NOT NULL,
+    "reviewId" UUID NOT NULL,
+    "authorId" UUID NOT NULL,
+    "kind" TEXT NOT NULL,
+    "payloadId" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "ReviewComment_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Seed" (
+    "reviewId" UUID NOT NULL,
+    "fault" TEXT,
+    "explanationId" UUID NOT NULL,
+    "seedCaseId" UUID,
+    "correct" BOOLEAN,
+
+    CONSTRAINT "Seed_pkey" PRIMARY KEY ("reviewId")
+);
+
+-- CreateTable
+CREATE TABLE "SeedCase" (
+    "id" UUID NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "skillKey" TEXT NOT NULL,
+    "fault" TEXT,
+    "payloadId" UUID NOT NULL,
+    "authorId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "retiredAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "SeedCase_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Reviewer" (
+    "personId" UUID NOT NULL,
+    "skills" TEXT[],
+    "awayUntil" TIMESTAMPTZ(3),
+    "tests" JSONB,
+    "flag" TEXT,
+    "flaggedAt" TIMESTAMPTZ(3),
+    "needsSecond" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Reviewer_pkey" PRIMARY KEY ("personId")
+);
+
+-- CreateTable
+CREATE TABLE "FeedbackCase" (
+    "id" UUID NOT NULL,
+    "reviewId" UUID NOT NULL,
+    "payloadId" UUID NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "teamId" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "capabilityId" UUID NOT NULL,
+    "label" TEXT NOT NULL,
+    "reasonCode" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "resolvedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "FeedbackCase_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -336,6 +505,15 @@ CREATE INDEX "Payload_runId_idx" ON "Payload"("runId");
 CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
 
 -- CreateIndex
+CREATE INDEX "Notice_recipientId_id_idx" ON "Notice"("recipientId", "id");
+
+-- CreateIndex
+CREATE INDEX "Notice_path_idx" ON "Notice"("path");
+
+-- CreateIndex
+CREATE INDEX "Notice_createdAt_idx" ON "Notice"("createdAt");
+
+-- CreateIndex
 CREATE INDEX "Configuration_releaseId_idx" ON "Configuration"("releaseId");
 
 -- CreateIndex
@@ -355,6 +533,57 @@ CREATE INDEX "Capability_agentId_idx" ON "Capability"("agentId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Capability_versionId_key_key" ON "Capability"("versionId", "key");
+
+-- CreateIndex
+CREATE INDEX "Review_state_dueAt_id_idx" ON "Review"("state", "dueAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Review_queueKey_state_dueAt_id_idx" ON "Review"("queueKey", "state", "dueAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Review_queueKey_capabilityId_closedAt_idx" ON "Review"("queueKey", "capabilityId", "closedAt");
+
+-- CreateIndex
+CREATE INDEX "Review_alarmAt_idx" ON "Review"("alarmAt");
+
+-- CreateIndex
+CREATE INDEX "Review_closedAt_idx" ON "Review"("closedAt");
+
+-- CreateIndex
+CREATE INDEX "Review_runId_idx" ON "Review"("runId");
+
+-- CreateIndex
+CREATE INDEX "Review_caseId_idx" ON "Review"("caseId");
+
+-- CreateIndex
+CREATE INDEX "Review_coversId_idx" ON "Review"("coversId");
+
+-- CreateIndex
+CREATE INDEX "Review_holderId_idx" ON "Review"("holderId");
+
+-- CreateIndex
+CREATE INDEX "Review_resources_idx" ON "Review" USING GIN ("resources");
+
+-- CreateIndex
+CREATE INDEX "Vote_personId_at_id_idx" ON "Vote"("personId", "at", "id");
+
+-- CreateIndex
+CREATE INDEX "Vote_at_idx" ON "Vote"("at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Vote_reviewId_revision_personId_key" ON "Vote"("reviewId", "revision", "personId");
+
+-- CreateIndex
+CREATE INDEX "ReviewComment_reviewId_idx" ON "ReviewComment"("reviewId");
+
+-- CreateIndex
+CREATE INDEX "SeedCase_queueKey_skillKey_idx" ON "SeedCase"("queueKey", "skillKey");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "FeedbackCase_payloadId_key" ON "FeedbackCase"("payloadId");
+
+-- CreateIndex
+CREATE INDEX "FeedbackCase_agentId_reasonCode_idx" ON "FeedbackCase"("agentId", "reasonCode");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Run_referralId_key" ON "Run"("referralId");
@@ -430,6 +659,18 @@ ALTER TABLE "Capability" ADD CONSTRAINT "Capability_agentId_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "Capability" ADD CONSTRAINT "Capability_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "AgentVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Vote" ADD CONSTRAINT "Vote_reviewId_fkey" FOREIGN KEY ("reviewId") REFERENCES "Review"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReviewComment" ADD CONSTRAINT "ReviewComment_reviewId_fkey" FOREIGN KEY ("reviewId") REFERENCES "Review"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Seed" ADD CONSTRAINT "Seed_reviewId_fkey" FOREIGN KEY ("reviewId") REFERENCES "Review"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FeedbackCase" ADD CONSTRAINT "FeedbackCase_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_caseId_fkey" FOREIGN KEY ("caseId") REFERENCES "Case"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

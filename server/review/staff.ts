@@ -1,0 +1,60 @@
+import { PRINCIPAL_INCLUDE, toPrincipal } from '../access/principals';
+import type { Principal } from '../domain/principal';
+import { ROLES, can } from '../domain/roles';
+import type { Db } from '../platform/database';
+import type { Reviewer } from '../platform/generated/client';
+import { barredFrom, type Guarded, type Member } from './eligibility';
+import type { Queues } from './queues/configuration';
+
+const DECIDING_ROLES = ROLES.filter((role) => can({ roles: [role], grants: [] }, 'reviews.decide'));
+
+function toMember(principal: Principal, row: Reviewer | null | undefined): Member {
+  const awayUntil = row?.awayUntil && row.awayUntil.getTime() > Date.now() ? row.awayUntil : null;
+  return { ...principal, skills: row?.skills ?? [], awayUntil, needsSecond: row?.needsSecond ?? false };
+}
+
+export async function memberOf(db: Db, principal: Principal): Promise<Member> {
+  return toMember(principal, await db.reviewer.findUnique({ where: { personId: principal.id } }));
+}
+
+/** Every active person whose role lets them decide, or those of them with the given ids. */
+export async function loadStaff(db: Db, ids?: string[]): Promise<Member[]> {
+  const people = await db.principal.findMany({
+    where: { kind: 'person', disabledAt: null, roles: { hasSome: DECIDING_ROLES }, id: ids && { in: ids } },
+    include: PRINCIPAL_INCLUDE,
+    orderBy: { name: 'asc' },
+  });
+  const rows = await db.reviewer.findMany({ where: { personId: ids && { in: ids } } });
+  const byId = new Map(rows.map((row) => [row.personId, row]));
+  return people
+    .flatMap((row) => toPrincipal(row) ?? [])
+    .map((person) => toMember(person, byId.get(person.id)));
+}
+
+/** Those who could work an item now. */
+export function ableToWork(staff: Member[], queues: Queues, review: Guarded): Member[] {
+  return staff.filter((member) => !member.awayUntil && !barredFrom(member, queues, review));
+}
+
+/** Why an item cannot be settled by the people there are, or null when it can. */
+export function staffingProblem(
+  staff: Member[],
+  queues: Queues,
+  review: Guarded & { approvers: number },
+): string | null {
+  const entitled = staff.filter((member) => !barredFrom(member, queues, review));
+  const present = entitled.filter((member) => !member.awayUntil);
+  const needed = review.escalated ? 1 : Math.max(1, review.approvers - review.passedIds.length);
+  if (
+    present.length >= needed &&
+    (review.passedIds.length > 0 ? present.length > 0 : present.some((member) => !member.needsSecond))
+  )
+    return null;
+  if (entitled.length > present.length)
+    return 'Those who can review this are away. It waits until they are back.';
+  if (entitled.length > 0)
+    return 'This needs more approvers than its queue has. An admin must add a reviewer.';
+  return staff.some((member) => member.id === review.ownerId)
+    ? 'Nobody else can approve this, and nobody may approve their own request. An admin must add a second person with the reviewer role, or an eligibility rule for actions like this.'
+    : 'Nobody is able to review this. An admin must add a reviewer to its queue.';
+}
