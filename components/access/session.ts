@@ -1,0 +1,13 @@
+import { signIn, signOut } from 'next-auth/react';
+
+/** Rejects with a message for the person. */
+export async function openSession(credentials: { email: string; password: string }): Promise<void> {
+  const result = await signIn('credentials', { ...credentials, redirect: false });
+  if (!result?.ok || result.error) throw new Error(result?.error ?? 'Signalbox could not be reached.');
+}
+
+export async function closeSession(): Promise<void> {
+  await signOut({ redirect: false });
+  // A full load, so that nothing of this person's stays in memory.
+  window.location.assign('/');
+}

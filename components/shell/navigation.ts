@@ -1,0 +1,63 @@
+import {
+  Activity,
+  Blocks,
+  ChartNoAxesCombined,
+  FileCheck2,
+  Inbox,
+  MessageSquareText,
+  ScanEye,
+  Settings,
+  Workflow,
+  type LucideIcon,
+} from 'lucide-react';
+import type { Permission, Role } from '@/server/domain/roles';
+
+export interface Destination {
+  href: string;
+  label: string;
+  /** Also guards every address beneath `href`. */
+  permission: Permission;
+}
+
+export const GROUPS = ['Work', 'Agents', 'Control'] as const;
+
+/** The sidebar and the command palette. */
+// prettier-ignore
+export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: LucideIcon })[] = [
+  { group: 'Work', href: '/ask', label: 'Ask', Icon: MessageSquareText, permission: 'runs.start' },
+  { group: 'Work', href: '/queue', label: 'Queue', Icon: Inbox, permission: 'reviews.decide' },
+  { group: 'Work', href: '/runs', label: 'Runs', Icon: Workflow, permission: 'runs.read' },
+  { group: 'Agents', href: '/catalog', label: 'Catalog', Icon: Blocks, permission: 'agents.read' },
+  { group: 'Agents', href: '/adoption', label: 'Adoption', Icon: ChartNoAxesCombined, permission: 'adoption.read' },
+  { group: 'Control', href: '/operations', label: 'Operations', Icon: Activity, permission: 'stops.manage' },
+  { group: 'Control', href: '/oversight', label: 'Oversight', Icon: ScanEye, permission: 'reviews.oversee' },
+  { group: 'Control', href: '/evidence', label: 'Evidence', Icon: FileCheck2, permission: 'evidence.export' },
+  { group: 'Control', href: '/settings', label: 'Settings', Icon: Settings, permission: 'self.manage' },
+];
+
+/** The tabs of Settings. */
+export const SETTINGS: Destination[] = [
+  { href: '/settings', label: 'Account', permission: 'self.manage' },
+  { href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
+  { href: '/settings/people', label: 'People', permission: 'access.manage' },
+  { href: '/settings/teams', label: 'Teams', permission: 'access.manage' },
+  { href: '/settings/use-cases', label: 'Use cases', permission: 'policy.manage' },
+];
+
+export function isWithin(pathname: string, { href }: Destination): boolean {
+  return pathname === href || pathname.startsWith(`${href}/`);
+}
+
+/** For someone with several roles, the first that they hold decides. */
+const LANDINGS: [Role, string][] = [
+  ['admin', '/ask'],
+  ['operator', '/operations'],
+  ['lead', '/adoption'],
+  ['reviewer', '/queue'],
+  ['auditor', '/evidence'],
+  ['owner', '/catalog'],
+];
+
+export function landingOf(roles: readonly Role[]): string {
+  return LANDINGS.find(([role]) => roles.includes(role))?.[1] ?? '/ask';
+}

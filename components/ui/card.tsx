@@ -1,0 +1,69 @@
+import { clsx } from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+
+interface CardProps {
+  title?: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  /** No padding, for a table or a list. */
+  flush?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Card({ title, description, actions, flush, className, children }: CardProps): ReactNode {
+  return (
+    <section
+      aria-label={title}
+      className={clsx('min-w-0 overflow-clip rounded-lg border bg-surface shadow-card', className)}
+    >
+      {title && (
+        <header className="flex min-h-11 flex-wrap items-center justify-between gap-x-4 gap-y-2 border-b px-4 py-2">
+          <div className="min-w-0 flex-1 basis-40">
+            <h2 className="font-semibold wrap-anywhere">{title}</h2>
+            {description && <p className="text-xs text-muted">{description}</p>}
+          </div>
+          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+        </header>
+      )}
+      {flush ? children : <div className="p-4">{children}</div>}
+    </section>
+  );
+}
+
+/** One headline figure. `href` leads to the runs behind it. */
+export function Stat(props: { label: string; value: ReactNode; note?: ReactNode; href?: string }): ReactNode {
+  const classes = 'grid min-w-0 content-start gap-0.5 rounded-lg border bg-surface px-4 py-3 shadow-card';
+  const body = (
+    <>
+      <span className="text-xs text-muted">{props.label}</span>
+      <span className="text-xl font-semibold tracking-tight">{props.value}</span>
+      {props.note && <span className="text-xs text-muted">{props.note}</span>}
+    </>
+  );
+  if (!props.href) return <div className={classes}>{body}</div>;
+  return (
+    <Link href={props.href} className={clsx(classes, 'hover:border-line-strong')}>
+      {body}
+    </Link>
+  );
+}
+
+/** Labelled values in two columns. Its children are `Fact`s. */
+export function Facts({ className, children }: { className?: string; children: ReactNode }): ReactNode {
+  return (
+    <dl className={clsx('grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-5 gap-y-1.5', className)}>
+      {children}
+    </dl>
+  );
+}
+
+export function Fact({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="text-muted wrap-break-word">{label}</dt>
+      <dd className="min-w-0 wrap-anywhere">{children}</dd>
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+'use client';
+
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from './button';
+import { toast } from './toast';
+
+export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(text);
+      toast('Copied.');
+    } catch {
+      // There is no clipboard on a plain-http address other than localhost.
+      toast('The browser did not allow copying. Select the text instead.', 'warn');
+    }
+  }
+  return <Button variant="ghost" size="sm" icon={<Copy />} aria-label={label} onClick={() => void copy()} />;
+}
