@@ -1,4 +1,6 @@
+import { startUsage } from './insights/fold';
 import type { Platform } from './platform/platform';
+import { startReputation } from './registry/reputation/fold';
 
 type Service = (platform: Platform) => void | Promise<void>;
 
@@ -6,7 +8,7 @@ type Service = (platform: Platform) => void | Promise<void>;
 const SHARED: Service[] = [];
 
 /** What a worker runs. Each registers its own shutdown. */
-const BACKGROUND: Service[] = [];
+const BACKGROUND: Service[] = [startReputation, startUsage];
 
 export async function startShared(platform: Platform): Promise<void> {
   for (const start of SHARED) await start(platform);

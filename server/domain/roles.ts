@@ -23,6 +23,7 @@ const ROLES_WITH = {
   'reviews.oversee': ['admin', 'lead', 'auditor'],
   'queues.manage': ['admin', 'lead'],
   'adoption.read': ['admin', 'lead', 'owner', 'operator'],
+  'adoption.configure': ['admin', 'lead'],
   'evidence.export': ['admin', 'auditor'],
   'stops.manage': ['admin', 'operator'],
   'policy.manage': ['admin'],

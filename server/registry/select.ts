@@ -15,8 +15,8 @@ export async function rankCandidates(
   const reputationOf = await reputationView(platform);
   return rank(
     capabilities.map((capability) => {
-      const { score, samples } = reputationOf(capability.id);
-      return { capability, reputation: score, samples, latencyMs: null };
+      const { score, samples, meanLatencyMs } = reputationOf(capability.id);
+      return { capability, reputation: score, samples, latencyMs: meanLatencyMs };
     }),
     step,
   );
