@@ -120,6 +120,62 @@ CREATE TABLE "EventCursor" (
 );
 
 -- CreateTable
+CREATE TABLE "UsageRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "shape" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "successes" INTEGER NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "costMicros" BIGINT NOT NULL,
+    "latencyMs" BIGINT NOT NULL,
+    "found" INTEGER NOT NULL,
+    "picked" INTEGER NOT NULL,
+    "lostOnReliability" INTEGER NOT NULL,
+    "lostOnPrice" INTEGER NOT NULL,
+    "lostOnHealth" INTEGER NOT NULL,
+    "nearMisses" INTEGER NOT NULL,
+
+    CONSTRAINT "UsageRollup_pkey" PRIMARY KEY ("minutes","at","agentId","teamId","shape")
+);
+
+-- CreateTable
+CREATE TABLE "RunRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "shape" TEXT NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "completed" INTEGER NOT NULL,
+    "unserved" INTEGER NOT NULL,
+    "spentMicros" BIGINT NOT NULL,
+
+    CONSTRAINT "RunRollup_pkey" PRIMARY KEY ("minutes","at","teamId","shape")
+);
+
+-- CreateTable
+CREATE TABLE "HandoffRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "fromAgentId" UUID NOT NULL,
+    "toAgentId" UUID NOT NULL,
+    "handoffs" INTEGER NOT NULL,
+
+    CONSTRAINT "HandoffRollup_pkey" PRIMARY KEY ("minutes","at","teamId","fromAgentId","toAgentId")
+);
+
+-- CreateTable
+CREATE TABLE "PlanShape" (
+    "shape" TEXT NOT NULL,
+    "steps" JSONB NOT NULL,
+
+    CONSTRAINT "PlanShape_pkey" PRIMARY KEY ("shape")
+);
+
+-- CreateTable
 CREATE TABLE "Notice" (
     "id" UUID NOT NULL,
     "recipientId" UUID NOT NULL,
@@ -477,6 +533,15 @@ CREATE TABLE "Vector" (
     CONSTRAINT "Vector_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Reputation" (
+    "capabilityId" UUID NOT NULL,
+    "record" JSONB NOT NULL,
+    "revision" BIGINT NOT NULL,
+
+    CONSTRAINT "Reputation_pkey" PRIMARY KEY ("capabilityId")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
@@ -503,6 +568,9 @@ CREATE INDEX "Payload_runId_idx" ON "Payload"("runId");
 
 -- CreateIndex
 CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
+
+-- CreateIndex
+CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
 
 -- CreateIndex
 CREATE INDEX "Notice_recipientId_id_idx" ON "Notice"("recipientId", "id");
@@ -629,6 +697,9 @@ CREATE INDEX "Vector_capabilityId_model_idx" ON "Vector"("capabilityId", "model"
 
 -- CreateIndex
 CREATE INDEX "Vector_payloadId_idx" ON "Vector"("payloadId");
+
+-- CreateIndex
+CREATE INDEX "Reputation_revision_idx" ON "Reputation"("revision");
 
 -- AddForeignKey
 ALTER TABLE "Principal" ADD CONSTRAINT "Principal_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
