@@ -1,0 +1,3 @@
+export { Keys as default } from '@/components/settings/keys';
+
+export const metadata = { title: 'API keys' };

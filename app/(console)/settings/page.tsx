@@ -1,0 +1,3 @@
+export { Account as default } from '@/components/settings/account';
+
+export const metadata = { title: 'Account' };

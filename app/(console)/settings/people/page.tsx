@@ -1,0 +1,3 @@
+export { People as default } from '@/components/settings/people';
+
+export const metadata = { title: 'People' };

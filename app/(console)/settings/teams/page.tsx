@@ -1,0 +1,3 @@
+export { Teams as default } from '@/components/settings/teams';
+
+export const metadata = { title: 'Teams' };

@@ -1,0 +1,172 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { KeyRound, Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { trpc, type Outputs } from '@/components/client/trpc';
+import { useTeamOptions } from '@/components/client/use-teams';
+import { useCan, useViewer } from '@/components/client/viewer';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Dialog, FormDialog } from '@/components/ui/dialog';
+import { Field, Input, Select } from '@/components/ui/field';
+import { textOf } from '@/components/ui/form';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { ROLES } from '@/server/domain/roles';
+import { RoleBadges, RolesField, rolesOf } from './roles';
+
+type Key = Outputs['access']['keys']['items'][number];
+
+export function Keys(): ReactNode {
+  const keys = useQuery(trpc.access.keys.queryOptions());
+  const [dialog, setDialog] = useState<Key | 'new' | null>(null);
+  const close = (): void => setDialog(null);
+  return (
+    <Card
+      flush
+      title="API keys"
+      description="A key acts for the person who made it, and loses any role that they lose."
+      actions={
+        <Button variant="primary" icon={<Plus />} onClick={() => setDialog('new')}>
+          New key
+        </Button>
+      }
+    >
+      <Loaded query={keys}>
+        {({ items }) => (
+          <Table
+            label="API keys"
+            rows={items}
+            rowKey={(key) => key.id}
+            empty={
+              <EmptyState icon={<KeyRound />} title="No keys yet">
+                Make one to start runs or register agents from your own code.
+              </EmptyState>
+            }
+            columns={[
+              {
+                header: 'Name',
+                cell: ({ name, hint }) => (
+                  <>
+                    <p className="font-medium wrap-anywhere">{name}</p>
+                    {hint && <p className="font-mono text-xs text-muted">{hint}…</p>}
+                  </>
+                ),
+              },
+              { header: 'Roles', cell: (key) => <RoleBadges roles={key.roles} /> },
+              { header: 'Team', cell: (key) => key.teamName, className: 'max-md:hidden' },
+              {
+                header: 'Made by',
+                cell: (key) => key.makerName ?? 'The server’s settings',
+                className: 'max-md:hidden',
+              },
+              { header: 'Expires', cell: (key) => (key.expiresAt ? <Time at={key.expiresAt} /> : 'Never') },
+              {
+                header: 'Actions',
+                hideHeader: true,
+                numeric: true,
+                cell: (key) => (
+                  <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => setDialog(key)}>
+                    Revoke
+                  </Button>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      {dialog === 'new' ? <NewKey onClose={close} /> : dialog && <Revoke target={dialog} onClose={close} />}
+    </Card>
+  );
+}
+
+const LIFETIMES = [
+  ...[30, 90, 365].map((days) => ({ value: String(days), label: `After ${days} days` })),
+  { value: '', label: 'Never' },
+];
+
+function NewKey({ onClose }: { onClose: () => void }): ReactNode {
+  const viewer = useViewer();
+  const isAdmin = useCan('access.manage');
+  const teams = useTeamOptions().filter(({ value }) => isAdmin || viewer.teamIds.includes(value));
+  const [teamId, setTeamId] = useState(viewer.teamId);
+  const create = useMutation(
+    trpc.access.createKey.mutationOptions({ meta: { inlineError: true }, gcTime: 0 }),
+  );
+  const offered = isAdmin ? ROLES : viewer.roles;
+
+  if (create.data) {
+    return (
+      <Dialog
+        title="Copy the key now"
+        description="Signalbox keeps only its digest, so it cannot be shown again."
+        onClose={onClose}
+      >
+        <div className="mb-3 flex items-center gap-2 rounded-md border bg-subtle py-1 pr-1 pl-3">
+          <code className="flex-1 text-xs break-all select-all">{create.data.secret}</code>
+          <CopyButton text={create.data.secret} label="Copy the key" />
+        </div>
+        <p className="text-muted">
+          Send it as <code className="text-xs">Authorization: Bearer KEY</code> to the{' '}
+          <a className="link" href="/api/v1/openapi.json" target="_blank">
+            REST API
+          </a>
+          .
+        </p>
+      </Dialog>
+    );
+  }
+  return (
+    <FormDialog
+      wide
+      title="New API key"
+      submitLabel="Create key"
+      mutation={create}
+      onClose={onClose}
+      onSubmit={(form) =>
+        create.mutate({
+          name: textOf(form, 'name'),
+          roles: rolesOf(form),
+          teamId,
+          expiresInDays: Number(textOf(form, 'days')) || undefined,
+        })
+      }
+    >
+      <div className="grid gap-4 sm:grid-cols-3">
+        <Field label="Name">
+          <Input name="name" maxLength={100} required placeholder="What will use it" />
+        </Field>
+        <Field label="Team">
+          <Select options={teams} value={teamId} onChange={setTeamId} />
+        </Field>
+        <Field label="Expires">
+          <Select name="days" options={LIFETIMES} defaultValue="90" />
+        </Field>
+      </div>
+      <RolesField
+        offered={offered}
+        held={offered.includes('requester') ? ['requester'] : offered.slice(0, 1)}
+      />
+    </FormDialog>
+  );
+}
+
+function Revoke({ target, onClose }: { target: Key; onClose: () => void }): ReactNode {
+  const revoke = useMutation(
+    trpc.access.revokeKey.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }),
+  );
+  return (
+    <FormDialog
+      danger
+      title={`Revoke “${target.name}”?`}
+      description="Whatever uses it is refused from now on. This cannot be undone."
+      submitLabel="Revoke key"
+      mutation={revoke}
+      onClose={onClose}
+      onSubmit={() => revoke.mutate({ id: target.id })}
+    />
+  );
+}

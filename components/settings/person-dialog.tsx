@@ -1,0 +1,187 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Plus, X } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import { NewPasswordField } from '@/components/access/new-password-field';
+import { trpc, type Outputs } from '@/components/client/trpc';
+import { useTeamOptions } from '@/components/client/use-teams';
+import { useViewer } from '@/components/client/viewer';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Checkbox, Field, Fieldset, Input, Select, type Option } from '@/components/ui/field';
+import { textOf, textsOf } from '@/components/ui/form';
+import { RolesField, rolesOf } from './roles';
+
+export type Person = Outputs['access']['people']['items'][number];
+
+export function PersonDialog({ person, onClose }: { person?: Person; onClose: () => void }): ReactNode {
+  const viewer = useViewer();
+  const router = useRouter();
+  const teams = useTeamOptions();
+  const useCases = useQuery(trpc.policy.useCases.queryOptions()).data?.items ?? [];
+  const [teamId, setTeamId] = useState(person?.teamId ?? viewer.teamId);
+  const [otherTeamIds, setOtherTeamIds] = useState(person?.otherTeamIds ?? []);
+  const [useCaseKeys, setUseCaseKeys] = useState(person?.useCaseKeys ?? []);
+  const options = {
+    meta: { inlineError: true },
+    onSuccess() {
+      onClose();
+      // The navigation follows the viewer's own roles.
+      if (person?.id === viewer.id) router.refresh();
+    },
+  };
+  const create = useMutation(trpc.access.createPerson.mutationOptions(options));
+  const change = useMutation(trpc.access.changePerson.mutationOptions(options));
+
+  function save(form: FormData): void {
+    const values = textsOf(form, 'attributeValue');
+    const password = textOf(form, 'password');
+    const standing = {
+      name: textOf(form, 'name'),
+      roles: rolesOf(form),
+      teamId,
+      otherTeamIds: otherTeamIds.filter((id) => id !== teamId),
+      useCaseKeys,
+      grants: form.has('content') ? ['content.read' as const] : [],
+      attributes: Object.fromEntries(
+        textsOf(form, 'attributeName').map((name, index) => [name, values[index] ?? '']),
+      ),
+    };
+    if (person)
+      change.mutate({
+        ...standing,
+        id: person.id,
+        disabled: form.has('disabled'),
+        password: password || undefined,
+      });
+    else create.mutate({ ...standing, email: textOf(form, 'email'), password });
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={person ? `Edit ${person.name}` : 'Add a person'}
+      submitLabel={person ? 'Save' : 'Add person'}
+      mutation={person ? change : create}
+      onClose={onClose}
+      onSubmit={save}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name">
+          <Input name="name" defaultValue={person?.name} maxLength={100} required />
+        </Field>
+        <Field label="Email">
+          <Input
+            name="email"
+            type="email"
+            autoComplete="off"
+            defaultValue={person?.email}
+            disabled={Boolean(person)}
+            required
+          />
+        </Field>
+        <Field label="Team">
+          <Select options={teams} value={teamId} onChange={setTeamId} />
+        </Field>
+        <NewPasswordField label={person ? 'New password' : 'First password'} optional={Boolean(person)} />
+      </div>
+      <RolesField held={person?.roles ?? ['requester']} />
+      <Choices
+        legend="Also in these teams"
+        options={teams.filter(({ value }) => value !== teamId)}
+        chosen={otherTeamIds}
+        onChange={setOtherTeamIds}
+      />
+      <Choices
+        legend="Use cases (with none ticked, the team’s)"
+        options={useCases.map(({ key, name }) => ({
+          value: key,
+          label: key === useCaseKeys[0] ? `${name} (default)` : name,
+        }))}
+        chosen={useCaseKeys}
+        onChange={setUseCaseKeys}
+      />
+      <Attributes initial={person?.attributes ?? {}} />
+      <Fieldset legend="Access">
+        <Checkbox
+          name="content"
+          label="May read other people’s content"
+          hint="Requests, arguments and answers of the runs that their roles let them see."
+          defaultChecked={person?.grants.includes('content.read')}
+        />
+        {person && (
+          <Checkbox
+            name="disabled"
+            label="Disabled"
+            hint="Ends their sessions and stops their API keys."
+            defaultChecked={person.disabled}
+          />
+        )}
+      </Fieldset>
+    </FormDialog>
+  );
+}
+
+/** Keeps the order of ticking, since the first use case is the default. */
+function Choices(props: {
+  legend: string;
+  options: Option[];
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}): ReactNode {
+  const { legend, options, chosen, onChange } = props;
+  if (options.length === 0) return null;
+  return (
+    <Fieldset legend={legend} className="grid-cols-2 sm:grid-cols-4">
+      {options.map(({ value, label }) => (
+        <Checkbox
+          key={value}
+          label={label}
+          checked={chosen.includes(value)}
+          onChange={(on) => onChange(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
+        />
+      ))}
+    </Fieldset>
+  );
+}
+
+function Attributes({ initial }: { initial: Record<string, string> }): ReactNode {
+  const [rows, setRows] = useState(() =>
+    Object.entries(initial).map(([name, value], id) => ({ id, name, value })),
+  );
+  const add = (): void => setRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, name: '', value: '' }]);
+  return (
+    <Fieldset legend="Attributes" className="gap-y-2">
+      <p className="text-xs text-muted">
+        A skill can fix an argument to one of these, such as a customer’s own id.
+      </p>
+      {rows.map((row) => (
+        <div key={row.id} className="grid grid-cols-[1fr_1fr_auto] gap-2">
+          <Input
+            name="attributeName"
+            aria-label="Attribute name"
+            placeholder="Name"
+            defaultValue={row.name}
+            required
+          />
+          <Input
+            name="attributeValue"
+            aria-label="Attribute value"
+            placeholder="Value"
+            defaultValue={row.value}
+            required
+          />
+          <Button
+            variant="ghost"
+            icon={<X />}
+            aria-label="Remove attribute"
+            onClick={() => setRows(rows.filter((other) => other !== row))}
+          />
+        </div>
+      ))}
+      <Button size="sm" icon={<Plus />} className="w-fit" onClick={add}>
+        Add attribute
+      </Button>
+    </Fieldset>
+  );
+}
