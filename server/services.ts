@@ -1,11 +1,12 @@
 import { startUsage } from './insights/fold';
+import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startReputation } from './registry/reputation/fold';
 
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [];
+const SHARED: Service[] = [startOutbound];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [startReputation, startUsage];

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../domain/json';
 import type { Source } from '../domain/result';
 import type { Reason } from '../domain/run-status';
@@ -9,6 +10,20 @@ export interface Endpoint {
   protocolVersion: '0.2' | '0.3' | '1.0';
   /** Credentials for this origin. */
   headers?: Record<string, string>;
+  /** Which of the agents behind a shared 1.0 endpoint is meant. */
+  tenant?: string;
+  /** By skill id, the media types that name its contract. */
+  mediaTypes?: Record<string, { input: string | null; output: string | null }>;
+  /** Told of every exchange, so that the registry can steer traffic. */
+  observe?: (exchange: Exchange) => void;
+}
+
+export interface Exchange {
+  /** Whether it carried a message, rather than asking after a task. */
+  isSend: boolean;
+  latencyMs: number;
+  /** Null when nothing came back. */
+  response: { status: number; headers: IncomingHttpHeaders } | null;
 }
 
 export interface Outgoing {
@@ -42,7 +57,13 @@ export interface Reply {
 
 export type WireErrorCode = Extract<
   Reason,
-  'agent_unreachable' | 'agent_timeout' | 'agent_error' | 'agent_throttled' | 'bad_reply' | 'auth_required'
+  | 'agent_unreachable'
+  | 'agent_timeout'
+  | 'agent_error'
+  | 'agent_throttled'
+  | 'bad_reply'
+  | 'auth_required'
+  | 'invalid_arguments'
 >;
 
 /** A call that gave no reply. Its message may quote the agent, so it counts as content. */

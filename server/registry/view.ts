@@ -1,77 +1,88 @@
-import { z } from 'zod';
-import type { Endpoint } from '../a2a/wire';
-import { tierSchema, type Capability } from '../domain/capability';
-import { jsonObjectSchema } from '../domain/json';
-import type { Db } from '../platform/database';
+import type { Health, VersionStatus } from '../domain/agent-health';
+import type { Capability } from '../domain/capability';
+import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
+import { loadAgents, type AgentView, type InstanceView } from './view-agents';
 
-export interface InstanceView {
-  id: string;
-  endpoint: Endpoint;
-}
+export type { InstanceView };
 
-/** The capabilities that can be called now. */
 export interface Registry {
+  /** Every capability, retired or not, so that a call in flight can always finish. */
   byId: Map<string, Capability>;
+  /** By id, those that the catalog lists: not retired, withdrawn, or deprecated in favour of a newer version. */
+  listed: Map<string, Capability>;
+  /** The listed capabilities that can be planned now. An agent whose breaker is open is not among them. */
   byKey: Map<string, Capability[]>;
   byFamily: Map<string, Capability[]>;
   /** By version id. */
   instances: Map<string, InstanceView[]>;
+  /** By version id. */
+  standing: Map<string, { status: VersionStatus; health: Health }>;
 }
 
-const endpointSchema = z.object({
-  url: z.string(),
-  transport: z.enum(['JSONRPC', 'HTTP+JSON']),
-  protocolVersion: z.enum(['0.2', '0.3', '1.0']),
-});
-
-function groupBy(capabilities: Capability[], field: 'key' | 'family'): Map<string, Capability[]> {
-  const groups = new Map<string, Capability[]>();
-  for (const capability of capabilities) {
-    const group = groups.get(capability[field]) ?? [];
-    groups.set(capability[field], group);
-    group.push(capability);
-  }
-  return groups;
+interface Snapshot {
+  registry: Registry;
+  agents: Map<string, AgentView>;
+  /** Every transaction before this one had ended when the snapshot was read. */
+  horizon: string;
 }
 
-async function loadRegistry(db: Db): Promise<Registry> {
-  const versions = await db.agentVersion.findMany({
-    where: { status: { not: 'retired' } },
-    omit: { card: true },
-    include: { agent: true, instances: true, capabilities: true },
-  });
-  const capabilities = versions.flatMap(({ agent, version, capabilities: rows }) =>
-    rows.map((row): Capability => ({
-      ...row,
-      agentName: agent.name,
-      agentDescription: agent.description,
-      teamId: agent.teamId,
-      permittedRoles: agent.permittedRoles,
-      permittedTeamIds: agent.permittedTeamIds,
-      dataDomains: agent.dataDomains,
-      version,
-      tier: tierSchema.parse(row.tier),
-      priceMicros: row.priceMicros === null ? null : Number(row.priceMicros),
-      inputSchema: jsonObjectSchema.nullable().parse(row.inputSchema),
-      outputSchema: jsonObjectSchema.nullable().parse(row.outputSchema),
-      bindings: z.record(z.string(), z.string()).parse(row.bindings),
-    })),
-  );
-  return {
-    byId: new Map(capabilities.map((capability) => [capability.id, capability])),
-    byKey: groupBy(capabilities, 'key'),
-    byFamily: groupBy(capabilities, 'family'),
-    instances: new Map(
-      versions.map(({ id, instances }) => [
-        id,
-        instances.map((row) => ({
-          id: row.id,
-          endpoint: endpointSchema.parse({ ...row, url: row.endpoint }),
-        })),
-      ]),
-    ),
+function group(groups: Map<string, Capability[]>, name: string, capability: Capability): void {
+  const members = groups.get(name);
+  if (members) members.push(capability);
+  else groups.set(name, [capability]);
+}
+
+function assemble(agents: Iterable<AgentView>): Registry {
+  const registry: Registry = {
+    byId: new Map(),
+    listed: new Map(),
+    byKey: new Map(),
+    byFamily: new Map(),
+    instances: new Map(),
+    standing: new Map(),
   };
+  for (const agent of agents) {
+    for (const { id, standing, instances, capabilities, listed } of agent.versions) {
+      registry.instances.set(id, instances);
+      registry.standing.set(id, standing);
+      for (const capability of capabilities) registry.byId.set(capability.id, capability);
+      for (const capability of listed) {
+        registry.listed.set(capability.id, capability);
+        if (standing.health === 'open') continue;
+        group(registry.byKey, capability.key, capability);
+        group(registry.byFamily, capability.family, capability);
+      }
+    }
+  }
+  return registry;
 }
 
-export const registryView = view('registry', (platform) => loadRegistry(platform.db));
+// Transactions commit out of order, so the next read starts from the oldest one that was still running.
+const CHANGES = `
+  SELECT pg_snapshot_xmin(pg_current_snapshot())::text AS horizon,
+    (SELECT json_agg(json_build_array(id, "changedIn"::text)) FROM "Agent" WHERE "changedIn" >= $1) AS changed`;
+
+async function loadSnapshot(platform: Platform, previous: Snapshot | undefined): Promise<Snapshot> {
+  const { rows } = await platform.pool.query<{ horizon: string; changed: [string, string][] | null }>({
+    name: 'registry-changes',
+    text: CHANGES,
+    values: [previous?.horizon ?? '0'],
+  });
+  const horizon = rows[0]?.horizon ?? '0';
+  const stale = (rows[0]?.changed ?? [])
+    .filter(([id, changedIn]) => previous?.agents.get(id)?.changedIn !== changedIn)
+    .map(([id]) => id);
+  if (previous && stale.length === 0) return { ...previous, horizon };
+
+  const agents = new Map(previous?.agents);
+  for (const agent of await loadAgents(platform, stale, previous?.registry.byId)) agents.set(agent.id, agent);
+  return { registry: assemble(agents.values()), agents, horizon };
+}
+
+const snapshotView = view('registry', loadSnapshot);
+
+/** The same object for as long as nothing changes, and the same object for each capability that has not. */
+export async function registryView(platform: Platform, notBefore?: number): Promise<Registry> {
+  return (await snapshotView(platform, notBefore)).registry;
+}

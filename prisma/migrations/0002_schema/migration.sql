@@ -8,6 +8,9 @@ CREATE TYPE "PrincipalKind" AS ENUM ('person', 'key', 'agent', 'end_user', 'syst
 CREATE TYPE "VersionStatus" AS ENUM ('active', 'deprecated', 'retired');
 
 -- CreateEnum
+CREATE TYPE "BreakerState" AS ENUM ('healthy', 'degraded', 'open', 'trial');
+
+-- CreateEnum
 CREATE TYPE "CapabilityKind" AS ENUM ('skill', 'tool');
 
 -- CreateEnum
@@ -252,11 +255,11 @@ CREATE TABLE "Agent" (
     "ownerId" UUID NOT NULL,
     "name" TEXT NOT NULL,
     "description" TEXT NOT NULL,
-    "cardUrl" TEXT,
     "permittedRoles" TEXT[],
     "permittedTeamIds" UUID[],
     "dataDomains" TEXT[],
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "changedIn" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
 
     CONSTRAINT "Agent_pkey" PRIMARY KEY ("id")
 );
@@ -266,7 +269,13 @@ CREATE TABLE "AgentVersion" (
     "id" UUID NOT NULL,
     "agentId" UUID NOT NULL,
     "version" TEXT NOT NULL,
-    "card" JSONB NOT NULL,
+    "card" JSON NOT NULL,
+    "cardUrl" TEXT,
+    "warnings" TEXT[],
+    "pending" JSON,
+    "declinedDigest" TEXT,
+    "refreshedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "refreshError" TEXT,
     "status" "VersionStatus" NOT NULL DEFAULT 'active',
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -280,6 +289,17 @@ CREATE TABLE "Instance" (
     "endpoint" TEXT NOT NULL,
     "transport" TEXT NOT NULL,
     "protocolVersion" TEXT NOT NULL,
+    "tenant" TEXT,
+    "probeUrl" TEXT,
+    "serverless" BOOLEAN NOT NULL DEFAULT false,
+    "state" "BreakerState" NOT NULL DEFAULT 'healthy',
+    "countFrom" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "probedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "missedProbes" INTEGER NOT NULL DEFAULT 0,
+    "goodProbes" INTEGER NOT NULL DEFAULT 0,
+    "probeError" TEXT,
+    "vitals" JSONB,
+    "vitalsAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Instance_pkey" PRIMARY KEY ("id")
@@ -299,13 +319,38 @@ CREATE TABLE "Capability" (
     "examples" TEXT[],
     "inputSchema" JSON,
     "outputSchema" JSON,
+    "inputMediaType" TEXT,
+    "outputMediaType" TEXT,
     "bindings" JSONB NOT NULL DEFAULT '{}',
     "tier" INTEGER NOT NULL DEFAULT 3,
     "idempotent" BOOLEAN NOT NULL DEFAULT false,
     "priceMicros" BIGINT,
     "timeoutMs" INTEGER NOT NULL,
+    "classified" BOOLEAN NOT NULL DEFAULT false,
+    "withdrawn" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Capability_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Credential" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "origin" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "sealed" BYTEA NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Credential_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CardTrust" (
+    "teamId" UUID NOT NULL,
+    "requireSignatures" BOOLEAN NOT NULL DEFAULT false,
+    "keys" JSONB NOT NULL DEFAULT '[]',
+
+    CONSTRAINT "CardTrust_pkey" PRIMARY KEY ("teamId")
 );
 
 -- CreateTable
@@ -585,10 +630,25 @@ CREATE INDEX "Notice_createdAt_idx" ON "Notice"("createdAt");
 CREATE INDEX "Configuration_releaseId_idx" ON "Configuration"("releaseId");
 
 -- CreateIndex
-CREATE INDEX "Agent_teamId_idx" ON "Agent"("teamId");
+CREATE INDEX "Agent_teamId_name_idx" ON "Agent"("teamId", "name");
+
+-- CreateIndex
+CREATE INDEX "Agent_changedIn_idx" ON "Agent"("changedIn");
+
+-- CreateIndex
+CREATE INDEX "AgentVersion_refreshedAt_idx" ON "AgentVersion"("refreshedAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "AgentVersion_agentId_version_key" ON "AgentVersion"("agentId", "version");
+
+-- CreateIndex
+CREATE INDEX "Instance_state_idx" ON "Instance"("state");
+
+-- CreateIndex
+CREATE INDEX "Instance_probedAt_idx" ON "Instance"("probedAt");
+
+-- CreateIndex
+CREATE INDEX "Instance_vitalsAt_idx" ON "Instance"("vitalsAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Instance_versionId_endpoint_key" ON "Instance"("versionId", "endpoint");
@@ -597,10 +657,16 @@ CREATE UNIQUE INDEX "Instance_versionId_endpoint_key" ON "Instance"("versionId",
 CREATE INDEX "Capability_key_idx" ON "Capability"("key");
 
 -- CreateIndex
+CREATE INDEX "Capability_family_idx" ON "Capability"("family");
+
+-- CreateIndex
 CREATE INDEX "Capability_agentId_idx" ON "Capability"("agentId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Capability_versionId_key_key" ON "Capability"("versionId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Credential_agentId_origin_key" ON "Credential"("agentId", "origin");
 
 -- CreateIndex
 CREATE INDEX "Review_state_dueAt_id_idx" ON "Review"("state", "dueAt", "id");
@@ -730,6 +796,9 @@ ALTER TABLE "Capability" ADD CONSTRAINT "Capability_agentId_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "Capability" ADD CONSTRAINT "Capability_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "AgentVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Credential" ADD CONSTRAINT "Credential_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Vote" ADD CONSTRAINT "Vote_reviewId_fkey" FOREIGN KEY ("reviewId") REFERENCES "Review"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

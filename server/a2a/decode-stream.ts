@@ -1,0 +1,74 @@
+import { createParser } from 'eventsource-parser';
+import { isJsonObject, type JsonObject } from '../domain/json';
+import { isMessage, objectsIn, stateOf, unwrap } from './decode';
+
+export interface StreamReader {
+  /** Returns true once the stream has said all that it will. */
+  feed(chunk: Buffer): boolean;
+  /** What a reply that was not streamed would have held; undefined before the first event. */
+  body(): JsonObject | undefined;
+}
+
+/** Folds server-sent events, in the shapes of either version, into one task or message. */
+export function createStreamReader(): StreamReader {
+  const decoder = new TextDecoder();
+  const artifacts = new Map<unknown, JsonObject>();
+  let task: JsonObject | undefined;
+  let final: JsonObject | undefined;
+  let done = false;
+
+  function addArtifact(artifact: JsonObject, append: boolean): void {
+    const id = artifact.artifactId ?? artifacts.size;
+    const earlier = append ? artifacts.get(id) : undefined;
+    const parts = objectsIn(earlier?.parts);
+    for (const part of objectsIn(artifact.parts)) {
+      const last = parts.at(-1);
+      // Appended text continues mid-word.
+      if (earlier && typeof last?.text === 'string' && typeof part.text === 'string') last.text += part.text;
+      else parts.push(part);
+    }
+    artifacts.set(id, { ...earlier, ...artifact, parts });
+  }
+
+  function take(envelope: JsonObject): void {
+    const result = isJsonObject(envelope.result) ? envelope.result : envelope;
+    const update = result.statusUpdate ?? result.artifactUpdate;
+    const event = isJsonObject(update) ? update : unwrap(result);
+    if (envelope.error || (isMessage(event) && !task)) {
+      final = envelope.error ? envelope : event;
+      done = true;
+      return;
+    }
+    if (!event.status && !event.artifact && !isMessage(event)) return;
+    task ??= { id: event.taskId ?? event.id, contextId: event.contextId, status: { state: 'working' } };
+    if (isMessage(event)) task.history = [event];
+    if (event.status) task.status = event.status;
+    if (event.history) task.history = event.history;
+    if (isJsonObject(event.metadata)) task.metadata = { ...(task.metadata ?? {}), ...event.metadata };
+    for (const artifact of objectsIn(event.artifacts ?? [event.artifact]))
+      addArtifact(artifact, event.append === true);
+    done = stateOf(task) !== 'working';
+  }
+
+  const parser = createParser({
+    onEvent({ data }) {
+      const envelope = done ? undefined : parseJson(data);
+      if (isJsonObject(envelope)) take(envelope);
+    },
+  });
+  return {
+    feed(chunk) {
+      parser.feed(decoder.decode(chunk, { stream: true }));
+      return done;
+    },
+    body: () => final ?? (task && { ...task, artifacts: [...artifacts.values()] }),
+  };
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,45 @@
+import { lookup } from 'node:dns';
+import type { LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
+
+export class AddressRefused extends Error {
+  override readonly name = 'AddressRefused';
+
+  constructor(host: string, address: string) {
+    const subject = host === address ? `${host} is` : `${host} resolves to ${address}, which is`;
+    super(`${subject} not a public address. To allow it, add its range to SIGNALBOX_ALLOWED_NETWORKS.`);
+  }
+}
+
+/** Public addresses, and those in the listed CIDR ranges. An IPv4 address in IPv6 form counts as IPv4. */
+export function mayConnect(address: string, allowedNetworks: readonly string[]): boolean {
+  const ip = ipaddr.process(address);
+  if (ip.range() === 'unicast' && (ip.kind() === 'ipv4' || ip.match(GLOBAL_IPV6))) return true;
+  return allowedNetworks.some((network) => {
+    const range = ipaddr.parseCIDR(network);
+    return range[0].kind() === ip.kind() && ip.match(range);
+  });
+}
+
+/** A host that is written as an address is never looked up, so it is judged as it stands. */
+export function refusalOfLiteral(
+  hostname: string,
+  allowedNetworks: readonly string[],
+): AddressRefused | null {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  return ipaddr.isValid(host) && !mayConnect(host, allowedNetworks) ? new AddressRefused(host, host) : null;
+}
+
+/** The socket connects to the very addresses that were checked, so a name cannot change in between. */
+export function guardedLookup(allowedNetworks: readonly string[]): LookupFunction {
+  return (host, options, callback) =>
+    lookup(host, { ...options, all: true }, (error, found) => {
+      if (error) return callback(error, []);
+      const allowed = found.filter(({ address }) => mayConnect(address, allowedNetworks));
+      if (!allowed[0]) return callback(new AddressRefused(host, found[0]?.address ?? host), []);
+      if (options.all) callback(null, allowed);
+      else callback(null, allowed[0].address, allowed[0].family);
+    });
+}

@@ -1,0 +1,76 @@
+import type { CardReading } from '../a2a/card';
+import { parseCardJson } from '../a2a/card-json';
+import { checkSignature } from '../a2a/card-signature';
+import { cardLocations, fetchCard } from '../a2a/fetch-card';
+import { readCard } from '../a2a/read-card';
+import { WireError } from '../a2a/wire';
+import { Refusal } from '../domain/errors';
+import type { JsonObject } from '../domain/json';
+import type { Credential } from '../platform/generated/client';
+import { refusalOfLiteral } from '../platform/outbound-address';
+import type { Platform } from '../platform/platform';
+import { headersFor, presentCredential } from './credentials';
+import type { CardSource } from './inputs';
+import { trustOf } from './trust';
+
+export interface ObtainedCard extends CardReading {
+  /** Where it was found; null when it was pasted. */
+  cardUrl: string | null;
+}
+
+/** A credential is for an origin that its giver typed. A fetched card cannot choose where it goes. */
+export function originGivenFor({ credential, endpoint, cardUrl }: CardSource): string | undefined {
+  const address = credential?.origin ?? endpoint ?? cardUrl;
+  return address && new URL(address).origin;
+}
+
+/** Refuses at once what every call would refuse later. A name is judged only when it is looked up. */
+export function requireReachable({ config }: Platform, url: string): void {
+  const refusal = refusalOfLiteral(new URL(url).hostname, config.allowedNetworks);
+  if (refusal) throw new Refusal('invalid', `The endpoint cannot be called: ${refusal.message}`);
+}
+
+async function load(
+  platform: Platform,
+  source: CardSource,
+  stored: Credential[],
+): Promise<{ raw: JsonObject; cardUrl?: string }> {
+  const { card, cardUrl, credential } = source;
+  if (card !== undefined && !cardUrl) return { raw: parseCardJson(card) };
+  if (card !== undefined || !cardUrl) throw new Refusal('invalid', 'Give either cardUrl or card.');
+  try {
+    const headers =
+      credential && originGivenFor(source) === new URL(cardUrl).origin
+        ? (await presentCredential(platform, credential)).headers
+        : await headersFor(platform, stored, cardUrl);
+    return await fetchCard(platform, cardLocations(cardUrl), headers);
+  } catch (error) {
+    throw error instanceof WireError ? new Refusal('invalid', error.message) : error;
+  }
+}
+
+/** Fetches or parses a card, holds it to the team's trust, and reads it. Never call it inside a transaction. */
+export async function obtainCard(
+  platform: Platform,
+  teamId: string,
+  source: CardSource,
+  stored: Credential[] = [],
+): Promise<ObtainedCard> {
+  const loaded = await load(platform, source, stored);
+  const trust = await trustOf(platform.db, teamId);
+  const { raw, signedBy, warning } = await checkSignature(loaded.raw, trust.keys);
+  if (trust.requireSignatures && !signedBy)
+    throw new Refusal(
+      'invalid',
+      `The team requires a signed card. ${warning ?? 'This one has no signature.'}`,
+    );
+  const { card, warnings } = readCard(raw, {
+    cardUrl: loaded.cardUrl,
+    endpointSupplied: Boolean(source.endpoint),
+  });
+  return {
+    card: { ...card, signedBy },
+    warnings: warning ? [...warnings, warning] : warnings,
+    cardUrl: loaded.cardUrl ?? null,
+  };
+}

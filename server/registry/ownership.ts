@@ -1,0 +1,43 @@
+import type { Caller } from '../access/caller';
+import { managedAgents, visibleAgents } from '../access/visibility';
+import { notFound, Refusal } from '../domain/errors';
+import type { Principal } from '../domain/principal';
+import { can } from '../domain/roles';
+import type { Db } from '../platform/database';
+import type { Agent } from '../platform/generated/client';
+import { lockName, type Tx } from '../platform/transaction';
+
+export const agentStream = (id: string): string => `agent:${id}`;
+
+/** Every writer of an agent's rows takes this first, so that they cannot deadlock on its triggers. */
+export async function lockAgent(tx: Tx, id: string): Promise<void> {
+  await lockName(tx, agentStream(id));
+  tx.hint('registry', id);
+}
+
+export async function managedAgent(db: Db, principal: Principal, id: string): Promise<Agent> {
+  const agent = await db.agent.findFirst({ where: { id, ...managedAgents(principal) } });
+  if (agent) return agent;
+  if (await db.agent.count({ where: { id, ...visibleAgents(principal) } }))
+    throw new Refusal('forbidden', 'Only an owner in the agent’s team can do this.');
+  throw notFound('agent');
+}
+
+export async function lockManagedAgent(tx: Tx, { principal }: Caller, id: string): Promise<Agent> {
+  await lockAgent(tx, id);
+  return managedAgent(tx.db, principal, id);
+}
+
+/** The team for which the caller acts: the one it names, or its own. */
+export async function actingTeam(db: Db, principal: Principal, asked: string | undefined): Promise<string> {
+  const teamId = asked ?? principal.teamId;
+  if (!principal.teamIds.includes(teamId) && !can(principal, 'agents.manage_all'))
+    throw new Refusal('forbidden', 'You are not in that team.');
+  await requireTeams(db, [teamId]);
+  return teamId;
+}
+
+export async function requireTeams(db: Db, ids: string[] = []): Promise<void> {
+  if (ids.length > 0 && (await db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size)
+    throw notFound('team');
+}

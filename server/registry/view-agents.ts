@@ -1,0 +1,139 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { wireSchema } from '../a2a/card';
+import type { Endpoint } from '../a2a/wire';
+import { bestHealth, type Health, type VersionStatus } from '../domain/agent-health';
+import { tierSchema, type Capability } from '../domain/capability';
+import { jsonObjectSchema } from '../domain/json';
+import type { Credential, Prisma } from '../platform/generated/client';
+import type { Platform } from '../platform/platform';
+import { paceOf, type Pace } from './health/pace';
+
+const PAGE = 500;
+
+export interface InstanceView {
+  id: string;
+  /** Without credentials. `authorizeEndpoint` adds them. */
+  endpoint: Endpoint;
+  state: Health;
+  /** Still encrypted. Only one that was given for this endpoint's origin. */
+  credential: Credential | undefined;
+  pace: Pace;
+}
+
+export interface AgentView {
+  id: string;
+  changedIn: string;
+  versions: {
+    id: string;
+    standing: { status: VersionStatus; health: Health };
+    instances: InstanceView[];
+    capabilities: Capability[];
+    listed: Capability[];
+  }[];
+}
+
+const INCLUDE = {
+  credentials: true,
+  versions: {
+    orderBy: { id: 'asc' },
+    select: {
+      id: true,
+      version: true,
+      status: true,
+      instances: { orderBy: { id: 'asc' } },
+      capabilities: { orderBy: { id: 'asc' } },
+    },
+  },
+} satisfies Prisma.AgentInclude;
+
+type AgentRow = Prisma.AgentGetPayload<{ include: typeof INCLUDE }>;
+type VersionRow = AgentRow['versions'][number];
+
+export const contractColumn = jsonObjectSchema.nullable();
+export const bindingsColumn = z.record(z.string(), z.string());
+
+function toCapability(agent: AgentRow, version: string, row: VersionRow['capabilities'][number]): Capability {
+  const { kind, inputMediaType, outputMediaType, classified, withdrawn, ...shared } = row;
+  return {
+    ...shared,
+    agentName: agent.name,
+    agentDescription: agent.description,
+    teamId: agent.teamId,
+    permittedRoles: agent.permittedRoles,
+    permittedTeamIds: agent.permittedTeamIds,
+    dataDomains: agent.dataDomains,
+    version,
+    tier: tierSchema.parse(row.tier),
+    priceMicros: row.priceMicros === null ? null : Number(row.priceMicros),
+    inputSchema: contractColumn.parse(row.inputSchema),
+    outputSchema: contractColumn.parse(row.outputSchema),
+    bindings: bindingsColumn.parse(row.bindings),
+  };
+}
+
+function toInstances(platform: Platform, agent: AgentRow, version: VersionRow): InstanceView[] {
+  const mediaTypes = Object.fromEntries(
+    version.capabilities.map((row) => [row.key, { input: row.inputMediaType, output: row.outputMediaType }]),
+  );
+  return version.instances.map((row) => {
+    const pace = paceOf(platform, row.id);
+    const { observe } = pace;
+    return {
+      id: row.id,
+      endpoint: {
+        url: row.endpoint,
+        ...wireSchema.parse(row),
+        tenant: row.tenant ?? undefined,
+        mediaTypes,
+        observe,
+      },
+      state: row.state,
+      credential: agent.credentials.find(({ origin }) => origin === new URL(row.endpoint).origin),
+      pace,
+    };
+  });
+}
+
+function toAgent(platform: Platform, agent: AgentRow, known: Map<string, Capability> | undefined): AgentView {
+  const activeKeys = new Set(
+    agent.versions
+      .filter(({ status }) => status === 'active')
+      .flatMap(({ capabilities }) => capabilities.filter((row) => !row.withdrawn).map((row) => row.key)),
+  );
+  const versions = agent.versions.map((version) => {
+    const { id, status } = version;
+    const capabilities = version.capabilities.map((row) => {
+      const fresh = toCapability(agent, version.version, row);
+      const before = known?.get(row.id);
+      // Compiled contracts and the search index are cached by identity.
+      return before && isDeepStrictEqual(before, fresh) ? before : fresh;
+    });
+    const listed = capabilities.filter(
+      ({ key }, index) =>
+        !version.capabilities[index]?.withdrawn &&
+        (status === 'active' || (status === 'deprecated' && !activeKeys.has(key))),
+    );
+    const instances = toInstances(platform, agent, version);
+    return { id, standing: { status, health: bestHealth(instances) }, instances, capabilities, listed };
+  });
+  return { id: agent.id, changedIn: String(agent.changedIn), versions };
+}
+
+export async function loadAgents(
+  platform: Platform,
+  ids: string[],
+  known: Map<string, Capability> | undefined,
+): Promise<AgentView[]> {
+  const agents: AgentView[] = [];
+  const sorted = ids.toSorted();
+  for (let start = 0; start < sorted.length; start += PAGE) {
+    const rows = await platform.db.agent.findMany({
+      where: { id: { in: sorted.slice(start, start + PAGE) } },
+      include: INCLUDE,
+      orderBy: { id: 'asc' },
+    });
+    agents.push(...rows.map((row) => toAgent(platform, row, known)));
+  }
+  return agents;
+}
