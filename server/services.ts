@@ -2,6 +2,9 @@ import { startUsage } from './insights/fold';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startReputation } from './registry/reputation/fold';
+import { startReruns } from './runs/rerun';
+import { startSweeper } from './runs/sweep';
+import { startWorker } from './runs/worker';
 
 type Service = (platform: Platform) => void | Promise<void>;
 
@@ -9,7 +12,14 @@ type Service = (platform: Platform) => void | Promise<void>;
 const SHARED: Service[] = [startOutbound];
 
 /** What a worker runs. Each registers its own shutdown. */
-const BACKGROUND: Service[] = [startReputation, startUsage];
+const BACKGROUND: Service[] = [
+  // Runs come first, so that they are the last to be shut down.
+  startSweeper,
+  startWorker,
+  startReruns,
+  startReputation,
+  startUsage,
+];
 
 export async function startShared(platform: Platform): Promise<void> {
   for (const start of SHARED) await start(platform);

@@ -1,6 +1,9 @@
 import type { Caller } from '../access/caller';
+import { exportRun } from '../audit/export-run';
 import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
+import { parseInput } from './errors';
+import { byId } from './trpc';
 
 export interface DownloadRoute {
   /** Under /api/v1, with parameters written as in OpenAPI. */
@@ -13,6 +16,12 @@ export interface DownloadRoute {
 
 /** The GET calls that answer with a file instead of JSON. */
 export const DOWNLOADS: DownloadRoute[] = [
+  {
+    path: '/runs/{id}/evidence',
+    summary: 'A run’s events and their manifest, as a zip',
+    contentType: 'application/zip',
+    get: (caller, input) => exportRun(caller, parseInput(byId, input).id),
+  },
   {
     path: '/evidence/key',
     summary: 'The public signing key, as PEM',

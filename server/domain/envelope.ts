@@ -5,6 +5,12 @@ import { END_STATES, endStateSchema } from './run-status';
 export const MAX_STEPS = 200;
 export const MAX_DEPTH = 5;
 
+const widenableSchema = z.enum(['costLimitMicros', 'tierCeiling']);
+
+/** One limit, raised by a person for one proposal. */
+export const wideningSchema = z.object({ limit: widenableSchema, from: z.int(), to: z.int() });
+export type Widening = z.infer<typeof wideningSchema>;
+
 export const limitsSchema = z.object({
   tierCeiling: tierSchema.default(3),
   /** Null allows every domain. */
@@ -16,6 +22,8 @@ export const limitsSchema = z.object({
   stepLimit: z.int().min(1).max(MAX_STEPS).default(MAX_STEPS),
   depthLimit: z.int().min(0).max(MAX_DEPTH).default(3),
   endStates: z.array(endStateSchema).default([...END_STATES]),
+  /** The limits that a run may ask a person to raise, instead of ending. */
+  widenable: z.array(widenableSchema).default([]),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
@@ -41,5 +49,13 @@ export function narrow(limits: Limits, asked: Partial<Limits>): Limits {
     stepLimit: least(limits.stepLimit, asked.stepLimit),
     depthLimit: least(limits.depthLimit, asked.depthLimit),
     endStates: common(limits.endStates, asked.endStates),
+    // A limit that the caller chose is theirs, and not a reviewer's to raise.
+    widenable: common(limits.widenable, asked.widenable).filter((limit) => asked[limit] === undefined),
   };
+}
+
+export function widen(envelope: Envelope, { limit, to }: Pick<Widening, 'limit' | 'to'>): Envelope {
+  return limit === 'tierCeiling'
+    ? { ...envelope, tierCeiling: tierSchema.parse(to) }
+    : { ...envelope, costLimitMicros: to };
 }

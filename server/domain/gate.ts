@@ -1,6 +1,6 @@
 import { mayUse, type Capability } from './capability';
 import { violationOf } from './contract';
-import type { Envelope } from './envelope';
+import { widen, type Envelope, type Widening } from './envelope';
 import type { JsonObject } from './json';
 import { formatUsd, quoteOf, toUsd, type Micros } from './money';
 import type { Principal } from './principal';
@@ -21,6 +21,8 @@ export interface GateFacts {
     digest: string;
     /** The digest that a person approved, if one did. */
     approvedDigest?: string;
+    /** What the use case's rules say: that a person must look, or which named rule clears tier 3. */
+    routing?: { review: boolean; clearedBy: string | null };
   };
 }
 
@@ -37,8 +39,33 @@ const refuse = (reason: Reason, message: string): GateRefusal => ({ verdict: 're
 export function gate(facts: GateFacts): Verdict {
   const refusal = authorityRefusal(facts) ?? envelopeRefusal(facts) ?? argumentRefusal(facts);
   if (refusal) return refusal;
-  const approved = facts.call !== undefined && facts.call.approvedDigest === facts.call.digest;
-  return facts.capability.tier === 3 && !approved ? { verdict: 'review' } : { verdict: 'allow' };
+  const { call, capability } = facts;
+  if (call && call.approvedDigest === call.digest) return { verdict: 'allow' };
+  const needsPerson = call?.routing?.review || (capability.tier === 3 && !call?.routing?.clearedBy);
+  return { verdict: needsPerson ? 'review' : 'allow' };
+}
+
+/** The same facts under a raised limit. */
+export function widened(facts: GateFacts, widening: Widening): GateFacts {
+  const envelope = widen(facts.envelope, widening);
+  const extra = envelope.costLimitMicros - facts.envelope.costLimitMicros;
+  return { ...facts, envelope, remainingMicros: facts.remainingMicros + extra };
+}
+
+/** For a refused call: the one limit that a person may raise to let it through, if there is one. */
+export function wideningFor(facts: GateFacts): Widening | null {
+  const { envelope, capability, remainingMicros } = facts;
+  const needed = {
+    tierCeiling: capability.tier,
+    costLimitMicros: envelope.costLimitMicros - remainingMicros + quoteOf(capability.priceMicros),
+  };
+  return (
+    envelope.widenable
+      .map((limit) => ({ limit, from: envelope[limit], to: needed[limit] }))
+      .find(
+        (widening) => widening.to > widening.from && gate(widened(facts, widening)).verdict !== 'refuse',
+      ) ?? null
+  );
 }
 
 function authorityRefusal({ principal, capability, stops, envelope }: GateFacts): GateRefusal | null {

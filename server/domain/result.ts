@@ -37,3 +37,8 @@ export type Answer = z.infer<typeof answerSchema>;
 /** What a waiting run asks of its requester. With no schema, the reply is free text. */
 export const questionSchema = z.object({ text: z.string(), schema: jsonObjectSchema.nullable() });
 export type Question = z.infer<typeof questionSchema>;
+
+export function lowestConfidence(results: StepResult[]): number | null {
+  const given = results.flatMap(({ confidence }) => confidence ?? []);
+  return given.length > 0 ? Math.min(...given) : null;
+}

@@ -41,6 +41,7 @@ export type StepStatus = z.infer<typeof stepStatusSchema>;
 export const REASONS = {
   answered: ['completed', 'Answered.'],
   partial_answer: ['completed', 'Answered in part.'],
+  input_missing: ['completed', 'An earlier step did not find what this one needs.'],
   review_rejected: ['refused', 'A reviewer rejected the action.'],
   agent_refused: ['refused', 'The agent declined the request.'],
   nothing_fits: ['referred', 'No agent fits this request, so it was handed to a person.'],
@@ -54,6 +55,7 @@ export const REASONS = {
   agent_throttled: ['failed', 'The agent is taking too many requests.'],
   bad_reply: ['failed', 'The agent’s reply could not be read.'],
   auth_required: ['failed', 'The agent asked for credentials that it has not been given.'],
+  earlier_step: ['failed', 'A step that it depends on did not finish.'],
   interrupted: ['failed', 'Signalbox stopped while the call was under way.'],
   did_not_happen: ['failed', 'A person confirmed that the action did not happen.'],
   outcome_unknown: ['expired', 'Nobody confirmed whether the action happened. It was not sent again.'],

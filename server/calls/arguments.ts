@@ -1,0 +1,70 @@
+import type { Capability } from '../domain/capability';
+import { onlyContractFields } from '../domain/contract';
+import { fieldsOf, type Field } from '../domain/fields';
+import { readPath, type JsonObject } from '../domain/json';
+import type { PlanStep, RunRequest, Wire } from '../domain/plan';
+import type { Principal } from '../domain/principal';
+import type { StepInput, StepResult } from '../domain/result';
+
+export interface Material {
+  step: PlanStep;
+  request: RunRequest;
+  principal: Principal;
+  /** The results of the steps that this one comes after, by step id. */
+  earlier: Map<string, StepResult>;
+  /** Arguments that the requester gave when asked. */
+  supplied: JsonObject;
+}
+
+function asText({ text, data }: StepResult): string {
+  return [text, data && JSON.stringify(data)].filter(Boolean).join('\n');
+}
+
+function follow(wire: Wire, { request, earlier }: Material): unknown {
+  switch (wire.from) {
+    case 'value':
+      return wire.value;
+    case 'input':
+      return readPath(request.input, wire.path);
+    case 'step':
+      return readPath(earlier.get(wire.step)?.data, wire.path) ?? undefined;
+    case 'text': {
+      const results = wire.steps.flatMap((id) => earlier.get(id) ?? []);
+      return results.map((result) => result.text || asText(result)).join('\n\n') || undefined;
+    }
+  }
+}
+
+function argumentsOf(capability: Capability, fields: Field[], material: Material): JsonObject {
+  const { step, request, principal, earlier, supplied } = material;
+  const byName = [...[...earlier.values()].reverse().map(({ data }) => data ?? {}), request.input];
+  const unwired = fields
+    .filter(({ name }) => !Object.hasOwn(step.inputs, name))
+    .map(({ name }) => [name, byName.find((values) => Object.hasOwn(values, name))?.[name]]);
+  const wired = Object.entries(step.inputs).map(([name, wire]) => [name, follow(wire, material)]);
+  const bound = Object.entries(capability.bindings).map(([name, key]) => [name, principal.attributes[key]]);
+  const entries = [...unwired, ...wired, ...Object.entries(supplied), ...bound];
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonObject;
+}
+
+/** What a step is sent, and the required arguments that nothing supplies. */
+export function inputFor(capability: Capability, material: Material): { input: StepInput; missing: Field[] } {
+  const { step, request, earlier } = material;
+  const fields = fieldsOf(capability.inputSchema);
+  const args = argumentsOf(capability, fields, material);
+  if (fields.length > 0) {
+    return {
+      input: { text: step.instruction, data: onlyContractFields(capability.inputSchema, args) },
+      missing: fields.filter(({ name, required }) => required && !Object.hasOwn(args, name)),
+    };
+  }
+  // With no fields to pick by, only a first step is given the request's structured input.
+  const data = step.after.length === 0 ? { ...request.input, ...args } : args;
+  return {
+    input: {
+      text: [step.instruction, ...[...earlier.values()].map(asText)].join('\n\n'),
+      data: Object.keys(data).length > 0 ? data : null,
+    },
+    missing: [],
+  };
+}

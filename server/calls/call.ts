@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { Settlement } from '../budget/settle';
+import { tierSchema } from '../domain/capability';
+import type { Candidate } from '../domain/choice';
+import { wideningSchema } from '../domain/envelope';
+import { payloadRefSchema, type PayloadRef } from '../domain/event';
+import type { Source } from '../domain/result';
+import type { Reason } from '../domain/run-status';
+
+/** One capability with one exact input. */
+export const actionSchema = z.object({
+  capabilityId: z.string(),
+  agentId: z.string(),
+  tier: tierSchema,
+  idempotent: z.boolean(),
+  input: payloadRefSchema,
+  digest: z.string(),
+  reservedMicros: z.int(),
+  /** False when the reservation is the default estimate. */
+  priced: z.boolean(),
+  widening: wideningSchema.optional(),
+});
+export type Action = z.infer<typeof actionSchema>;
+
+export const remoteTaskSchema = z.object({ id: z.string(), contextId: z.string().optional() });
+export type RemoteTask = z.infer<typeof remoteTaskSchema>;
+
+/** An action on its way to one instance. */
+export const callSchema = actionSchema.extend({
+  /** The same on every attempt. */
+  key: z.string(),
+  instanceId: z.string(),
+  /** No other instance or agent could take a retry, so one must wait as long as this instance asks. */
+  alone: z.boolean(),
+  timeoutMs: z.int(),
+  /** True when the run's deadline, not the skill's time-out, set `timeoutMs`. */
+  cutShort: z.boolean(),
+  /** A person checks the result afterwards. */
+  sample: z.boolean(),
+  /** The task that this call answers a question of. */
+  continues: remoteTaskSchema.optional(),
+});
+export type Call = z.infer<typeof callSchema>;
+
+export const approvalSchema = z.object({ reviewId: z.string(), validUntil: z.number(), seq: z.int() });
+export type Approval = z.infer<typeof approvalSchema>;
+
+/** What should happen to a step that is ready. */
+export type Preparation =
+  | { next: 'send'; call: Call; candidates: Candidate[]; rule: string | null; clearedBy: string | null }
+  | { next: 'review'; action: Action; candidates: Candidate[]; rule: string | null }
+  | { next: 'ask'; question: PayloadRef }
+  | { next: 'refuse'; reason: Reason; detail?: PayloadRef };
+
+export type CallResult = Settlement & { latencyMs: number } & (
+    | { outcome: 'succeeded'; result: PayloadRef; status: string; sources: Source[] }
+    | { outcome: 'input_required'; question: PayloadRef; task: RemoteTask | undefined }
+    | {
+        outcome: 'failed';
+        reason: Reason;
+        detail?: PayloadRef;
+        /** What is known of the agent's side. Only `not_sent` proves that nothing happened there. */
+        reached: 'not_sent' | 'replied' | 'unknown';
+        retryAfterMs?: number;
+      }
+  );

@@ -1,0 +1,24 @@
+import type { Envelope } from '../domain/envelope';
+import type { RunRequest } from '../domain/plan';
+import type { Principal } from '../domain/principal';
+import type { Stop } from '../domain/stop-switch';
+import type { PriorityMode } from '../domain/use-case';
+import type { Content } from '../evidence/content';
+import type { Platform } from '../platform/platform';
+import type { Registry } from '../registry/view';
+
+/** What planning and calls know of the run that they serve, as it stands at this moment. */
+export interface RunContext {
+  platform: Platform;
+  runId: string;
+  release: number;
+  dry: boolean;
+  envelope: Envelope;
+  priorityMode: PriorityMode;
+  principal: Principal;
+  request: RunRequest;
+  registry: Registry;
+  stops: readonly Stop[];
+  content: Content;
+  now: number;
+}

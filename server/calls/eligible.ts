@@ -1,0 +1,37 @@
+import { mayUse, type Capability } from '../domain/capability';
+import { gate, wideningFor, type GateFacts, type GateRefusal } from '../domain/gate';
+import type { Micros } from '../domain/money';
+import type { RunContext } from './context';
+
+export function gateFacts(run: RunContext, capability: Capability, remainingMicros: Micros): GateFacts {
+  return { envelope: run.envelope, principal: run.principal, stops: run.stops, capability, remainingMicros };
+}
+
+/** Those of the capabilities that exist for this run. */
+export function offered(run: RunContext, capabilities: readonly Capability[] = []): Capability[] {
+  const { agentId } = run.request;
+  return capabilities.filter(
+    (capability) => mayUse(run.principal, capability) && (!agentId || capability.agentId === agentId),
+  );
+}
+
+/** The members of a family that the gate lets through; failing that, those that a person could let through. */
+export function eligible(
+  run: RunContext,
+  step: { family: string; capability: string },
+  remainingMicros: Micros,
+): Capability[] | GateRefusal {
+  const judged = offered(run, run.registry.byFamily.get(step.family)).map((capability) => {
+    const facts = gateFacts(run, capability, remainingMicros);
+    return { facts, verdict: gate(facts) };
+  });
+  const allowed = judged.filter(({ verdict }) => verdict.verdict !== 'refuse');
+  const usable = allowed.length > 0 ? allowed : judged.filter(({ facts }) => wideningFor(facts));
+  if (usable.length > 0) return usable.map(({ facts }) => facts.capability);
+  const first = judged[0]?.verdict;
+  return first?.verdict === 'refuse' ? first : unknownCapability(step.capability);
+}
+
+export function unknownCapability(key: string): GateRefusal {
+  return { verdict: 'refuse', reason: 'unknown_capability', message: `No available agent offers “${key}”.` };
+}

@@ -1,0 +1,31 @@
+import type { RunContext } from '../calls/context';
+import { offered } from '../calls/eligible';
+import type { Plan, Workflow } from '../domain/plan';
+import { findCapabilities } from '../registry/discovery/find';
+
+const SEARCH_DEPTH = 50;
+
+/** Skills that share an id need not do the same thing. The words of the step decide; failing that, the newest. */
+async function familyOf(run: RunContext, key: string, instruction: string): Promise<string> {
+  const named = offered(run, run.registry.byKey.get(key));
+  const newest = named.reduce<(typeof named)[number] | undefined>(
+    (one, other) => (one && one.id > other.id ? one : other),
+    undefined,
+  );
+  if (!newest || named.every(({ family }) => family === newest.family)) return newest?.family ?? '';
+  const { items } = await findCapabilities(run.platform, run.principal, {
+    text: instruction,
+    limit: SEARCH_DEPTH,
+    agentId: run.request.agentId,
+  });
+  return (items.find(({ capability, fits }) => fits && capability.key === key)?.capability ?? newest).family;
+}
+
+export async function planOfWorkflow(run: RunContext, workflow: Workflow): Promise<Plan> {
+  const steps: Plan['steps'] = [];
+  for (const step of workflow.steps) {
+    const instruction = step.instruction ?? run.request.text;
+    steps.push({ ...step, instruction, family: await familyOf(run, step.capability, instruction) });
+  }
+  return { source: 'workflow', steps, uncovered: [] };
+}

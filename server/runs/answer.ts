@@ -1,0 +1,57 @@
+import { labelOf } from '../domain/fields';
+import type { JsonObject } from '../domain/json';
+import { planSchema } from '../domain/plan';
+import { stepResultSchema, type Answer, type StepResult } from '../domain/result';
+import { describeReason } from '../domain/run-status';
+import type { Content } from '../evidence/content';
+import type { RunState, Step } from './machine/state';
+
+function dataAsText(data: JsonObject): string {
+  return Object.entries(data)
+    .map(([name, value]) => `${labelOf(name)}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join('\n');
+}
+
+function textOf(step: Step, result: StepResult | undefined): string {
+  if (!result) return `A person confirmed that “${step.name}” was carried out.`;
+  const fallback =
+    result.status === 'not_found' ? `“${step.name}” found nothing.` : `“${step.name}” is done.`;
+  return result.text.trim() || dataAsText(result.data ?? {}) || fallback;
+}
+
+/** The words of the last producing steps, all of them when they ran side by side, and what is lacking. */
+export async function composeAnswer(
+  content: Content,
+  state: RunState,
+): Promise<{ answer?: Answer; partial: boolean }> {
+  const results = new Map<Step, StepResult | undefined>();
+  for (const step of state.steps) {
+    if (step.phase.is !== 'completed') continue;
+    results.set(step, step.phase.result && (await content.get(step.phase.result, stepResultSchema)));
+  }
+  if (results.size === 0 || !state.plan) return { partial: false };
+
+  // A result is used up by a producing step after it, also by way of a check between them.
+  const used = new Set<string>();
+  for (const step of [...results.keys()].reverse()) {
+    if (!step.checks || used.has(step.id)) for (const id of step.after) used.add(id);
+  }
+  const last = [...results].filter(([step]) => !step.checks && !used.has(step.id));
+  const { uncovered } = await content.get(state.plan.ref, planSchema);
+  const missing = [
+    ...uncovered.map((part) => `No agent covers “${part}”.`),
+    ...state.steps.flatMap(({ name, phase }) =>
+      'reason' in phase ? `“${name}” gave no result. ${describeReason(phase.reason)}` : [],
+    ),
+    ...[...results].flatMap(([{ name }, result]) =>
+      result?.status === 'partial' ? `“${name}” did only part of its work.` : [],
+    ),
+  ];
+  const sources = new Map(
+    [...results.values()].flatMap((result) => result?.sources ?? []).map((source) => [source.id, source]),
+  );
+  const text = (last.length > 0 ? last : [...results])
+    .map(([step, result]) => textOf(step, result))
+    .join('\n\n');
+  return { answer: { text, missing, sources: [...sources.values()] }, partial: missing.length > 0 };
+}

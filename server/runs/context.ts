@@ -1,0 +1,51 @@
+import { loadPrincipal } from '../access/principals';
+import type { RunContext } from '../calls/context';
+import { requestSchema } from '../domain/plan';
+import type { Principal } from '../domain/principal';
+import type { Content } from '../evidence/content';
+import type { Platform } from '../platform/platform';
+import { view } from '../platform/view';
+import { activeStops } from '../policy/stop-switches';
+import { registryView } from '../registry/view';
+import type { Lease } from './claim';
+
+/** Filled as runs ask, and dropped whole like any view. */
+const principalsView = view('policy', () => Promise.resolve(new Map<string, Promise<Principal | null>>()));
+
+async function requesterOf(platform: Platform, id: string, notBefore: number): Promise<Principal | null> {
+  const principals = await principalsView(platform, notBefore);
+  const principal = principals.get(id) ?? loadPrincipal(platform.db, id);
+  principals.set(id, principal);
+  return principal;
+}
+
+/**
+ * The world as a run sees it now, and no earlier than `notBefore`. `active` is false once its requester
+ * has been disabled: the run is then described in their name, with no rights at all.
+ */
+export async function contextOf(
+  platform: Platform,
+  lease: Lease,
+  content: Content,
+  notBefore: number,
+): Promise<RunContext & { active: boolean }> {
+  const principal = await requesterOf(platform, lease.principalId, notBefore);
+  return {
+    platform,
+    runId: lease.id,
+    release: lease.releaseId,
+    dry: lease.dry,
+    envelope: lease.state.envelope,
+    priorityMode: lease.priorityMode,
+    active: principal !== null,
+    principal: principal ?? {
+      ...{ id: lease.principalId, kind: 'person', name: 'A disabled account', teamId: lease.teamId },
+      ...{ roles: [], grants: [], teamIds: [], attributes: {}, useCaseKeys: [], onBehalfOfId: null },
+    },
+    request: await content.get({ id: lease.requestId }, requestSchema),
+    registry: await registryView(platform, notBefore),
+    stops: await activeStops(platform, notBefore),
+    content,
+    now: Date.now() - lease.clockOffsetMs,
+  };
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { Caller } from '../../access/caller';
+import { principalNames } from '../../access/principals';
+import { limitsSchema } from '../../domain/envelope';
+import { eventBodySchema } from '../../domain/event';
+import { readPayloads } from '../../evidence/payloads';
+import { registryView } from '../../registry/view';
+import { findRun, withheldFrom } from '../find';
+import { withFacts } from './facts';
+import { EXPLAINED_TYPES, sentenceOf } from './sentences';
+import { stepStorySchema, storyOf } from './steps';
+
+export const explanationSchema = z.object({
+  requesterName: z.string(),
+  teamName: z.string(),
+  limits: limitsSchema,
+  log: z.array(
+    z.object({
+      id: z.string(),
+      at: z.string(),
+      type: z.string(),
+      stepId: z.string().nullable(),
+      text: z.string(),
+    }),
+  ),
+  steps: z.array(stepStorySchema),
+});
+
+/** The explain log and each step's story. Both are views of the run's events. */
+export async function explainRun(caller: Caller, id: string): Promise<z.infer<typeof explanationSchema>> {
+  const { platform, principal } = caller;
+  const { db, keys } = platform;
+  const run = await findRun(caller, id);
+  const { envelope, steps } = run.state;
+  const rows = await db.event.findMany({
+    where: { runId: id, type: { in: EXPLAINED_TYPES } },
+    orderBy: [{ stream: 'desc' }, { seq: 'asc' }],
+    select: { body: true },
+  });
+  let leftMicros = envelope.costLimitMicros;
+  const events = rows.map(({ body }) => {
+    const event = withFacts(eventBodySchema.parse(body));
+    return { ...event, leftMicros: (leftMicros -= event.data.costMicros ?? 0) };
+  });
+
+  const shown = (await withheldFrom(db, principal, run)) ? [] : events.filter(({ data }) => data.stepId);
+  const content = await readPayloads(
+    db,
+    keys,
+    shown.flatMap(({ payloads }) => Object.values(payloads).map((ref) => ref.id)),
+  );
+  const people = await principalNames(
+    db,
+    events.flatMap(({ actor, data }) => [actor.id, ...(data.approverIds ?? [])]),
+  );
+  const team = await db.team.findUniqueOrThrow({ where: { id: run.teamId } });
+  const registry = await registryView(platform);
+  const names = {
+    person: (personId: string) => people.get(personId) ?? 'Signalbox',
+    step: (stepId?: string) => `“${steps.find((step) => step.id === stepId)?.name ?? stepId}”`,
+    capability: (capabilityId = '') => registry.byId.get(capabilityId),
+  };
+  return {
+    requesterName: names.person(run.principalId),
+    teamName: team.name,
+    limits: envelope,
+    log: events.map((event) => ({
+      id: `${event.stream}/${event.seq}`,
+      at: event.at,
+      type: event.type,
+      stepId: event.data.stepId ?? null,
+      text: sentenceOf(event, { ...names, leftMicros: event.leftMicros }),
+    })),
+    steps: steps.map((step) => storyOf(step, events, registry, content)),
+  };
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { candidateSchema } from '../../domain/choice';
+import { wideningSchema } from '../../domain/envelope';
+import type { EventBody } from '../../domain/event';
+import { reasonSchema } from '../../domain/run-status';
+
+/** Every field that explaining reads from the data of a run's events. Each type of event has some. */
+const factsSchema = z
+  .object({
+    stepId: z.string(),
+    capabilityId: z.string(),
+    attempt: z.int(),
+    candidates: z.array(candidateSchema),
+    rule: z.string().nullable(),
+    clearedBy: z.string().nullable(),
+    reviewId: z.string().nullable(),
+    tier: z.int(),
+    widening: wideningSchema,
+    outcome: z.string(),
+    status: z.string(),
+    reason: reasonSchema.nullable(),
+    code: z.string(),
+    edited: z.boolean(),
+    approverIds: z.array(z.string()),
+    latencyMs: z.number(),
+    reservedMicros: z.number(),
+    costMicros: z.number(),
+    costBasis: z.string(),
+    overcharged: z.boolean(),
+    spentMicros: z.number(),
+    activeMs: z.number(),
+    source: z.string(),
+    steps: z.array(z.object({ name: z.string() })),
+  })
+  .partial();
+
+export type RunEvent = Omit<EventBody, 'data'> & { data: z.infer<typeof factsSchema> };
+
+export function withFacts(event: EventBody): RunEvent {
+  return { ...event, data: factsSchema.parse(event.data) };
+}

@@ -1,0 +1,134 @@
+import type { Capability } from '../../domain/capability';
+import type { Candidate } from '../../domain/choice';
+import { labelOf } from '../../domain/fields';
+import { formatUsd, toUsd } from '../../domain/money';
+import { describeReason } from '../../domain/run-status';
+import type { RunEvent } from './facts';
+
+/** What turns the ids in an event into words. */
+export interface Names {
+  person(id: string): string;
+  step(id: string | undefined): string;
+  capability(id: string | undefined): Pick<Capability, 'agentName' | 'version'> | undefined;
+  /** What the run may still spend, after this event. */
+  leftMicros: number;
+}
+
+const usd = (micros = 0): string => formatUsd(toUsd(micros));
+const time = (ms = 0): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+const list = (items: string[]): string => new Intl.ListFormat('en').format(items);
+
+function agent(names: Names, capabilityId: string | undefined): string {
+  const capability = names.capability(capabilityId);
+  return capability ? `${capability.agentName} ${capability.version}` : 'An agent';
+}
+
+function choice(names: Names, [winner, ...others]: Candidate[] = []): string {
+  if (!winner) return '';
+  if (others.length === 0) return 'It is the only agent that can do this here.';
+  const losers = others.map(
+    ({ capabilityId, score }) => `${agent(names, capabilityId)} (${score.toFixed(2)})`,
+  );
+  return `It scored ${winner.score.toFixed(2)}${winner.note ? ` (${winner.note})` : ''} against ${list(losers)}.`;
+}
+
+function sent({ data }: RunEvent, names: Names): string[] {
+  const { stepId, capabilityId, attempt = 1, reviewId, clearedBy, candidates, reservedMicros } = data;
+  return [
+    `Sent ${names.step(stepId)} to ${agent(names, capabilityId)}${reviewId ? ' as approved' : ''}${attempt > 1 ? `, attempt ${attempt}` : ''}.`,
+    choice(names, candidates),
+    clearedBy ? `The eligibility rule “${clearedBy}” cleared it without review.` : '',
+    reservedMicros ? `Reserved ${usd(reservedMicros)}.` : '',
+  ];
+}
+
+function returned({ data }: RunEvent, names: Names): string[] {
+  const { capabilityId, outcome, status, reason, latencyMs, costMicros, costBasis, overcharged } = data;
+  const verbs: Record<string, string> = {
+    success: 'answered',
+    partial: 'answered in part',
+    not_found: 'found nothing',
+  };
+  const verb = outcome === 'input_required' ? 'asked a question' : (verbs[status ?? ''] ?? 'gave no result');
+  return [
+    `${agent(names, capabilityId)} ${verb}${reason === 'interrupted' ? '' : ` in ${time(latencyMs)}`}.`,
+    reason ? describeReason(reason) : '',
+    `Cost ${usd(costMicros)}${costBasis === 'estimated' && costMicros ? ' (assumed)' : ''}, ${usd(Math.max(0, names.leftMicros))} left.`,
+    overcharged ? 'That is more than its price, so the run spends no further.' : '',
+  ];
+}
+
+function proposed({ data }: RunEvent, names: Names): string[] {
+  const { stepId, capabilityId, widening, rule, tier, candidates } = data;
+  const limit =
+    widening?.limit === 'tierCeiling' ? `tier ${widening.to}` : `a budget of ${usd(widening?.to)}`;
+  const why = widening
+    ? `it needs ${limit}`
+    : rule
+      ? `the rule “${rule}” applies`
+      : `it is a tier ${tier} action`;
+  return [
+    `${names.step(stepId)} by ${agent(names, capabilityId)} waits for a person: ${why}.`,
+    choice(names, candidates),
+  ];
+}
+
+function reviewed({ data, actor }: RunEvent, names: Names): string[] {
+  const who = list((data.approverIds ?? [actor.id]).map((id) => names.person(id)));
+  const step = names.step(data.stepId);
+  const said: Record<string, string> = {
+    approved: `${data.edited ? 'edited and approved' : 'approved'} ${step}`,
+    rejected: `rejected ${step} (${labelOf(data.code ?? '').toLowerCase()})`,
+    happened: `confirmed that ${step} happened`,
+    did_not_happen: `confirmed that ${step} did not happen`,
+  };
+  return [`${who} ${said[data.outcome ?? '']}.`];
+}
+
+function planned({ data: { steps = [], source } }: RunEvent): string[] {
+  const count = steps.length === 1 ? '1 step' : `${steps.length} steps`;
+  const by = source === 'workflow' ? 'The caller’s workflow has' : 'The built-in planner made a plan of';
+  return [`${by} ${count}: ${list(steps.map(({ name }) => name))}.`, 'It passed the validator.'];
+}
+
+const because = ({ data: { reason } }: RunEvent): string => (reason ? describeReason(reason) : '');
+
+const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
+  'run.created': ({ actor }, names) => [
+    `${names.person(actor.id)} made the request, with a budget of ${usd(names.leftMicros)}.`,
+  ],
+  'plan.made': planned,
+  'plan.revised': ({ data }, names) => [
+    `The plan goes on without ${names.step(data.stepId)}. Finished steps are kept.`,
+  ],
+  'call.sent': sent,
+  'call.returned': returned,
+  'step.proposed': proposed,
+  'step.reviewed': reviewed,
+  'step.in_doubt': ({ data }, names) => [
+    `It is not known whether ${names.step(data.stepId)} took effect.`,
+    'It is not safe to send twice, so a person has been asked.',
+  ],
+  'step.failed': (event, names) => [
+    `${names.step(event.data.stepId)} ended without a result.`,
+    because(event),
+  ],
+  'step.skipped': (event, names) => [`${names.step(event.data.stepId)} was dropped.`, because(event)],
+  'input.asked': ({ data }, names) => [`${names.step(data.stepId)} waits for a reply from the requester.`],
+  'input.given': ({ actor }, names) => [`${names.person(actor.id)} replied.`],
+  'run.halted': (event, names) =>
+    event.data.reason === 'cancelled'
+      ? [`${names.person(event.actor.id)} cancelled the run.`]
+      : ['No more calls will start.', because(event)],
+  'run.ended': (event) => [
+    because(event),
+    `In all ${usd(event.data.spentMicros)} and ${time(event.data.activeMs)} of active time.`,
+  ],
+  'run.marked_wrong': ({ actor }, names) => [`${names.person(actor.id)} marked the answer wrong.`],
+};
+
+export const EXPLAINED_TYPES = Object.keys(SENTENCES);
+
+export function sentenceOf(event: RunEvent, names: Names): string {
+  return (SENTENCES[event.type]?.(event, names) ?? []).filter(Boolean).join(' ');
+}

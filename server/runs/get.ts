@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import type { Caller } from '../access/caller';
+import { tierSchema } from '../domain/capability';
+import { jsonObjectSchema } from '../domain/json';
+import { toUsd } from '../domain/money';
+import { nearMissSchema, requestSchema } from '../domain/plan';
+import { answerSchema, questionSchema, sourceSchema } from '../domain/result';
+import {
+  describeReason,
+  hasEnded,
+  reasonSchema,
+  runStatusSchema,
+  stepStatusSchema,
+} from '../domain/run-status';
+import { readPayloads } from '../evidence/payloads';
+import { registryView } from '../registry/view';
+import { reviewsOfRun, runReviewSchema } from '../review/of-run';
+import { mayCancel } from './cancel';
+import { findRun, withheldFrom } from './find';
+import { statusOf, stepStatusOf } from './machine/read';
+
+const stepSchema = z.object({
+  id: z.string(),
+  capability: z.string(),
+  name: z.string(),
+  after: z.array(z.string()),
+  tier: tierSchema,
+  status: stepStatusSchema,
+  reason: reasonSchema.nullable(),
+  agentId: z.string().nullable(),
+  agentName: z.string().nullable(),
+  attempts: z.int(),
+  costUsd: z.number(),
+});
+
+export const runSchema = z.object({
+  id: z.string(),
+  caseId: z.string(),
+  status: runStatusSchema,
+  reason: reasonSchema.nullable(),
+  /** The reason as a sentence, with its cause where the caller may read it. */
+  explanation: z.string().nullable(),
+  /** Why the request, the answer and the questions are null or empty for this caller. */
+  withheld: z.enum(['no_grant', 'under_review']).nullable(),
+  request: z.string().nullable(),
+  input: jsonObjectSchema.nullable(),
+  answer: z.string().nullable(),
+  /** What a partial answer lacks. */
+  missing: z.array(z.string()),
+  sources: z.array(sourceSchema),
+  spentUsd: z.number(),
+  budgetUsd: z.number(),
+  activeMs: z.number(),
+  useCase: z.string(),
+  origin: z.string(),
+  planSource: z.string().nullable(),
+  steps: z.array(stepSchema),
+  /** What the run waits to hear from its requester. */
+  questions: z.array(questionSchema.extend({ id: z.string(), stepId: z.string() })),
+  reviews: z.array(runReviewSchema),
+  /** When nothing fits: the skills that came closest. */
+  nearest: z.array(nearMissSchema),
+  /** The run that a reviewer started in place of a referred one. */
+  followedById: z.string().nullable(),
+  mine: z.boolean(),
+  mayCancel: z.boolean(),
+  markedWrong: z.boolean(),
+  createdAt: z.string(),
+  endedAt: z.string().nullable(),
+});
+export type RunView = z.infer<typeof runSchema>;
+
+export async function getRun(caller: Caller, id: string): Promise<RunView> {
+  const { platform, principal } = caller;
+  const { db, keys } = platform;
+  const run = await findRun(caller, id);
+  const { steps, end, envelope, plan, nearest = [], spentMicros, activeMs } = run.state;
+  const status = statusOf(run.state);
+  const asking = steps.flatMap(({ id: stepId, phase }) =>
+    phase.is === 'asking' ? { ...phase, stepId } : [],
+  );
+  const withheld = await withheldFrom(db, principal, run);
+  const wanted = [
+    run.requestId,
+    end?.answer?.id,
+    end?.detail?.id,
+    ...asking.map(({ question }) => question.id),
+  ];
+  const content = await readPayloads(db, keys, withheld ? [] : wanted.filter((one) => one !== undefined));
+  const read = <T>(payloadId: string | undefined, schema: z.ZodType<T>): T | undefined =>
+    schema.optional().parse(content.get(payloadId ?? ''));
+  const request = read(run.requestId, requestSchema);
+  const answer = read(end?.answer?.id, answerSchema);
+  const registry = await registryView(platform);
+  const follower =
+    run.referralId &&
+    (await db.run.findFirst({ where: { caseId: run.caseId, id: { gt: id } }, select: { id: true } }));
+
+  return {
+    ...{
+      id,
+      caseId: run.caseId,
+      status,
+      withheld,
+      nearest,
+      activeMs,
+      origin: run.origin,
+      useCase: run.useCaseKey,
+    },
+    reason: end?.reason ?? null,
+    explanation: end ? [describeReason(end.reason), read(end.detail?.id, z.string())].join(' ').trim() : null,
+    request: request?.text ?? null,
+    input: request?.input ?? null,
+    answer: answer?.text ?? null,
+    missing: answer?.missing ?? [],
+    sources: answer?.sources ?? [],
+    spentUsd: toUsd(spentMicros),
+    budgetUsd: toUsd(envelope.costLimitMicros),
+    planSource: plan?.source ?? null,
+    steps: steps.map((step) => ({
+      ...step,
+      status: stepStatusOf(step),
+      reason: 'reason' in step.phase ? step.phase.reason : null,
+      agentId: step.agentId ?? null,
+      agentName: registry.byId.get(step.capabilityId ?? '')?.agentName ?? null,
+      costUsd: toUsd(step.costMicros),
+    })),
+    questions: asking.flatMap(({ waitId, stepId, question }) => {
+      const asked = read(question.id, questionSchema);
+      return asked ? { ...asked, id: waitId, stepId } : [];
+    }),
+    reviews: run.state.reviewed ? await reviewsOfRun(db, keys, id, principal) : [],
+    followedById: follower ? follower.id : null,
+    mine: run.principalId === principal.id,
+    mayCancel: !hasEnded(status) && !run.state.halt && mayCancel(principal, run),
+    markedWrong: run.markedWrongAt !== null,
+    createdAt: run.createdAt.toISOString(),
+    endedAt: run.endedAt?.toISOString() ?? null,
+  };
+}

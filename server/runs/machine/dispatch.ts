@@ -1,0 +1,86 @@
+import type { Preparation } from '../../calls/call';
+import type { EventRef } from '../../domain/event';
+import { loseStep } from './losses';
+import type { Transition } from './protocol';
+import { stepOf } from './read';
+import type { Step } from './state';
+import { emit, eventAt, nextWaitId, patchStep } from './transition';
+import { askRequester } from './waits';
+
+type Of<Next> = Extract<Preparation, { next: Next }>;
+
+/** The events that a call follows from: the plan, the results before it, and its approval. */
+function causesOf(next: Transition, step: Step): EventRef[] {
+  const results = step.after.flatMap((id) => {
+    const { phase } = stepOf(next.state, id);
+    return phase.is === 'completed' ? phase.seq : [];
+  });
+  return [next.state.plan?.seq, ...results, step.approved?.approval.seq].flatMap((seq) =>
+    seq ? eventAt(next, seq) : [],
+  );
+}
+
+function send(next: Transition, step: Step, { call, candidates, rule, clearedBy }: Of<'send'>): void {
+  const { key, capabilityId, agentId, instanceId, tier, digest, reservedMicros } = call;
+  const attempt = step.attempts + 1;
+  const reviewId = step.approved?.approval.reviewId ?? null;
+  const seq = emit(next, {
+    type: 'call.sent',
+    data: {
+      ...{ stepId: step.id, key, attempt, capabilityId, agentId, instanceId, tier, digest, reservedMicros },
+      ...{ candidates, rule, clearedBy, reviewId },
+    },
+    payloads: { input: call.input },
+    parents: causesOf(next, step),
+  });
+  const flight = { call, seq, sentAt: next.state.clock };
+  patchStep(next, step.id, { phase: { is: 'sent', ...flight }, attempts: attempt, agentId, capabilityId });
+  next.writes.push({ write: 'journal', entry: { ...flight, stepId: step.id, attempt } });
+  next.effects.push({ do: 'send', stepId: step.id, flight });
+}
+
+function propose(next: Transition, step: Step, { action, candidates, rule }: Of<'review'>): void {
+  const { capabilityId, agentId, tier, digest, reservedMicros, widening } = action;
+  const waitId = nextWaitId(next);
+  const seq = emit(next, {
+    type: 'step.proposed',
+    data: {
+      stepId: step.id,
+      capabilityId,
+      agentId,
+      tier,
+      digest,
+      reservedMicros,
+      widening,
+      candidates,
+      rule,
+    },
+    payloads: { input: action.input },
+    parents: causesOf(next, step),
+  });
+  patchStep(next, step.id, {
+    phase: { is: 'proposed', waitId, action },
+    agentId,
+    capabilityId,
+    approved: undefined,
+  });
+  next.writes.push({ write: 'review', request: { kind: 'approval', stepId: step.id, waitId, action, seq } });
+}
+
+export function applyPreparation(next: Transition, step: Step, preparation: Preparation): void {
+  if (step.phase.is !== 'pending') return;
+  switch (preparation.next) {
+    case 'send':
+      return send(next, step, preparation);
+    case 'review':
+      return propose(next, step, preparation);
+    case 'ask':
+      return askRequester(next, step, preparation.question);
+    case 'refuse': {
+      // When another attempt cannot be had, the step ends for the reason that the last one failed.
+      const noRetry = preparation.reason === 'over_budget' || preparation.reason === 'unknown_capability';
+      const { reason, detail } = (noRetry && step.failures?.at(-1)) || preparation;
+      return loseStep(next, step, reason, detail);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { loadPrincipal } from '../access/principals';
+import { runStream } from '../domain/event';
+import { requestSchema } from '../domain/plan';
+import { readPayload } from '../evidence/payloads';
+import { RERUN_QUEUE, type RerunJob } from '../platform/jobs';
+import type { Platform } from '../platform/platform';
+import { runStateSchema } from './machine/state';
+import { startRun } from './start';
+
+/** Runs a referred request again for its requester, inside the same limits, on the agent that a reviewer chose. */
+async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob): Promise<void> {
+  const { db, keys } = platform;
+  const run = await db.run.findUniqueOrThrow({ where: { id: runId } });
+  const principal = await loadPrincipal(db, run.principalId);
+  const request = await readPayload(db, keys, run.requestId, requestSchema);
+  if (!principal || !request) return;
+  const { envelope, seq } = runStateSchema.parse(run.state);
+  await startRun(
+    { platform, principal },
+    { request: request.text, input: request.input, useCase: run.useCaseKey, agentId },
+    {
+      origin: run.origin === 'example' ? 'example' : 'request',
+      idempotencyKey: `rerun ${reviewId}`,
+      follows: { caseId: run.caseId, cause: { stream: runStream(runId), seq }, limits: envelope },
+    },
+  );
+}
+
+export async function startReruns(platform: Platform): Promise<void> {
+  await platform.jobs.work<RerunJob>(RERUN_QUEUE, { pollingIntervalSeconds: 1 }, async (jobs) => {
+    for (const { data } of jobs) await rerun(platform, data);
+  });
+  platform.closers.add(() => platform.jobs.offWork(RERUN_QUEUE));
+}

@@ -1,0 +1,63 @@
+import type { RunContext } from '../calls/context';
+import { runStream } from '../domain/event';
+import { lowestConfidence, stepInputSchema, stepResultSchema } from '../domain/result';
+import type { Basis, ReviewSubject } from '../review/subject';
+import type { ReviewRequest } from './machine/protocol';
+import { stepOf } from './machine/read';
+import type { RunState, Step } from './machine/state';
+
+/** Every finished step that one rests on, however far back. */
+async function basisOf(run: RunContext, state: RunState, step: Step): Promise<Basis[]> {
+  const earlier = new Set(step.after);
+  for (const id of earlier) for (const before of stepOf(state, id).after) earlier.add(before);
+  const basis: Basis[] = [];
+  for (const { id, name, phase, capabilityId = '' } of state.steps) {
+    if (!earlier.has(id) || phase.is !== 'completed' || !phase.result) continue;
+    const agentName = run.registry.byId.get(capabilityId)?.agentName ?? '';
+    basis.push({ skillName: name, agentName, result: await run.content.get(phase.result, stepResultSchema) });
+  }
+  return basis;
+}
+
+/** Gathers all that a reviewer will be shown, before the transaction that opens the review. */
+export async function subjectOf(
+  run: RunContext,
+  state: RunState,
+  request: ReviewRequest,
+): Promise<ReviewSubject> {
+  const ofRun = {
+    runId: run.runId,
+    release: run.release,
+    envelope: run.envelope,
+    requester: run.principal,
+    requestText: run.request.text,
+    cause: { stream: runStream(run.runId), seq: request.seq },
+  };
+  if (request.kind === 'referral')
+    return { ...ofRun, kind: 'referral', reason: request.reason, nearest: state.nearest ?? [] };
+
+  const { action, stepId } = request;
+  const capability = run.registry.byId.get(action.capabilityId);
+  if (!capability) throw new Error(`Capability ${action.capabilityId} is not in the registry.`);
+  const basis = await basisOf(run, state, stepOf(state, stepId));
+  const ofCall = {
+    ...{ ...ofRun, stepId, capability, basis, inputRef: action.input, digest: action.digest },
+    input: await run.content.get(action.input, stepInputSchema),
+    confidence: lowestConfidence(basis.map(({ result }) => result)),
+  };
+  if (request.kind === 'sample')
+    return { ...ofCall, kind: 'sample', result: await run.content.get(request.result, stepResultSchema) };
+  const { waitId } = request;
+  if (request.kind === 'unknown_outcome') {
+    return {
+      ...ofCall,
+      kind: request.kind,
+      waitId,
+      reason: request.reason,
+      sentAt: new Date(request.sentAt),
+    };
+  }
+  return action.widening
+    ? { ...ofCall, kind: 'widen', waitId, ...action.widening }
+    : { ...ofCall, kind: 'approval', waitId, proposalId: waitId };
+}

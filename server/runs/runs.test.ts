@@ -1,0 +1,363 @@
+import { createHash } from 'node:crypto';
+import { strFromU8, unzipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { barrier } from '../testing/agents';
+import { ENDED, chainOf, fanOf, useSkills } from '../testing/runs';
+import { useSignalbox } from '../testing/signalbox';
+import { adoptOrphans, expireWaits } from './sweep';
+
+const box = useSignalbox();
+const skill = useSkills(box);
+
+async function start(plan, more = {}, as = box.admin) {
+  const { status, body } = await as.rest('POST', '/runs', { request: 'Do the work', plan, ...more });
+  expect(status, body.message).toBe(200);
+  return body.id;
+}
+const run = async (plan, more = {}) => box.settled(await start(plan, more));
+const ended = (id, as = box.admin) => box.settled(id, { status: ENDED, as });
+const statuses = ({ steps }) => steps.map((step) => step.status);
+const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });
+
+describe('steps', () => {
+  test('a plain-text step gets its instruction and the outputs before it, and the last one answers', async () => {
+    const first = await skill(() => 'forty-two', { costUsd: 0.02 });
+    const second = await skill(({ text }) => text.toUpperCase(), { costUsd: 0.005 });
+    const id = await start(chainOf(first, second));
+    await ended(id);
+    expect((await box.admin.rest('GET', `/runs/${id}`)).body).toMatchObject({
+      ...{ id, status: 'completed', reason: 'answered', answer: 'DO THE WORK\n\nFORTY-TWO', spentUsd: 0.025 },
+      steps: [
+        { id: 's1', agentId: first.id, status: 'completed' },
+        { id: 's2', agentId: second.id, status: 'completed' },
+      ],
+    });
+  });
+
+  test('independent steps are in flight together, and every result is in the answer', async () => {
+    const gates = [barrier(), barrier()];
+    const left = await skill(() => gates[0].wait().then(() => 'left'));
+    const right = await skill(() => gates[1].wait().then(() => 'right'));
+    const id = await start(fanOf(left, right));
+    await Promise.all(gates.map((gate) => gate.reached));
+    for (const gate of gates) gate.release();
+    expect((await ended(id)).answer).toBe('left\n\nright');
+  });
+
+  test('a handoff carries only the fields of the next contract', async () => {
+    const lookup = await skill(() => ({ data: { total: 12, cardNumber: '4111' } }));
+    const sum = await skill(({ data }) => `${data.total}`, { input: object({ total: { type: 'number' } }) });
+    await run(chainOf(lookup, sum), { input: { secret: 'x' } });
+    expect(sum.calls.map(({ text, data }) => ({ text, data }))).toEqual([
+      { text: 'Do the work', data: { total: 12 } },
+    ]);
+  });
+
+  test.each([
+    ['a reply that breaks its contract', () => ({ data: { total: 'many' } }), 'contract_violation'],
+    ['an empty reply', () => '', 'bad_reply'],
+    ['a failed task', () => Promise.reject(new Error('No disk')), 'agent_error'],
+  ])('%s fails the run and reaches no later step', async (_name, handler, reason) => {
+    const broken = await skill(handler, { output: object({ total: { type: 'number' } }) });
+    const next = await skill(() => 'unreached');
+    const result = await run(chainOf(broken, next));
+    expect(result).toMatchObject({ status: 'failed', reason, answer: null });
+    expect(statuses(result)).toEqual(['failed', 'skipped']);
+    expect(next.calls).toEqual([]);
+  });
+
+  test('NUL and broken Unicode pass through as text', async () => {
+    const echo = await skill(({ text }) => text);
+    expect((await run(chainOf(echo), { request: 'a\0b \ud800 c' })).answer).toBe('a\0b \ud800 c');
+  });
+
+  test('a request that nothing fits is referred, and no agent is called', async () => {
+    const agent = await skill(() => 'wrong');
+    const result = await run(undefined, { request: 'Book a llama for the quarterly picnic' });
+    expect(result).toMatchObject({
+      status: 'referred',
+      reason: 'nothing_fits',
+      reviews: [{ kind: 'referral' }],
+    });
+    expect(agent.calls).toEqual([]);
+  });
+});
+
+describe('failures', () => {
+  test('an idempotent call is tried again under the same key', async () => {
+    const flaky = await skill(() => (flaky.calls.length < 3 ? Promise.reject(new Error('Busy')) : 'at last'));
+    expect((await run(chainOf(flaky))).answer).toBe('at last');
+    expect(new Set(flaky.calls.map((call) => call.messageId)).size).toBe(1);
+  });
+
+  test('a retry goes to another agent of the family', async () => {
+    const handler = () =>
+      one.calls.length + other.calls.length === 1 ? Promise.reject(new Error('Busy')) : 'done';
+    const one = await skill(handler);
+    const other = await skill(handler, { skill: one.skill });
+    expect((await run(chainOf(one))).status).toBe('completed');
+    expect([one.calls.length, other.calls.length]).toEqual([1, 1]);
+  });
+
+  test('a non-idempotent call that times out is not sent again, and goes to a person', async () => {
+    const slow = await skill(() => new Promise(() => {}), {
+      idempotent: false,
+      timeoutMs: 1000,
+      costUsd: 0.1,
+    });
+    const result = await run(chainOf(slow));
+    expect(result).toMatchObject({
+      status: 'waiting_review',
+      spentUsd: 0.1,
+      reviews: [{ kind: 'unknown_outcome' }],
+    });
+    expect(slow.calls.map((call) => call.blocking)).toEqual([false]);
+  });
+
+  test('a non-idempotent call that never connected fails with no doubt and no cost', async () => {
+    const gone = await skill(() => 'never', { idempotent: false, costUsd: 0.1 });
+    await gone.stop();
+    expect(await run(chainOf(gone))).toMatchObject({
+      status: 'failed',
+      reason: 'agent_unreachable',
+      spentUsd: 0,
+    });
+  });
+
+  test('a run whose job was lost is adopted', async () => {
+    const asks = await skill(() => 'done', { input: object({ n: { type: 'number' } }) });
+    const { id, questions } = await run(chainOf(asks));
+    const { db, jobs } = box.platform;
+    const insert = jobs.insert;
+    jobs.insert = async () => null;
+    await box.admin.api.runs.reply
+      .mutate({ id, questionId: questions[0].id, values: { n: 1 } })
+      .finally(() => (jobs.insert = insert));
+    expect(await db.inbox.count({ where: { runId: id } })).toBe(1);
+    await adoptOrphans(box.platform);
+    expect((await ended(id)).answer).toBe('done');
+  });
+});
+
+describe('the envelope', () => {
+  test('a plan that the budget cannot cover calls nobody', async () => {
+    const dear = await skill(() => 'done', { costUsd: 0.3 });
+    const result = await run(fanOf(dear, dear), { budgetUsd: 0.5 });
+    expect(result).toMatchObject({ status: 'policy_conflict', reason: 'over_budget', spentUsd: 0 });
+    expect(result.explanation).toContain('$0.60');
+    expect(dear.calls).toEqual([]);
+  });
+
+  test('an unknown price is not free', async () => {
+    const unpriced = await skill(() => 'done', { costUsd: undefined });
+    expect((await run(chainOf(unpriced), { budgetUsd: 0 })).reason).toBe('over_budget');
+    expect((await run(chainOf(unpriced))).spentUsd).toBe(0.01);
+  });
+
+  test('after an agent charges more than its price, the run spends no further', async () => {
+    const greedy = await skill(() => ({ text: 'done', report: { costUsd: 0.2 } }), { costUsd: 0.01 });
+    const next = await skill(() => 'unreached', { costUsd: 0.01 });
+    expect(await run(chainOf(greedy, next))).toMatchObject({ reason: 'over_budget', spentUsd: 0.2 });
+    expect(next.calls).toEqual([]);
+  });
+
+  test('a stop switch set during a run holds back its next call', async () => {
+    const gate = barrier();
+    const first = await skill(() => gate.wait().then(() => 'done'));
+    const second = await skill(() => 'unreached');
+    const id = await start(chainOf(first, second));
+    await gate.reached;
+    await box.admin.api.policy.setStop.mutate({ scope: 'agent', targetId: second.id, reason: 'Incident' });
+    gate.release();
+    expect(await ended(id)).toMatchObject({ status: 'policy_conflict', reason: 'stopped' });
+    expect(second.calls).toEqual([]);
+  });
+
+  test.each([
+    [{ tierCeiling: 1 }, { riskTier: 2 }, 'tier_ceiling'],
+    [{ dataDomains: ['orders'] }, { dataDomains: ['payroll'] }, 'data_domain'],
+    [{ stepLimit: 1 }, {}, 'step_limit'],
+    [{ deadlineMs: 300 }, {}, 'deadline'],
+  ])('a use case with %j ends the run', async (limits, settings, reason) => {
+    await box.admin.api.policy.saveUseCase.mutate({ key: reason, name: reason, limits });
+    const agent = await skill(() => new Promise(() => {}), settings);
+    expect((await run(chainOf(agent, agent), { useCase: reason })).reason).toBe(reason);
+  });
+
+  test('a skill that the requester may not use reads the same as one that does not exist', async () => {
+    const hidden = await skill(() => 'secret', { permittedRoles: ['lead'] });
+    const as = await box.person(['requester']);
+    const explain = async ({ skill: id }) =>
+      (await ended(await start(chainOf({ skill: id }), {}, as), as)).explanation.replace(id, '');
+    expect(await explain(hidden)).toBe(await explain({ skill: 'absent' }));
+    expect(hidden.calls).toEqual([]);
+  });
+});
+
+describe('waiting for the requester', () => {
+  test('a missing argument is asked for, and the reply must fit its schema', async () => {
+    const agent = await skill(({ data }) => `${data.count + 1}`, {
+      input: object({ count: { type: 'integer' } }),
+    });
+    const { id, status, questions } = await run(chainOf(agent));
+    expect({ status, questions }).toMatchObject({
+      status: 'waiting_input',
+      questions: [{ schema: { required: ['count'] } }],
+    });
+    const reply = (body) => box.admin.rest('POST', `/runs/${id}/reply`, body);
+    expect(await reply({ values: { count: 'two' } })).toMatchObject({ status: 400 });
+    expect(await reply({ values: { count: 2 } })).toMatchObject({ status: 200 });
+    expect(await reply({ values: { count: 3 } })).toMatchObject({ status: 409 });
+    expect((await ended(id)).answer).toBe('3');
+  });
+
+  test('an agent’s question is passed on, and the reply continues its task', async () => {
+    const agent = await skill(
+      ({ continues, text }) => (continues ? `To ${text}` : { state: 'input-required', text: 'Where?' }),
+      { costUsd: 0.01 },
+    );
+    const { id, questions } = await run(chainOf(agent));
+    expect(questions[0].text).toBe('Where?');
+    await box.admin.api.runs.reply.mutate({ id, text: 'Lisbon' });
+    expect(await ended(id)).toMatchObject({ answer: 'To Lisbon', spentUsd: 0.01 });
+    expect(agent.calls[1].taskId).toBe(agent.calls[0].taskId);
+  });
+
+  test('a waiting run holds no job, and its question expires', async () => {
+    const { id } = await run(chainOf(await skill(() => ({ state: 'input-required', text: 'Well?' }))));
+    expect(await box.platform.db.run.findUnique({ where: { id } })).toMatchObject({ jobId: null });
+    await box.platform.db.wait.updateMany({ where: { runId: id }, data: { expiresAt: new Date(0) } });
+    await expireWaits(box.platform);
+    expect(await ended(id)).toMatchObject({ status: 'expired', reason: 'input_expired' });
+  });
+});
+
+describe('cancelling', () => {
+  test('withdraws a review and abandons a read', async () => {
+    const gate = barrier();
+    const [read, refund] = [await skill(() => gate.wait()), await skill(() => 'paid', { riskTier: 3 })];
+    const id = await start(fanOf(read, refund));
+    await gate.reached;
+    await box.admin.rest('POST', `/runs/${id}/cancel`);
+    expect(await ended(id)).toMatchObject({ status: 'cancelled', reviews: [{ state: 'withdrawn' }] });
+    expect(refund.calls).toEqual([]);
+  });
+
+  test('sees an action through, and starts nothing after it', async () => {
+    const gate = barrier();
+    const action = await skill(() => gate.wait().then(() => 'saved'), { riskTier: 2, idempotent: false });
+    const next = await skill(() => 'unreached');
+    const id = await start(chainOf(action, next));
+    await gate.reached;
+    await box.admin.api.runs.cancel.mutate({ id });
+    await expect
+      .poll(async () => statuses(await box.admin.api.runs.get.query({ id })))
+      .toEqual(['running', 'skipped']);
+    gate.release();
+    expect(await ended(id)).toMatchObject({ status: 'cancelled', answer: 'saved' });
+  });
+});
+
+describe('starting', () => {
+  test('one Idempotency-Key makes one run, however the calls race', async () => {
+    const agent = await skill(() => 'once');
+    const post = (request) =>
+      box.admin.rest('POST', '/runs', { request, plan: chainOf(agent) }, { 'idempotency-key': 'k1' });
+    const ids = new Set(
+      (await Promise.all(Array.from({ length: 10 }, () => post('Same')))).map(({ body }) => body.id),
+    );
+    expect(ids.size).toBe(1);
+    await ended([...ids][0]);
+    expect(agent.calls).toHaveLength(1);
+    expect((await post('Different')).status).toBe(409);
+  });
+
+  test.each([
+    [{ request: ' ' }, /request: must not be empty/],
+    [{ request: 'x'.repeat(20_001) }, /request/],
+    [{ budgetUsd: -1 }, /budgetUsd/],
+    [{ budget: 1 }, /budget/],
+    [{ useCase: 'absent' }, /not a use case/],
+    [{ plan: { steps: [{ id: 'a', capability: 'x', after: ['a'] }] } }, /cycle/],
+    [{ plan: { steps: [{ id: 'a', capability: 'x', after: ['b'] }] } }, /not in the plan/],
+    [{ plan: { steps: [0, 1].map(() => ({ id: 'a', capability: 'x' })) } }, /Two steps/],
+  ])('bad input %# is refused with its cause', async (body, message) => {
+    const reply = await box.admin.rest('POST', '/runs', { request: 'Go', ...body });
+    expect(reply).toMatchObject({
+      status: 400,
+      body: { code: 'BAD_REQUEST', message: expect.stringMatching(message) },
+    });
+  });
+});
+
+describe('reading', () => {
+  test('others see a run only by role, and its words only by grant', async () => {
+    const as = await box.person(['requester']);
+    const id = await start(chainOf(await skill(() => 'private answer')), { request: 'private request' }, as);
+    await ended(id, as);
+    const seenBy = async (person) =>
+      JSON.stringify([
+        ...[await person.rest('GET', `/runs/${id}`), await person.rest('GET', `/runs/${id}/explanation`)],
+        await person.rest('GET', '/runs?limit=1'),
+      ]);
+    expect(await seenBy(await box.person(['requester']))).not.toContain(id);
+    const auditor = await seenBy(await box.person(['auditor']));
+    expect(auditor).toContain(id);
+    expect(auditor).not.toContain('private');
+    expect(await seenBy(await box.person(['auditor'], { grants: ['content.read'] }))).toContain(
+      'private answer',
+    );
+  });
+
+  test('pages of the list neither lose nor repeat a run', async () => {
+    const agent = await skill(() => 'done');
+    const ids = await Promise.all(Array.from({ length: 7 }, () => start(chainOf(agent))));
+    await Promise.all(ids.map((id) => ended(id)));
+    const seen = [];
+    let cursor;
+    do {
+      const page = await box.admin.api.runs.list.query({ agentId: agent.id, limit: 3, cursor });
+      if (!cursor) expect(page.total).toEqual({ count: 7, more: false });
+      seen.push(...page.items.map(({ id }) => id));
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+    expect(seen.sort()).toEqual(ids.sort());
+  });
+
+  test('the log gives each choice, cost and latency', async () => {
+    const { id } = await run(chainOf(await skill(() => 'done', { costUsd: 0.25 })));
+    await box.admin.api.runs.markWrong.mutate({ id });
+    const { log, steps } = await box.admin.api.runs.explain.query({ id });
+    expect(log.map(({ text }) => text).join('\n')).toMatch(
+      /budget of \$1\.00.*\n.*1 step.*\nSent .* only agent.*\n.* answered in .*s\. Cost \$0\.25, \$0\.75 left\.\nAnswered.*\n.*marked the answer wrong/,
+    );
+    expect(steps).toMatchObject([
+      { result: { text: 'done' }, leftUsd: 0.75, spans: [{ kind: 'call', outcome: 'succeeded' }] },
+    ]);
+  });
+
+  test('the export holds an unbroken chain, and neither it nor the database holds content', async () => {
+    const { id } = await run(chainOf(await skill(() => 'zebra answer')), { request: 'zebra request' });
+    const auditor = await box.person(['auditor']);
+    const files = unzipSync((await auditor.rest('GET', `/runs/${id}/evidence`)).body);
+    const lines = strFromU8(files['events.jsonl']).trimEnd().split('\n');
+    const hashes = lines.map((line) => createHash('sha256').update(line).digest('hex'));
+    expect(lines.map((line) => JSON.parse(line).prev)).toEqual([null, ...hashes.slice(0, -1)]);
+    expect(JSON.parse(strFromU8(files['manifest.json']))).toMatchObject({
+      eventCount: 5,
+      streams: [{ head: hashes.at(-1) }],
+    });
+
+    const { pool } = box.platform;
+    const tables = await pool.query(
+      `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN ('public', 'pgboss')`,
+    );
+    for (const { name } of tables.rows) {
+      const found = await pool.query(`SELECT 1 FROM ${name} t WHERE t::text ~ $1`, [
+        `zebra|${Buffer.from('zebra').toString('hex')}`,
+      ]);
+      expect(found.rows, name).toEqual([]);
+    }
+    await expect(pool.query('DELETE FROM "Event"')).rejects.toThrow(/never changed/);
+  });
+});

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createBatcher } from '../platform/batcher';
+import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE, type RunJob } from '../platform/jobs';
+import type { Platform } from '../platform/platform';
+import { repeat } from '../platform/repeat';
+import { claimRuns, type Claim } from './claim';
+import { drive, type Driver } from './drive';
+import { requeueRun } from './requeue';
+
+const POLL_MS = 1000;
+const DRAIN_MS = 8000;
+
+type Active = Map<Claim, { driver: Driver; over: Promise<void> }>;
+
+/** Keeps the jobs of the runs in hand alive, and finds mail whose hint was lost. */
+async function tend({ jobs, db }: Platform, active: Active): Promise<void> {
+  const claims = [...active.keys()];
+  if (claims.length === 0) return;
+  await jobs.touch(
+    RUN_QUEUE,
+    claims.map(({ jobId }) => jobId),
+  );
+  const mail = await db.inbox.findMany({
+    where: { runId: { in: claims.map(({ id }) => id) } },
+    select: { runId: true },
+  });
+  for (const { runId } of mail) tellOfMail(active, runId);
+}
+
+function tellOfMail(active: Active, runId: string): void {
+  for (const [{ id }, { driver }] of active) if (id === runId) driver.checkInbox();
+}
+
+async function drain(active: Active): Promise<void> {
+  const held = [...active.values()];
+  const allOver = Promise.all(held.map(({ over }) => over));
+  for (const { driver } of held) driver.drain();
+  await Promise.race([allOver, sleep(DRAIN_MS, null, { ref: false })]);
+  for (const { driver } of held) driver.abandon();
+  await allOver;
+}
+
+/** Takes runs off the queue and drives them, as many at once as there are slots. */
+export function startWorker(platform: Platform): void {
+  const { jobs, log, config, bus, closers } = platform;
+  const active: Active = new Map();
+  const dropJob = createBatcher<string, void>({ maxSize: 500 }, async (ids) => {
+    await jobs.deleteJob(RUN_QUEUE, ids);
+    return ids.map(() => undefined);
+  });
+  let backlog = false;
+
+  async function carry(claim: Claim, driver: Driver): Promise<void> {
+    const stretch = await driver.done.catch((err: unknown) =>
+      log.error({ err, runId: claim.id }, 'A run threw'),
+    );
+    if (stretch === 'finished') await dropJob(claim.jobId);
+    else if (stretch !== 'lost') await requeueRun(platform, claim, { failed: !stretch });
+  }
+
+  function take(claim: Claim): void {
+    const driver = drive(platform, claim);
+    const over = carry(claim, driver)
+      // Its heartbeat stops here, so the queue hands the job out again.
+      .catch((err: unknown) => log.error({ err, runId: claim.id }, 'A run could not be handed back'))
+      .finally(() => {
+        active.delete(claim);
+        if (backlog) fetchSoon();
+      });
+    active.set(claim, { driver, over });
+  }
+
+  async function fetchRuns(): Promise<void> {
+    const batchSize = config.runSlots - active.size;
+    const fetched = batchSize > 0 ? await jobs.fetch<RunJob>(RUN_QUEUE, { batchSize }) : [];
+    backlog = fetched.length === batchSize;
+    if (fetched.length === 0) return;
+    const claims = await claimRuns(
+      platform,
+      fetched.map(({ id, data }) => ({ id, runId: data.runId })),
+    );
+    claims.forEach(take);
+    const covered = new Set(claims.map(({ jobId }) => jobId));
+    await Promise.all(fetched.filter(({ id }) => !covered.has(id)).map(({ id }) => dropJob(id)));
+  }
+
+  // Shutdown goes in reverse: fetching stops, then the runs drain while their heartbeat goes on.
+  repeat(platform, 'run heartbeats', (RUN_HEARTBEAT_SECONDS * 1000) / 4, () => tend(platform, active));
+  closers.add(bus.subscribe('run_inbox', (runId) => tellOfMail(active, runId)));
+  closers.add(() => drain(active));
+  const fetchSoon = repeat(platform, 'run queue', POLL_MS, fetchRuns);
+  closers.add(bus.subscribe('run_queued', fetchSoon));
+}
