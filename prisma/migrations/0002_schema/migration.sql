@@ -504,11 +504,13 @@ CREATE TABLE "Run" (
     "origin" TEXT NOT NULL DEFAULT 'request',
     "requestId" UUID NOT NULL,
     "idempotencyKey" TEXT,
-    "state" JSONB NOT NULL,
+    "state" JSON NOT NULL,
     "status" TEXT NOT NULL,
     "reason" TEXT,
     "spentMicros" BIGINT NOT NULL DEFAULT 0,
     "planRevision" INTEGER NOT NULL DEFAULT 0,
+    "shape" TEXT,
+    "failures" INTEGER NOT NULL DEFAULT 0,
     "version" INTEGER NOT NULL DEFAULT 0,
     "leaseEpoch" INTEGER NOT NULL DEFAULT 0,
     "jobId" UUID,
@@ -733,6 +735,9 @@ CREATE INDEX "Run_principalId_createdAt_id_idx" ON "Run"("principalId", "created
 
 -- CreateIndex
 CREATE INDEX "Run_status_createdAt_id_idx" ON "Run"("status", "createdAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_shape_createdAt_id_idx" ON "Run"("shape", "createdAt", "id");
 
 -- CreateIndex
 CREATE INDEX "Run_caseId_idx" ON "Run"("caseId");
