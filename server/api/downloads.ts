@@ -2,6 +2,7 @@ import type { Caller } from '../access/caller';
 import { exportRun } from '../audit/export-run';
 import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
+import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { parseInput } from './errors';
 import { byId } from './trpc';
 
@@ -16,6 +17,12 @@ export interface DownloadRoute {
 
 /** The GET calls that answer with a file instead of JSON. */
 export const DOWNLOADS: DownloadRoute[] = [
+  {
+    path: '/adoption/export',
+    summary: 'One table of the Adoption screen, as CSV. Takes table, from, to and zone.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportAdoption(caller, parseInput(adoptionExportSchema, input)),
+  },
   {
     path: '/runs/{id}/evidence',
     summary: 'A run’s events and their manifest, as a zip',

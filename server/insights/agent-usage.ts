@@ -55,7 +55,7 @@ export async function readAgentUsage(
     caller,
     workflows.map(({ shape }) => shape),
   );
-  const skills = [...registry.byId.values()].filter((skill) => skill.agentId === id);
+  const skills = [...registry.listed.values()].filter((skill) => skill.agentId === id);
   const { found, picked } = totalOf(rows);
   return {
     range,

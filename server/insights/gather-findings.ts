@@ -31,7 +31,7 @@ export async function gatherFindings(
 ): Promise<Finding[]> {
   const { principal } = caller;
   const registry = await registryView(caller.platform);
-  const skillsOf = groupBy([...registry.byId.values()], 'agentId');
+  const skillsOf = groupBy([...registry.listed.values()], 'agentId');
   const rowsOf = groupBy(rows, 'agentId');
   const used = [...agents.values()]
     .map((agent) => ({ ...agent, ...figuresOf(rowsOf.get(agent.id) ?? []) }))

@@ -1,8 +1,9 @@
 import type { Capability } from '../domain/capability';
 import type { Candidate } from '../domain/choice';
 import type { Platform } from '../platform/platform';
-import { rank, type StepFacts } from './discovery/rank';
+import { handicapOf, rank, type StepFacts } from './discovery/rank';
 import { reputationView } from './reputation/view';
+import { registryView } from './view';
 
 /**
  * Orders the skills of one family that the gate has allowed, best first. It runs for every step, so it
@@ -12,12 +13,11 @@ export async function rankCandidates(
   platform: Platform,
   { capabilities, ...step }: StepFacts & { capabilities: Capability[] },
 ): Promise<Candidate[]> {
-  const reputationOf = await reputationView(platform);
-  return rank(
-    capabilities.map((capability) => {
-      const { score, samples, meanLatencyMs } = reputationOf(capability.id);
-      return { capability, reputation: score, samples, latencyMs: meanLatencyMs };
-    }),
-    step,
-  );
+  const [{ standing }, reputationOf] = await Promise.all([registryView(platform), reputationView(platform)]);
+  const contenders = capabilities.map((capability) => ({
+    capability,
+    reputation: reputationOf(capability.id),
+    handicap: handicapOf(standing.get(capability.versionId)),
+  }));
+  return rank(contenders, step);
 }

@@ -2,11 +2,16 @@ import { z } from 'zod';
 import { readAdoption } from '../../insights/adoption';
 import { adoptionSchema } from '../../insights/adoption-schema';
 import { agentUsageSchema, readAgentUsage } from '../../insights/agent-usage';
+import { catalogQuerySchema, catalogSchema, readCatalog } from '../../insights/catalog';
 import { rangeFields } from '../../insights/range';
 import { assumptionSchema, saveAssumption } from '../../insights/savings';
 import { procedure, rest, router } from '../trpc';
 
 export const insightsRouter = router({
+  catalog: procedure
+    .input(catalogQuerySchema)
+    .output(catalogSchema)
+    .query(({ ctx, input }) => readCatalog(ctx.caller, input)),
   adoption: procedure
     .meta(rest('GET', '/adoption', 'Read who uses which agents, and what follows from it'))
     .input(z.object(rangeFields()))

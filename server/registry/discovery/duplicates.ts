@@ -26,9 +26,9 @@ function repeats(a: Capability, b: Capability): boolean {
   return shared >= ALIKE * (first.size + second.size - shared);
 }
 
-function findPairs({ byId, byFamily }: Registry): [Capability, Capability][] {
+function findPairs({ listed, byFamily }: Registry): [Capability, Capability][] {
   const holders = new Map<string, Capability[]>();
-  for (const capability of byId.values()) {
+  for (const capability of listed.values()) {
     for (const word of wordsOf(capability)) {
       const list = holders.get(word);
       if (list) list.push(capability);
@@ -36,7 +36,7 @@ function findPairs({ byId, byFamily }: Registry): [Capability, Capability][] {
     }
   }
   const pairs = new Map<string, [Capability, Capability]>();
-  for (const capability of byId.values()) {
+  for (const capability of listed.values()) {
     const probes = [...wordsOf(capability)]
       .map((word) => holders.get(word) ?? [])
       .filter((list) => list.length > 1)
@@ -51,11 +51,11 @@ function findPairs({ byId, byFamily }: Registry): [Capability, Capability][] {
   return [...pairs.values()];
 }
 
-const pairsByView = new WeakMap<Registry['byId'], [Capability, Capability][]>();
+const pairsByView = new WeakMap<Registry['listed'], [Capability, Capability][]>();
 
 /** Pairs of agents that offer much the same skill, whoever may see them. */
 export function duplicatesIn(registry: Registry): [Capability, Capability][] {
-  const pairs = pairsByView.get(registry.byId) ?? findPairs(registry);
-  pairsByView.set(registry.byId, pairs);
+  const pairs = pairsByView.get(registry.listed) ?? findPairs(registry);
+  pairsByView.set(registry.listed, pairs);
   return pairs;
 }

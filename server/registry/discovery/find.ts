@@ -1,11 +1,14 @@
-import { mayUse, type Capability } from '../../domain/capability';
+import { z } from 'zod';
+import type { Capability } from '../../domain/capability';
 import { quoteOf, type Micros } from '../../domain/money';
 import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
 import { reputationView } from '../reputation/view';
 import { registryView } from '../view';
 import { affordability } from './budget-fit';
+import { handicapOf } from './rank';
 import { textIndexOf } from './text';
+import { usableIn } from './usable';
 
 export interface FindQuery {
   text: string;
@@ -14,20 +17,25 @@ export interface FindQuery {
   budgetMicros?: Micros;
   /** Only this agent's skills. */
   agentId?: string;
+  /** Only the skills of this team's agents. */
+  teamId?: string;
+  /** A person looks for an agent whose breaker is open. A planner must not find it. */
+  evenIfOpen?: boolean;
 }
 
-/** One skill that was found, with each part of its score, from 0 to 1. */
-export interface Found {
-  capability: Capability;
-  score: number;
-  match: number;
-  reputation: number;
+/** Each part runs from 0 to 1. */
+export const scoreSchema = z.object({
+  score: z.number(),
+  match: z.number(),
+  reputation: z.number(),
   /** How many calls the reputation rests on. */
-  samples: number;
-  budgetFit: number;
+  samples: z.number(),
+  budgetFit: z.number(),
   /** Judged on the match alone: a skill that costs too much fits, and the gate says why it cannot run. */
-  fits: boolean;
-}
+  fits: z.boolean(),
+});
+
+export type Found = z.infer<typeof scoreSchema> & { capability: Capability };
 
 /** The least match at which a skill is taken to be what was asked for. */
 export const FIT = 0.4;
@@ -36,18 +44,21 @@ export const FIT = 0.4;
 export async function findCapabilities(
   platform: Platform,
   principal: Principal,
-  { text, limit, budgetMicros, agentId }: FindQuery,
+  { text, limit, budgetMicros, agentId, teamId, evenIfOpen = false }: FindQuery,
 ): Promise<{ fits: boolean; items: Found[] }> {
   const [registry, reputationOf] = await Promise.all([registryView(platform), reputationView(platform)]);
-  const usable = new Map([...registry.byId].filter(([, capability]) => mayUse(principal, capability)));
+  const usable = usableIn(registry, principal, evenIfOpen);
+  const wanted = (skill: Capability): boolean =>
+    (!agentId || skill.agentId === agentId) && (!teamId || skill.teamId === teamId);
   const items = [...textIndexOf(platform, registry).match(text, usable)]
     .flatMap(([id, match]): Found[] => {
       const capability = usable.get(id);
-      if (!capability || (agentId && capability.agentId !== agentId)) return [];
+      if (!capability || !wanted(capability)) return [];
       const { score: reputation, samples } = reputationOf(id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);
+      const soundness = handicapOf(registry.standing.get(capability.versionId)) ? 0 : 1;
       // Standing and price settle close matches. They never lift the wrong skill over the right one.
-      const score = match * (0.8 + 0.1 * reputation + 0.1 * budgetFit);
+      const score = match * (0.75 + 0.1 * reputation + 0.1 * budgetFit + 0.05 * soundness);
       return [{ capability, score, match, reputation, samples, budgetFit, fits: match >= FIT }];
     })
     .sort((a, b) => Number(b.fits) - Number(a.fits) || b.score - a.score)

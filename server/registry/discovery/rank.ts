@@ -1,18 +1,26 @@
+import type { Health, VersionStatus } from '../../domain/agent-health';
 import type { Capability } from '../../domain/capability';
 import type { Candidate } from '../../domain/choice';
 import { quoteOf, type Micros } from '../../domain/money';
 import type { PriorityMode } from '../../domain/use-case';
+import type { Reputation } from '../reputation/score';
 import { affordability } from './budget-fit';
+
+/** Why a skill is used only when its family has no sound one, and what that does to its score. */
+const HANDICAPS = { deprecated: 0.6, 'on trial': 0.5, degraded: 0.25 };
+export type Handicap = keyof typeof HANDICAPS;
+
+export function handicapOf(standing: { status: VersionStatus; health: Health } | undefined): Handicap | null {
+  if (standing?.health === 'trial') return 'on trial';
+  if (standing?.health !== 'healthy') return 'degraded';
+  return standing.status === 'active' ? null : 'deprecated';
+}
 
 /** What the ranking needs to know of one skill. */
 export interface Contender {
   capability: Pick<Capability, 'id' | 'agentId' | 'version' | 'tier' | 'priceMicros'>;
-  reputation: number;
-  samples: number;
-  /** Null until it has answered. */
-  latencyMs: number | null;
-  /** Why it is used only when nothing else can be. */
-  handicap?: 'deprecated' | 'degraded';
+  reputation: Pick<Reputation, 'score' | 'samples' | 'meanLatencyMs'>;
+  handicap: Handicap | null;
 }
 
 export interface StepFacts {
@@ -26,10 +34,8 @@ export interface StepFacts {
 
 /** A skill is a newcomer until it has served this many calls. */
 export const NEWCOMER_CALLS = 10;
-/** The share of a family's tier 1 steps that all its newcomers get between them. */
-export const NEWCOMER_SHARE = 0.1;
-
-const HANDICAP = { deprecated: 0.5, degraded: 0.25 };
+/** The share of a family's steps that its newcomers and its agents on trial get between them. */
+export const TRYOUT_SHARE = 0.1;
 
 /** How far each mode lets thrift and speed move a score. */
 const CARES: Record<PriorityMode, { thrift: number; speed: number }> = {
@@ -39,45 +45,64 @@ const CARES: Record<PriorityMode, { thrift: number; speed: number }> = {
   fast_cheap: { thrift: 0.7, speed: 0.3 },
 };
 
-/** Orders the interchangeable skills for one step, best first. */
-export function rank(contenders: Contender[], step: StepFacts): Candidate[] {
+const allowanceOf = (step: StepFacts): Micros =>
+  Math.max(1, step.remainingMicros / Math.max(1, step.stepsLeft));
+
+function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { candidate: Candidate })[] {
   const { thrift, speed } = CARES[step.priorityMode];
-  const allowance = step.remainingMicros / Math.max(1, step.stepsLeft);
   const prices = contenders.map(({ capability }) => quoteOf(capability.priceMicros));
   const [cheapest, dearest] = [Math.min(...prices), Math.max(...prices)];
-  const fastest = Math.min(...contenders.map(({ latencyMs }) => latencyMs ?? Infinity));
+  const fastest = Math.min(...contenders.map(({ reputation }) => reputation.meanLatencyMs ?? Infinity));
+  return contenders.map((contender) => {
+    const { capability, reputation, handicap } = contender;
+    const price = quoteOf(capability.priceMicros);
+    const unwanted = thrift < 0 ? dearest - price : price - cheapest;
+    const budgetFit =
+      affordability(price, allowanceOf(step)) * (1 - (Math.abs(thrift) * unwanted) / (dearest || 1));
+    const slowness = reputation.meanLatencyMs ? 1 - fastest / reputation.meanLatencyMs : 0;
+    // A product, so that a good name cannot make up for a price that does not fit, nor the reverse.
+    const merit = step.match ** 0.2 * reputation.score ** 0.5 * budgetFit ** 0.3 * (1 - speed * slowness);
+    const candidate = {
+      capabilityId: capability.id,
+      agentId: capability.agentId,
+      version: capability.version,
+      score: merit * (handicap ? HANDICAPS[handicap] : 1),
+      match: step.match,
+      reputation: reputation.score,
+      samples: reputation.samples,
+      budgetFit,
+      ...(handicap && { note: handicap }),
+    };
+    return { ...contender, candidate };
+  });
+}
 
-  const ranked = contenders
-    .map(({ capability, reputation, samples, latencyMs, handicap }) => {
-      const price = quoteOf(capability.priceMicros);
-      const unwanted = thrift < 0 ? dearest - price : price - cheapest;
-      const budgetFit =
-        affordability(price, Math.max(allowance, 1)) * (1 - (Math.abs(thrift) * unwanted) / (dearest || 1));
-      const slowness = latencyMs ? 1 - fastest / latencyMs : 0;
-      // A product, so that a good name cannot make up for a price that does not fit, nor the reverse.
-      const merit = reputation ** 0.5 * budgetFit ** 0.3 * (1 - speed * slowness);
-      const candidate: Candidate = {
-        capabilityId: capability.id,
-        agentId: capability.agentId,
-        version: capability.version,
-        score: step.match ** 0.2 * merit * (handicap ? HANDICAP[handicap] : 1),
-        match: step.match,
-        reputation,
-        samples,
-        budgetFit,
-        ...(handicap && { note: handicap }),
-      };
-      const mayBeTried = capability.tier === 1 && !handicap && affordability(price, allowance) === 1;
-      return { candidate, handicapped: Boolean(handicap), mayBeTried };
-    })
-    .sort((a, b) => Number(a.handicapped) - Number(b.handicapped) || b.candidate.score - a.candidate.score);
-
-  const candidates = ranked.map(({ candidate }) => candidate);
-  const newcomers = ranked.flatMap(({ candidate, mayBeTried }) =>
-    mayBeTried && candidate.samples < NEWCOMER_CALLS ? [candidate] : [],
+/** Without real calls, neither a newcomer nor an agent on trial could ever prove itself. */
+function deservesTryout(
+  { capability, reputation, handicap }: Contender,
+  leader: Contender,
+  step: StepFacts,
+): boolean {
+  if (affordability(quoteOf(capability.priceMicros), allowanceOf(step)) < 1) return false;
+  if (handicap) return handicap === 'on trial';
+  return (
+    capability.tier === 1 &&
+    reputation.samples < NEWCOMER_CALLS &&
+    leader.reputation.samples >= NEWCOMER_CALLS
   );
-  if (newcomers.length === 0 || (candidates[0]?.samples ?? 0) < NEWCOMER_CALLS) return candidates;
-  const lucky = newcomers[Math.floor((step.random() / NEWCOMER_SHARE) * newcomers.length)];
+}
+
+/** Orders the interchangeable skills for one step, best first. */
+export function rank(contenders: Contender[], step: StepFacts): Candidate[] {
+  const ranked = scoreAll(contenders, step).sort(
+    (a, b) =>
+      Number(Boolean(a.handicap)) - Number(Boolean(b.handicap)) || b.candidate.score - a.candidate.score,
+  );
+  const candidates = ranked.map(({ candidate }) => candidate);
+  const [leader, ...others] = ranked;
+  const hopefuls = others.filter((other) => leader && deservesTryout(other, leader, step));
+  if (hopefuls.length === 0) return candidates;
+  const lucky = hopefuls[Math.floor((step.random() / TRYOUT_SHARE) * hopefuls.length)]?.candidate;
   if (!lucky) return candidates;
-  return [{ ...lucky, note: 'newcomer’s share' }, ...candidates.filter((other) => other !== lucky)];
+  return [{ note: 'newcomer’s share', ...lucky }, ...candidates.filter((other) => other !== lucky)];
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { toMicros, usdSchema } from '../../domain/money';
 import { MAX_REQUEST_LENGTH } from '../../domain/plan';
-import { findCapabilities } from './find';
+import { findCapabilities, scoreSchema } from './find';
 
 export const searchQuerySchema = z.object({
   q: z.string().max(MAX_REQUEST_LENGTH),
@@ -10,18 +10,13 @@ export const searchQuerySchema = z.object({
   budgetUsd: usdSchema.optional(),
 });
 
-export const searchHitSchema = z.object({
+export const searchHitSchema = scoreSchema.omit({ fits: true }).extend({
   agentId: z.string(),
   /** The agent's. */
   name: z.string(),
   version: z.string(),
   skillId: z.string(),
   skillName: z.string(),
-  score: z.number(),
-  match: z.number(),
-  reputation: z.number(),
-  samples: z.number(),
-  budgetFit: z.number(),
 });
 
 /** The skills that fit a request. Near misses are left out, so that an empty list means "nothing fits". */

@@ -22,14 +22,14 @@ const sameText = (a: Capability, b: Capability): boolean =>
 const stateOf = perPlatform(() => ({ index: createTextIndex(), indexed: new Map<string, Capability>() }));
 
 /** The text index, brought level with this view of the registry. Only what changed is read again. */
-export function textIndexOf(platform: Platform, { byId }: Registry): TextIndex {
+export function textIndexOf(platform: Platform, { listed }: Registry): TextIndex {
   const state = stateOf(platform);
-  if (state.indexed === byId) return state.index;
-  for (const id of state.indexed.keys()) if (!byId.has(id)) state.index.delete(id);
-  for (const [id, capability] of byId) {
+  if (state.indexed === listed) return state.index;
+  for (const id of state.indexed.keys()) if (!listed.has(id)) state.index.delete(id);
+  for (const [id, capability] of listed) {
     const before = state.indexed.get(id);
     if (!before || !sameText(before, capability)) state.index.set(id, fieldsOf(capability));
   }
-  state.indexed = byId;
+  state.indexed = listed;
   return state.index;
 }

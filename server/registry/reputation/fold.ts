@@ -4,7 +4,14 @@ import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import type { Tx } from '../../platform/transaction';
-import { callReturnedSchema, isAgentFault, ofCountedRuns, pastOf, stepReviewedSchema } from './run-facts';
+import {
+  callReturnedSchema,
+  isAgentFault,
+  markedWrongSchema,
+  ofCountedRuns,
+  pastOf,
+  stepReviewedSchema,
+} from './run-facts';
 import { WINDOW_DAYS, addTally, dayOf, tallySchema, trackRecordSchema, type Tally } from './score';
 
 /** One thing that an event says of one skill. */
@@ -37,9 +44,8 @@ function reviewMarks({ data, at }: EventBody): Mark[] {
 
 async function marksOf(db: Db, events: EventBody[]): Promise<Mark[]> {
   const counted = await ofCountedRuns(db, events);
-  const wrong = counted.flatMap(({ event, run }) => (event.type === 'run.marked_wrong' ? run.id : []));
   const replanned = counted.flatMap(({ event, run }) => (event.type === 'plan.revised' ? run.id : []));
-  const callsOf = await pastOf(db, [...wrong, ...replanned], 'call.returned', callReturnedSchema);
+  const callsOf = await pastOf(db, replanned, 'call.returned', callReturnedSchema);
 
   return counted.flatMap(({ event, run }): Mark[] => {
     if (event.type === 'call.returned') return callMarks(event);
@@ -54,9 +60,7 @@ async function marksOf(db: Db, events: EventBody[]): Promise<Mark[]> {
         : [];
     }
     // Nobody says which step was wrong, so each skill that had a hand in the answer carries it.
-    const authors = callsOf(run.id).flatMap((call) =>
-      call.outcome === 'succeeded' ? call.capabilityId : [],
-    );
+    const authors = markedWrongSchema.parse(event.data).served.map(({ capabilityId }) => capabilityId);
     return [...new Set(authors)].map((capabilityId) => ({ capabilityId, at, tally: { markedWrong: 1 } }));
   });
 }

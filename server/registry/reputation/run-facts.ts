@@ -28,6 +28,7 @@ export const stepReviewedSchema = z.object({
   outcome: z.string(),
   edited: z.boolean().nullish(),
 });
+export const markedWrongSchema = z.object({ served: z.array(z.object(served)) });
 export const runEndedSchema = z.object({
   status: z.string(),
   reason: z.string().nullish(),

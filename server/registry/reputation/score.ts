@@ -93,3 +93,22 @@ export function reputationOf({ days, lastFailure }: TrackRecord, today: number):
 }
 
 export const NEWCOMER: Reputation = reputationOf(trackRecordSchema.parse({}), 0);
+
+type Headline = Pick<Reputation, 'score' | 'samples' | 'meanLatencyMs' | 'meanCostMicros'>;
+
+/** One figure for several skills, each counting as much as it is called. */
+export function pooled(skills: Reputation[]): Headline {
+  const mean = (figure: keyof Headline): number | null => {
+    const known = skills.filter((skill) => skill[figure] !== null);
+    const calls = known.reduce((sum, skill) => sum + skill.samples, 0);
+    return calls > 0
+      ? known.reduce((sum, skill) => sum + Number(skill[figure]) * skill.samples, 0) / calls
+      : null;
+  };
+  return {
+    score: mean('score') ?? NEUTRAL,
+    samples: skills.reduce((sum, skill) => sum + skill.samples, 0),
+    meanLatencyMs: mean('meanLatencyMs'),
+    meanCostMicros: mean('meanCostMicros'),
+  };
+}

@@ -1,0 +1,135 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import { Select } from '@/components/ui/field';
+import { useUrlChoice } from '@/components/ui/use-url-state';
+import type { Series } from '@/server/insights/figures';
+import type { Range } from '@/server/insights/range';
+import { formatDay, formatDays, runsHref } from './range';
+
+const MEASURES = { calls: 'Calls', workflows: 'Workflows', teams: 'Teams' };
+const UNITS = { day: 'Day', week: 'Week starting', month: 'Month starting' };
+/** Lines differ by pattern as well as colour, which also survives a grey printer. */
+const DASHES = ['', '7 3', '2 3', '10 3 2 3', '4 4', '1 4'];
+const AXIS_TEXT = { fill: 'var(--color-muted)', fontSize: 12 };
+
+const strokeOf = (index: number): { stroke: string; strokeDasharray?: string; strokeWidth: number } => ({
+  stroke: `var(--color-chart-${(index % DASHES.length) + 1})`,
+  strokeDasharray: DASHES[index % DASHES.length] || undefined,
+  strokeWidth: 2,
+});
+
+const useMeasure = (): [keyof Series, (measure: keyof Series) => void] =>
+  useUrlChoice('measure', ['calls', 'workflows', 'teams']);
+
+export function MeasurePicker(): ReactNode {
+  const [measure, setMeasure] = useMeasure();
+  return (
+    <Select
+      aria-label="Measure"
+      className="print:hidden"
+      value={measure}
+      onChange={setMeasure}
+      options={(['calls', 'workflows', 'teams'] as const).map((value) => ({ value, label: MEASURES[value] }))}
+    />
+  );
+}
+
+/** A line for each agent. Choosing a point opens that period's runs. */
+export function UsageChart({
+  range,
+  lines,
+}: {
+  range: Range;
+  lines: (Series & { id: string; name: string })[];
+}): ReactNode {
+  const [measure] = useMeasure();
+  const router = useRouter();
+  const points = range.periods.map((period, at) => ({
+    ...period,
+    ...Object.fromEntries(lines.map((line) => [line.id, line[measure][at]])),
+  }));
+  const [only] = lines.length === 1 ? lines : [];
+  return (
+    <figure className="grid grid-cols-1 gap-2">
+      <ResponsiveContainer height={260}>
+        <LineChart
+          data={points}
+          aria-label={`${MEASURES[measure]} by ${range.unit}`}
+          margin={{ top: 8, right: 12, bottom: 16, left: 0 }}
+          style={{ cursor: 'pointer' }}
+          onClick={({ activeLabel }) => {
+            const period = range.periods.find(({ from }) => from === activeLabel);
+            if (period) router.push(runsHref(period, only && { agentId: only.id }));
+          }}
+        >
+          <CartesianGrid vertical={false} stroke="var(--color-line)" />
+          <XAxis
+            dataKey="from"
+            tickFormatter={(day: string) => formatDay(day, range.unit === 'month')}
+            tick={AXIS_TEXT}
+            minTickGap={28}
+            stroke="var(--color-line-strong)"
+            label={{
+              value: `${UNITS[range.unit]} (${range.zone})`,
+              position: 'insideBottom',
+              offset: -12,
+              ...AXIS_TEXT,
+            }}
+          />
+          <YAxis
+            allowDecimals={false}
+            tickFormatter={(count: number) => count.toLocaleString('en-US', { notation: 'compact' })}
+            tick={AXIS_TEXT}
+            axisLine={false}
+            tickLine={false}
+            width={52}
+            label={{
+              value: MEASURES[measure],
+              angle: -90,
+              position: 'insideLeft',
+              textAnchor: 'middle',
+              ...AXIS_TEXT,
+            }}
+          />
+          <Tooltip
+            isAnimationActive={false}
+            labelFormatter={(from) =>
+              formatDays(range.periods.find((period) => period.from === from) ?? range)
+            }
+            cursor={{ stroke: 'var(--color-line-strong)' }}
+            contentStyle={{
+              background: 'var(--color-raised)',
+              borderColor: 'var(--color-line)',
+              borderRadius: 8,
+            }}
+            itemStyle={{ color: 'var(--color-ink)', padding: 0 }}
+            itemSorter={({ value }) => -Number(value)}
+          />
+          {lines.map(({ id, name }, index) => (
+            <Line
+              key={id}
+              dataKey={id}
+              name={name}
+              dot={points.length === 1}
+              isAnimationActive={false}
+              {...strokeOf(index)}
+            />
+          ))}
+        </LineChart>
+      </ResponsiveContainer>
+      <figcaption className="flex flex-wrap justify-center gap-x-4 gap-y-1 text-xs">
+        {lines.map(({ id, name }, index) => (
+          <span key={id} className="inline-flex max-w-full items-center gap-1.5">
+            <svg aria-hidden width={22} height={4} className="shrink-0">
+              <line x2={22} y1={2} y2={2} {...strokeOf(index)} />
+            </svg>
+            <span className="truncate">{name}</span>
+          </span>
+        ))}
+      </figcaption>
+    </figure>
+  );
+}
