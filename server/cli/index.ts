@@ -14,6 +14,11 @@ program
   .addOption(new Option('--role <role>', 'run one half only; needs DATABASE_URL').choices(['web', 'worker']))
   .action(async ({ role }: { role?: 'web' | 'worker' }) => (await import('./serve')).serve(role));
 
+program
+  .command('demo')
+  .description('Run Signalbox with an example company, on loopback and in a data folder of its own')
+  .action(async () => (await import('./demo')).demo());
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -24,6 +24,9 @@ export interface Outcome<Data> {
 /** A business no. The agent answers with a rejected task. */
 export class Declined extends Error {}
 
+/** The agent needs more from the requester, and asks this. */
+export class Unclear extends Error {}
+
 export interface Skill<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   id: string;
   name: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { customerName } from '../data/customers';
 import type { Order } from '../data/records';
-import { Declined, skill, type ExampleAgent } from './agent';
+import { Declined, Unclear, skill, type ExampleAgent } from './agent';
 import * as field from './fields';
 import { refundedOn } from './ledger';
 import { counted, dollars, listed } from './wording';
@@ -156,15 +156,18 @@ export const shipmentStatus: ExampleAgent = {
         'Has ORD-1010 left the warehouse yet?',
       ],
       priceUsd: 0.002,
-      input: z
-        .object({ orderId: field.orderId.optional(), trackingNumber: field.trackingNumber.optional() })
-        .meta({ anyOf: [{ required: ['orderId'] }, { required: ['trackingNumber'] }] }),
+      input: z.object({ orderId: field.orderId.optional(), trackingNumber: field.trackingNumber.optional() }),
       output: z.object({ deliveryStatus: z.string(), carrier: z.string(), arrivesOn: z.iso.date() }),
-      answer({ orderId, trackingNumber }, { records }) {
+      answer(input, { records, text }) {
+        // The reply to its question arrives as text.
+        const orderId = input.orderId ?? text.match(/\b\d{4}\b/)?.[0].replace(/^/, 'ORD-');
+        const trackingNumber = input.trackingNumber ?? text.match(/\b\d{6}\b/)?.[0].replace(/^/, 'TRK-');
+        if (!orderId && !trackingNumber)
+          throw new Unclear('What is the order number or the tracking number?');
         const order = records.orders.find(
           ({ id, shipment }) => id === orderId || shipment.trackingNumber === trackingNumber,
         );
-        if (!order) throw new Declined(`There is no shipment for ${orderId ?? trackingNumber ?? 'that'}.`);
+        if (!order) throw new Declined(`There is no shipment for ${orderId ?? trackingNumber}.`);
         const { carrier, arrivesOn, lastSeenAt } = order.shipment;
         const place = order.status === 'being packed' ? 'our warehouse' : lastSeenAt;
         const news =

@@ -133,12 +133,18 @@ function makeInvoices(today: DateTime): Invoice[] {
   );
 }
 
-export function makeRecords(now: DateTime): Records {
+let latest: Records | undefined;
+
+/** The books as they stand on a day. Every date in them is relative to it. */
+export function recordsOn(now: DateTime): Records {
   const today = now.startOf('day');
-  return {
-    today: day(today),
-    orders: makeOrders(today),
-    tickets: makeTickets(today),
-    invoices: makeInvoices(today),
-  };
+  if (latest?.today !== day(today)) {
+    latest = {
+      today: day(today),
+      orders: makeOrders(today),
+      tickets: makeTickets(today),
+      invoices: makeInvoices(today),
+    };
+  }
+  return latest;
 }

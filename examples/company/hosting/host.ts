@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { AGENT_CARD_PATH, type Task } from '@a2a-js/sdk';
+import { DefaultRequestHandler, type TaskStore } from '@a2a-js/sdk/server';
+import { UserBuilder, agentCardHandler, jsonRpcHandler } from '@a2a-js/sdk/server/express';
+import express, { type Router } from 'express';
+import { LRUCache } from 'lru-cache';
+import type { ExampleAgent } from '../agents/agent';
+import type { Ledger } from '../agents/ledger';
+import { AGENTS } from '../agents/roster';
+import { cardOf } from './card';
+import { executorOf, type Instance } from './executor';
+
+const REMEMBERED_TASKS = 500;
+
+export interface Host {
+  port: number;
+  instances: Instance[];
+  close(): Promise<void>;
+}
+
+/** Listens on loopback, on the wanted port when it is free and on any other when it is not. */
+export async function listenOnLoopback(server: Server, wantedPort = 0): Promise<number> {
+  await once(server.listen(wantedPort, '127.0.0.1'), 'listening').catch(() =>
+    once(server.listen(0, '127.0.0.1'), 'listening'),
+  );
+  return (server.address() as AddressInfo).port;
+}
+
+export function closeNow(server: Server): Promise<void> {
+  return new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
+}
+
+/** The SDK's own store keeps every task for ever, and the demo may run for days. */
+function recentTasks(): TaskStore {
+  const tasks = new LRUCache<string, Task>({ max: REMEMBERED_TASKS });
+  return {
+    save: async (task) => void tasks.set(task.id, structuredClone(task)),
+    load: async (id) => structuredClone(tasks.get(id)),
+    list: async () => ({
+      tasks: [...tasks.values()],
+      nextPageToken: '',
+      pageSize: tasks.size,
+      totalSize: tasks.size,
+    }),
+  };
+}
+
+function serve(instance: Instance, ledger: Ledger): Router {
+  const card = cardOf(instance.agent, instance.url);
+  const requestHandler = new DefaultRequestHandler(card, recentTasks(), executorOf(instance, ledger));
+  return express
+    .Router()
+    .use((request, response, next) => {
+      if (instance.condition === 'broken') return void response.sendStatus(503);
+      if (instance.condition !== 'throttled' || request.method === 'GET') return next();
+      response.set('retry-after', '30').sendStatus(429);
+    })
+    .use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: requestHandler }))
+    .use(jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
+}
+
+function instancesOf(agent: ExampleAgent, port: number): Instance[] {
+  return Array.from({ length: agent.instances ?? 1 }, (_, index) => {
+    const key = agent.instances ? `${agent.slug}-${index + 1}` : agent.slug;
+    const url = `http://127.0.0.1:${port}/${key}`;
+    return { key, agent, url, cardUrl: `${url}/${AGENT_CARD_PATH}`, condition: 'healthy', calls: 0 };
+  });
+}
+
+/** Serves every instance of every agent over A2A, each under a path of its own. */
+export async function hostAgents(ledger: Ledger, wantedPort?: number): Promise<Host> {
+  const app = express();
+  const server = createServer(app);
+  const port = await listenOnLoopback(server, wantedPort);
+  const instances = AGENTS.flatMap((agent) => instancesOf(agent, port));
+  for (const instance of instances) app.use(`/${instance.key}`, serve(instance, ledger));
+  return { port, instances, close: () => closeNow(server) };
+}
