@@ -10,6 +10,8 @@ import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
 import { openApiDocument } from './openapi';
+import { PEER_PATH, ownCard } from './peer/card';
+import { peerEndpoint } from './peer/endpoint';
 import { appRouter } from './router';
 import { createContext } from './trpc';
 
@@ -29,6 +31,11 @@ export function apiEndpoints(platform: Platform): Router {
     next();
   });
   endpoints.get('/api/live', (request, response) => streamLive(platform, request, response));
+  endpoints.get(
+    '/.well-known/agent-card.json',
+    (_request, response) => void response.json(ownCard(platform)),
+  );
+  endpoints.use(PEER_PATH, express.json({ limit: MAX_BODY_BYTES }), peerEndpoint(platform));
   endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
   endpoints.get(
     '/api/v1/openapi.json',
