@@ -1,4 +1,5 @@
 import { startUsage } from './insights/fold';
+import { startMaintenance } from './platform/maintain';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startReputation } from './registry/reputation/fold';
@@ -17,6 +18,7 @@ const BACKGROUND: Service[] = [
   startSweeper,
   startWorker,
   startReruns,
+  startMaintenance,
   startReputation,
   startUsage,
 ];

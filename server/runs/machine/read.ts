@@ -47,10 +47,10 @@ export function statusOf(state: RunState): RunStatus {
   return statuses.includes('waiting_review') ? 'waiting_review' : 'waiting_input';
 }
 
-function heldBy({ phase, approved }: Step): Micros {
+function heldBy({ phase, approved, attempts }: Step): Micros {
   if (phase.is === 'sent') return phase.call.reservedMicros;
-  const action = phase.is === 'proposed' ? phase.action : undefined;
-  const held = phase.is === 'pending' || phase.is === 'backing_off' ? approved?.action : action;
+  const unsent = phase.is === 'pending' && attempts === 0 ? approved?.action : undefined;
+  const held = phase.is === 'proposed' ? phase.action : unsent;
   // Money that a person has yet to grant, or granted for that call alone, is not the other steps' concern.
   return held && held.widening?.limit !== 'costLimitMicros' ? held.reservedMicros : 0;
 }

@@ -1,0 +1,84 @@
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { ON_POSTGRES, freshDatabase } from '../testing/database';
+import { spawnSignalbox } from '../testing/process';
+import { createBatcher } from './batcher';
+import { loadConfig } from './config';
+import { maintainEmbedded } from './maintain';
+import { openPlatform } from './platform';
+
+const databases = [];
+afterAll(() => Promise.all(databases.map((database) => database.remove())));
+async function settings() {
+  databases.push(await freshDatabase());
+  return databases.at(-1).settings;
+}
+
+test.each([
+  ['PORT', 'eighty'],
+  ['PORT', '70000'],
+  ['DATABASE_URL', 'mysql://localhost/db'],
+  ['SIGNALBOX_PUBLIC_URL', 'signalbox.example.com'],
+  ['SIGNALBOX_PUBLIC_URL', 'https://example.com/signalbox'],
+  ['SIGNALBOX_BOOTSTRAP_KEY', 'short'],
+  ['SIGNALBOX_ALLOWED_NETWORKS', '10.0.0.0/8,intranet'],
+])('a wrong %s (%s) is named', (name, value) => {
+  expect(() => loadConfig({ [name]: value })).toThrow(new RegExp(`^${name} must`));
+});
+
+test('the key file is private, and a missing or different one refuses to start', async () => {
+  const [ours, theirs] = [loadConfig(await settings()), loadConfig({ ...(await settings()) })];
+  await (await openPlatform(ours)).closers.close();
+  expect(statSync(ours.keyFile).mode & 0o777).toBe(0o600);
+  const original = readFileSync(ours.keyFile, 'utf8');
+
+  renameSync(ours.keyFile, join(theirs.dataDir, 'moved.json'));
+  await expect(openPlatform(ours)).rejects.toThrow(/SIGNALBOX_KEY_FILE/);
+  writeFileSync(ours.keyFile, original.replace(/"[\w+/-]{20}/g, `"${'A'.repeat(20)}`));
+  await expect(openPlatform(ours)).rejects.toThrow(/SIGNALBOX_KEY_FILE/);
+  writeFileSync(ours.keyFile, original);
+  await (await openPlatform(ours)).closers.close();
+});
+
+test('one bad item does not fail the others in its batch', async () => {
+  const sizes = [];
+  const halve = createBatcher({ maxSize: 10 }, async (items) => {
+    sizes.push(items.length);
+    if (items.includes(3)) throw new Error('odd');
+    return items.map((item) => item / 2);
+  });
+  const results = await Promise.allSettled([2, 3, 4].map(halve));
+  expect(results.map((result) => result.value ?? result.reason.message)).toEqual([1, 'odd', 2]);
+  expect(sizes[0]).toBe(3);
+});
+
+if (!ON_POSTGRES) {
+  describe('the embedded database', () => {
+    test('syncs each commit to disk, and analyses a table that has grown', async () => {
+      const platform = await openPlatform(loadConfig(await settings()));
+      const { pool, embedded } = platform;
+      await pool.query('CREATE TABLE grown (n int)');
+      const before = await embedded.fsyncCount();
+      for (let n = 0; n < 5; n++) await pool.query('INSERT INTO grown SELECT generate_series(1, 100)');
+      expect((await embedded.fsyncCount()) - before).toBeGreaterThanOrEqual(5);
+
+      const counted = async () => {
+        await maintainEmbedded(platform);
+        return (await pool.query(`SELECT reltuples FROM pg_class WHERE relname = 'grown'`)).rows[0].reltuples;
+      };
+      await expect.poll(counted, { timeout: 15_000 }).toBe(500);
+      await platform.closers.close();
+    });
+
+    test('refuses a second process on its folder', async () => {
+      const shared = await settings();
+      const platform = await openPlatform(loadConfig(shared));
+      const second = spawnSignalbox(['serve'], shared);
+      expect(await second.exited).toBe(1);
+      expect(second.output()).toMatch(/Another Signalbox .*SIGNALBOX_DATA_DIR/s);
+      expect(second.output()).toContain(shared.SIGNALBOX_DATA_DIR);
+      await platform.closers.close();
+    });
+  });
+}
