@@ -23,7 +23,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
     id: 'knowledge.search',
     name: 'Search the knowledge base',
     description:
-      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, warranty cover, how long shipping takes and what it costs, accepted payment methods and terms, upgrading or cancelling a subscription, the free trial, support hours, data security and retention, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
+      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, warranty cover, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, support hours, data security and retention, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
     tags: [
       'policy',
       'how-to',

@@ -1,33 +1,51 @@
-import type { Envelope } from '../../domain/envelope';
+import { DateTime } from 'luxon';
+import type { Capability } from '../../domain/capability';
+import type { Limits } from '../../domain/envelope';
 import type { NearMiss, Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
-import { findCapabilities } from '../../registry/discovery/find';
+import { findCapabilities, type Found } from '../../registry/discovery/find';
+import { usableIn } from '../../registry/discovery/usable';
+import { registryView } from '../../registry/view';
+import { composePlan } from './compose';
+import { nearMisses } from './near-misses';
 
-/** Plans a request with no model. A null plan means that nothing fits. */
+const SEARCH_DEPTH = 25;
+
+function byFamily(
+  capabilities: Iterable<Capability>,
+  agentId: string | undefined,
+): Map<string, Capability[]> {
+  const families = new Map<string, Capability[]>();
+  for (const capability of capabilities) {
+    if (agentId && capability.agentId !== agentId) continue;
+    const members = families.get(capability.family) ?? [];
+    families.set(capability.family, members);
+    members.push(capability);
+  }
+  return families;
+}
+
+/** Plans a request with no language model. A null plan means that nothing fits. docs/planning.md has the method. */
 export async function planRequest(
   platform: Platform,
   principal: Principal,
   request: RunRequest,
-  _envelope: Envelope,
+  limits: Limits,
 ): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
-  const { items } = await findCapabilities(platform, principal, {
-    text: request.text,
-    limit: 3,
-    agentId: request.agentId,
-  });
-  const best = items.find(({ fits }) => fits);
-  if (best) {
-    const { key, family } = best.capability;
-    const step = { id: 's1', capability: key, family, instruction: request.text, match: best.match };
-    return {
-      plan: { source: 'builtin', steps: [{ ...step, after: [], inputs: {}, checks: false }], uncovered: [] },
-      nearest: [],
-    };
+  const { agentId, text } = request;
+  const searches = new Map<string, Promise<Found[]>>();
+  function search(words: string): Promise<Found[]> {
+    const found =
+      searches.get(words) ??
+      findCapabilities(platform, principal, { text: words, limit: SEARCH_DEPTH, agentId }).then(
+        ({ items }) => items,
+      );
+    searches.set(words, found);
+    return found;
   }
-  const nearest = items.map(({ capability: { id, agentId, agentName, name }, score }) => ({
-    ...{ capabilityId: id, agentId, agentName, skillName: name, score },
-    why: 'It matches too little of the request.',
-  }));
-  return { plan: null, nearest };
+
+  const families = byFamily(usableIn(await registryView(platform), principal, false).values(), agentId);
+  const plan = await composePlan({ request, principal, limits, families, search, now: DateTime.utc() });
+  return { plan, nearest: plan ? [] : nearMisses(text, await search(text)) };
 }

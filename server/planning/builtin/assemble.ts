@@ -1,0 +1,175 @@
+import { quoteOf, type Micros } from '../../domain/money';
+import type { PlanStep } from '../../domain/plan';
+import { argumentsIn } from './arguments';
+import type { Profile } from './cards/profile';
+import { feeds } from './cards/supply';
+import { addDraft, type Draft } from './draft';
+import { isChecker, isWriter } from './finish';
+import type { Goal, Goals } from './goals';
+import { stepReferredTo } from './references';
+import type { Clause } from './text/clauses';
+import { TRANSFORMS } from './text/english';
+import { wireInputs, type Bench, type Job } from './wire';
+
+const MOST_RECORDS_A_CLAUSE = 10;
+
+/** One job for each record that a clause names, when the skill takes them one at a time. */
+function jobsOf(profile: Profile, job: Job): Job[] {
+  const several = [...argumentsIn(profile, job.own)].find(
+    ([slot, mentions]) =>
+      !slot.list &&
+      (slot.kind !== 'choice' || !profile.action) &&
+      mentions.length > 1 &&
+      mentions.every(({ certain }) => certain),
+  );
+  if (!several) return [job];
+  const [slot, mentions] = several;
+  const distinct = [...new Map(mentions.map((mention) => [mention.value, mention])).values()];
+  // Which amount goes with which record is too much to guess when money moves.
+  const own = profile.action ? job.own.filter(({ amount }) => amount === undefined) : job.own;
+  return distinct.slice(0, MOST_RECORDS_A_CLAUSE).map((mention) => ({
+    ...job,
+    own: own.filter((token) => !distinct.some((other) => other !== mention && other.tokens.includes(token))),
+    instruction: `${job.instruction}\n\nThis step is for ${String(mention.value)} alone.`,
+    fixed: new Map([[slot, mention]]),
+  }));
+}
+
+/** With no contract to go by, a step follows those whose work its words point to. */
+function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Draft[] {
+  const transforms =
+    clause.verb?.terms.some((term) => TRANSFORMS.has(term)) &&
+    !clause.tokens.some(({ kind }) => kind === 'quote');
+  const open = earlier.filter((draft) => !earlier.some((other) => other.after.includes(draft)));
+  if (profile.plainText) {
+    const referred = stepReferredTo(clause, earlier, profile.nameTerms);
+    return referred || transforms || clause.follows || isWriter(profile)
+      ? [...new Set([...(referred ? [referred] : []), ...open])]
+      : [];
+  }
+  // A change is made only once all that was asked before it has gone well.
+  return profile.action && clause.follows ? earlier.slice(-1) : [];
+}
+
+function addGoal(goal: Goal, background: Clause[], instruction: string, bench: Bench): void {
+  const partners: Draft[] = [];
+  const job: Job = {
+    ...{ clause: goal.clause, instruction, partners },
+    own: [goal.clause, ...goal.additions].flatMap(({ tokens }) => tokens),
+    background: background.flatMap(({ tokens }) => tokens),
+  };
+  goal.profiles.forEach((profile, index) => {
+    const answers = !goal.profiles
+      .slice(index + 1)
+      .some((later) => feeds(profile, later) && !isWriter(later));
+    const earlier = bench.drafts.filter((draft) => draft.answers);
+    const checks = isChecker(profile) && earlier.some((draft) => isWriter(draft.profile));
+    const added = jobsOf(profile, job).map((one) => {
+      const inputs = wireInputs(profile, one, bench);
+      const after = predecessorsOf(profile, one, earlier);
+      return addDraft(bench.drafts, {
+        profile,
+        inputs,
+        after,
+        checks,
+        answers,
+        instruction: one.instruction,
+        match: goal.coverage,
+      });
+    });
+    partners.push(...added);
+  });
+}
+
+/** Adds a step that was not asked for, if it can be given all that it needs and the budget has room. */
+function addFinish(profile: Profile, job: Job, bench: Bench, limit: Limit): Draft | undefined {
+  const inputs = wireInputs(profile, job, { ...bench, helpers: [] });
+  const cost = [profile, ...bench.drafts.map((draft) => draft.profile)].reduce(
+    (sum, { capability }) => sum + quoteOf(capability.priceMicros),
+    0,
+  );
+  const complete = profile.inputs.every(({ name, required }) => !required || inputs[name]);
+  if (!complete || cost > limit.costMicros || bench.drafts.length >= limit.steps) return undefined;
+  const checks = isChecker(profile);
+  // A writer follows every step, so that it still has something to say when one of them fails.
+  const after = checks ? bench.drafts.slice(-1) : [...bench.drafts];
+  return addDraft(bench.drafts, {
+    profile,
+    inputs,
+    after,
+    checks,
+    answers: !checks,
+    instruction: job.instruction,
+    match: 1,
+  });
+}
+
+function finish(job: Job, bench: Bench, limit: Limit): void {
+  const { drafts, helpers } = bench;
+  const has = (is: (profile: Profile) => boolean): boolean => drafts.some(({ profile }) => is(profile));
+  // The agent's own word on a change must reach the requester unaltered, and so must a verdict or a translation.
+  const final = ({ action, verbs }: Profile): boolean =>
+    action !== null || verbs.some((verb) => TRANSFORMS.has(verb));
+  const answers = drafts.filter((draft) => draft.answers);
+  if (!has(isWriter) && !answers.some(({ profile }) => final(profile) || isChecker(profile))) {
+    const wanted = helpers.filter(
+      (writer) => isWriter(writer) && (drafts.length > 1 || has((profile) => feeds(profile, writer))),
+    );
+    wanted.some((writer) => addFinish(writer, job, bench, limit));
+  }
+  const last = drafts.at(-1);
+  if (last && isWriter(last.profile) && !has(isChecker))
+    helpers.filter(isChecker).some((checker) => addFinish(checker, job, bench, limit));
+}
+
+export interface Limit {
+  costMicros: Micros;
+  steps: number;
+}
+
+function stepOf({ id, profile, instruction, inputs, after, checks, match }: Draft): PlanStep {
+  const wired = Object.values(inputs).flatMap((wire) =>
+    wire.from === 'step' ? [wire.step] : wire.from === 'text' ? wire.steps : [],
+  );
+  const { key: capability, family } = profile.capability;
+  return {
+    id,
+    capability,
+    family,
+    instruction,
+    inputs,
+    checks,
+    match,
+    after: [...new Set([...after.map((draft) => draft.id), ...wired])],
+  };
+}
+
+/** Turns goals into steps: each after those that supply it, and then a written and checked answer. */
+export function assemble(
+  text: string,
+  { goals, background, uncovered }: Goals,
+  bench: Bench,
+  limit: Limit,
+): PlanStep[] {
+  for (const goal of goals) {
+    const clauses = [...background, goal.clause, ...goal.additions].sort(
+      (a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0),
+    );
+    const alone = goals.length === 1 && uncovered.length === 0;
+    addGoal(goal, background, alone ? text : clauses.map((clause) => clause.text).join(' '), bench);
+  }
+  const [first] = goals;
+  if (first)
+    finish(
+      {
+        clause: { ...first.clause, tokens: [], refersBack: false },
+        instruction: text,
+        own: [],
+        background: [],
+        partners: [],
+      },
+      bench,
+      limit,
+    );
+  return bench.drafts.map(stepOf);
+}

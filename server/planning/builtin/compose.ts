@@ -1,0 +1,82 @@
+import type { DateTime } from 'luxon';
+import type { Capability } from '../../domain/capability';
+import type { Limits } from '../../domain/envelope';
+import { quoteOf } from '../../domain/money';
+import type { Plan, RunRequest } from '../../domain/plan';
+import type { Principal } from '../../domain/principal';
+import { assemble } from './assemble';
+import { profileOf, type Profile } from './cards/profile';
+import { rarityAmong } from './evidence';
+import { chooseGoals, insist, type Part } from './goals';
+import { clausesOf } from './text/clauses';
+import { tokenize } from './text/tokens';
+
+/** All that a plan depends on. */
+export interface Brief {
+  request: RunRequest;
+  principal: Principal;
+  limits: Limits;
+  /** The skills on offer to the requester, by family. */
+  families: Map<string, Capability[]>;
+  search(text: string): Promise<{ capability: Capability; match: number }[]>;
+  now: DateTime;
+}
+
+/** Up to this many families are all read for every request. Past it, search says which ones to read. */
+const SMALL_REGISTRY = 150;
+/** Past this, the rest of a request is passed on to agents but not read for things to do. */
+const MOST_CLAUSES = 24;
+
+/** The cheapest member stands for its family, so that the plan's least cost is known. */
+function profileOfFamily(members: Capability[]): Profile {
+  return profileOf(
+    members.reduce((one, other) => (quoteOf(other.priceMicros) < quoteOf(one.priceMicros) ? other : one)),
+  );
+}
+
+export async function composePlan({
+  request,
+  principal,
+  limits,
+  families,
+  search,
+  now,
+}: Brief): Promise<Plan | null> {
+  const { text, input } = request;
+  const everything = tokenize(text, now);
+  const atHand = new Map<string, Profile>();
+  function take(family: string): Profile | undefined {
+    const members = families.get(family);
+    if (members && !atHand.has(family)) atHand.set(family, profileOfFamily(members));
+    return atHand.get(family);
+  }
+
+  if (families.size <= SMALL_REGISTRY) for (const family of families.keys()) take(family);
+  else for (const { capability } of await search(text)) take(capability.family);
+  const verbs = new Set([...atHand.values()].flatMap((profile) => profile.verbs));
+  const clauses = clausesOf(text, everything, (term) => verbs.has(term));
+
+  const parts: Part[] = [];
+  for (const clause of clauses.slice(0, MOST_CLAUSES)) {
+    const matches = new Map<Profile, number>();
+    for (const { capability, match } of await search(clause.text)) {
+      const profile = take(capability.family);
+      if (profile) matches.set(profile, Math.max(match, matches.get(profile) ?? 0));
+    }
+    parts.push({ clause, matches });
+  }
+
+  const profiles = [...atHand.values()];
+  const setting = { profiles, everything, attributes: principal.attributes, rarity: rarityAmong(profiles) };
+  const fitting = chooseGoals(parts, setting);
+  const goals = fitting.goals.length === 0 && request.agentId ? insist(parts, setting) : fitting;
+  if (goals.goals.length === 0) return null;
+  const helpers = profiles.filter(
+    ({ capability }) =>
+      capability.tier === 1 &&
+      capability.dataDomains.every((domain) => limits.dataDomains?.includes(domain) ?? true),
+  );
+  const bench = { drafts: [], helpers, input, principal, everything };
+  const steps = assemble(text, goals, bench, { costMicros: limits.costLimitMicros, steps: limits.stepLimit });
+  return { source: 'builtin', steps, uncovered: goals.uncovered.map((clause) => clause.text) };
+}

@@ -1,0 +1,215 @@
+import { LRUCache } from 'lru-cache';
+import { RE2JS } from 're2js';
+import type { Slot } from './cards/slots';
+import { DETERMINERS, isGeneral } from './text/english';
+import { tokenize, type Token } from './text/tokens';
+
+/** A value that a request gives for a field. */
+export interface Mention {
+  value: unknown;
+  tokens: Token[];
+  /** The contract itself recognises it: by pattern, enum or example. */
+  certain: boolean;
+}
+
+/** Patterns come from agents, so they run on an engine whose time is linear in the input. */
+const patterns = new LRUCache<string, RE2JS>({
+  max: 2000,
+  memoMethod: (pattern) => RE2JS.compile(RE2JS.translateRegExp(pattern)),
+});
+
+const LINKING = new Set(['is', 'of', 'as', 'to', 'number', 'no', 'id', 'named', 'called', ':', '.']);
+
+/** Whether the field is named just before the token, as in "order no. 7", or just after, as in "7 nights". */
+function isLabelled(slot: Slot, tokens: Token[], index: number): boolean {
+  const names = (token: Token | undefined): boolean =>
+    token?.terms.some((term) => slot.label.includes(term)) ?? false;
+  const before = tokens.slice(Math.max(0, index - 3), index).reverse();
+  const label = before.find((token) => names(token) || !LINKING.has(token.lower));
+  return (
+    names(label) ||
+    (slot.kind !== 'identifier' && tokens[index]?.kind === 'number' && names(tokens[index + 1]))
+  );
+}
+
+function patterned(slot: Slot, pattern: string, tokens: Token[]): Mention[] {
+  const keeps = (value: string): boolean => patterns.memo(pattern).matcher(value).find();
+  const [, prefix = '', separator = ''] = /^\^?([A-Za-z]{2,})(-|_|\\-)?(?=[\\[(])/.exec(pattern) ?? [];
+  return tokens.flatMap((token, index): Mention[] => {
+    const labelled = isLabelled(slot, tokens, index);
+    const before = tokens[index - 1];
+    const spellings = [token.text, token.text.toUpperCase(), token.lower];
+    // People drop a prefix or its hyphen: "order 1042", "#1042", "ord 1042" and "ord1042".
+    const digits = /^(?:#|([a-z]+)-?)?(\d+)$/.exec(token.lower);
+    const said = digits?.[1] ?? before?.lower;
+    const prefixed = said === prefix.toLowerCase();
+    if (prefix && digits && (prefixed || (!digits[1] && (labelled || token.text.startsWith('#'))))) {
+      spellings.push(`${prefix}${separator.slice(-1)}${digits[2]}`);
+    }
+    const eligible =
+      token.kind === 'word'
+        ? labelled || /^[A-Z]{2,}$/.test(token.text)
+        : token.kind !== 'mark' && token.kind !== 'money';
+    const value = eligible ? spellings.find(keeps) : undefined;
+    const used = prefixed && before && !digits?.[1] ? [before, token] : [token];
+    const certain = Boolean(prefix) || token.kind === 'code' || labelled;
+    return value ? [{ value, tokens: used, certain }] : [];
+  });
+}
+
+const wordings = new LRUCache<string, string[]>({
+  max: 20_000,
+  memoMethod: (value) => tokenize(value.replace(/[_-]/g, ' ')).map(keyOf),
+});
+
+function keyOf(token: Token): string {
+  return token.terms.join(' ') || token.lower;
+}
+
+/** Values of an enum, or examples, that the text names in full or by a word that no other value has. */
+function listed(slot: Slot, tokens: Token[]): Mention[] {
+  const keys = tokens.map(keyOf);
+  const all = slot.values.map((value) => wordings.memo(String(value)));
+  const mentions = all.flatMap((words, index): Mention[] => {
+    const value = slot.values[index];
+    const at = keys.findIndex((_, start) => words.every((word, offset) => keys[start + offset] === word));
+    const [first] = words;
+    if (!first) return [];
+    // A short code such as "IN" or "on" is also a word, so it counts only as the contract spells it.
+    const grammar = words.length === 1 && tokens[at]?.kind === 'word' && tokens[at].terms.length === 0;
+    if (at >= 0 && (!grammar || String(value).length > 3 || /^[A-Z]+$/.test(tokens[at]?.text ?? ''))) {
+      return [{ value, tokens: tokens.slice(at, at + words.length), certain: true }];
+    }
+    const own = (slot.kind === 'choice' ? words : [first]).filter(
+      (word) =>
+        word.length > 3 && !isGeneral(word) && all.filter((other) => other.includes(word)).length === 1,
+    );
+    const token = tokens.find((one) => one.terms.length > 0 && own.includes(keyOf(one)));
+    return token ? [{ value, tokens: [token], certain: true }] : [];
+  });
+  return mentions.sort((a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0));
+}
+
+const STARTS = new Set(['from', 'start', 'since', 'after', 'begin', 'in', 'min']);
+const ENDS = new Set(['to', 'end', 'until', 'before', 'out', 'return', 'max']);
+
+function dated(slot: Slot, tokens: Token[]): Mention[] {
+  const dates = tokens.filter((token) => token.period);
+  const ends = slot.words.some((word) => ENDS.has(word));
+  const starts = !ends && slot.words.some((word) => STARTS.has(word));
+  const token = ends ? dates.at(-1) : dates[0];
+  if (!token?.period) return [];
+  const { first, last } = token.period;
+  const lead =
+    tokens.slice(0, tokens.indexOf(token)).findLast(({ lower }) => !DETERMINERS.has(lower))?.lower ?? '';
+  if (ends ? ['since', 'after'].includes(lead) : starts && ['before', 'until', 'by'].includes(lead))
+    return [];
+  if (!ends && !starts && !first.hasSame(last, 'day')) return [];
+  const moment = ends ? last.endOf('day') : first.startOf('day');
+  return [
+    {
+      value: slot.format === 'date-time' ? moment.toISO() : moment.toISODate(),
+      tokens: [token],
+      certain: false,
+    },
+  ];
+}
+
+function counted(slot: Slot, tokens: Token[], alone: boolean): Mention[] {
+  const numbers = tokens.filter(
+    (token) =>
+      token.amount !== undefined &&
+      (slot.type !== 'integer' || slot.kind === 'money' || Number.isInteger(token.amount)),
+  );
+  const money = numbers.filter((token) => token.kind === 'money');
+  const labelled = numbers.filter((token) => isLabelled(slot, tokens, tokens.indexOf(token)));
+  // In "$20 of the $80" the first is meant. Any other pair is for the requester to settle.
+  const [first, second] = money;
+  const part = first && second && tokens[tokens.indexOf(first) + 1]?.lower === 'of' ? [first] : money;
+  const bare = numbers.filter((token) => token.kind === 'number' && !/[#%]/.test(token.text));
+  // A bare number before a noun counts that noun: "2 chairs" is no amount of money.
+  const unattached = bare.filter(
+    (token) => slot.kind !== 'money' || !tokens[tokens.indexOf(token) + 1]?.terms.length,
+  );
+  const guesses = !alone
+    ? []
+    : slot.kind === 'money' && money.length > 0
+      ? part
+      : slot.required
+        ? unattached
+        : [];
+  const [token, ...others] = labelled.length > 0 ? labelled.slice(0, 1) : guesses;
+  if (token?.amount === undefined || others.length > 0) return [];
+  const value =
+    slot.words.includes('cents') && token.kind === 'money' ? Math.round(token.amount * 100) : token.amount;
+  return [{ value, tokens: [token], certain: false }];
+}
+
+/** Quotations, and runs of capitalised words that the card does not use itself. */
+function named(slot: Slot, tokens: Token[], isCardWord: (token: Token) => boolean): Mention[] {
+  const runs: Token[][] = [];
+  tokens.forEach((token, index) => {
+    const run = runs.at(-1);
+    if (token.proper && run && run.at(-1) === tokens[index - 1] && run[0]?.proper) run.push(token);
+    else if (token.kind === 'quote' || token.kind === 'code' || token.proper) runs.push([token]);
+  });
+  const isLabel = (run: Token[]): boolean => isLabelled(slot, tokens, tokens.indexOf(run[0] as Token));
+  const isName = (run: Token[]): boolean =>
+    run.some(
+      (token) =>
+        token.kind === 'quote' || (token.kind === 'word' && /\p{Ll}/u.test(token.text) && !isCardWord(token)),
+    );
+  const labelled = runs.filter((run) => isLabel(run) && (slot.required || isName(run)));
+  const found = labelled.length > 0 || slot.kind !== 'name' ? labelled : runs.filter(isName);
+  return found.map((run) => ({ value: run.map(({ text }) => text).join(' '), tokens: run, certain: false }));
+}
+
+function identified(slot: Slot, tokens: Token[]): Mention[] {
+  const values = tokens.filter(({ kind }) => kind === 'code' || kind === 'number' || kind === 'quote');
+  const labelled = values.filter((token) => isLabelled(slot, tokens, tokens.indexOf(token)));
+  return (
+    labelled.length > 0 || !slot.required ? labelled : values.filter(({ kind }) => kind === 'code')
+  ).flatMap((token) => {
+    const value =
+      slot.type === 'number' || slot.type === 'integer' ? token.amount : token.text.replace(/^#/, '');
+    return value === undefined ? [] : [{ value, tokens: [token], certain: false }];
+  });
+}
+
+export interface Surroundings {
+  /** No other field of the contract is of the same kind, so a value of that kind needs no label. */
+  alone: boolean;
+  isCardWord: (token: Token) => boolean;
+}
+
+/** Every value that these tokens give for a field, in the order of the text. */
+export function mentionsOf(slot: Slot, tokens: Token[], { alone, isCardWord }: Surroundings): Mention[] {
+  const ofKind = (kind: Token['kind']): Mention[] =>
+    tokens.flatMap((token) =>
+      token.kind === kind ? [{ value: token.text, tokens: [token], certain: false }] : [],
+    );
+  switch (slot.kind) {
+    case 'identifier':
+      return slot.pattern ? patterned(slot, slot.pattern, tokens) : identified(slot, tokens);
+    case 'choice':
+      return listed(slot, tokens);
+    case 'date':
+      return dated(slot, tokens);
+    case 'money':
+    case 'number':
+      return counted(slot, tokens, alone);
+    case 'email':
+    case 'url':
+      return ofKind(slot.kind);
+    case 'prose':
+      return ofKind('quote');
+    case 'name':
+    case 'string': {
+      const known = listed(slot, tokens);
+      return known.length > 0 ? known : named(slot, tokens, isCardWord);
+    }
+    case 'flag':
+    case 'structure':
+      return [];
+  }
+}

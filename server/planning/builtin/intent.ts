@@ -1,0 +1,127 @@
+import { stemmer } from 'stemmer';
+import { CLAIM, claimOn, type Action, type Profile } from './cards/profile';
+import type { Clause } from './text/clauses';
+import {
+  CHANGES,
+  LIGHT_VERBS,
+  NEGATIONS,
+  PREPOSITIONS,
+  isGeneral,
+  synonymsOf,
+  wordSet,
+} from './text/english';
+import type { Token } from './text/tokens';
+
+/** After one of these, an action is being talked about rather than asked for. */
+const TALK = wordSet('about whether if how why when what know explain regarding unless already');
+const WANTS_IT_DONE = /^(?:can|could|may) (?:i|we|they) (?:please )?(?:get|have)\b/;
+const stemOf = (token: Token): string => token.terms[0] ?? stemmer(token.lower);
+
+/** "Refund policy" and "booking status" name something else than the action. */
+function isQualifier(tokens: Token[], index: number): boolean {
+  const next = tokens[index + 1];
+  return (
+    next?.kind === 'word' && !next.proper && next.terms.some((term) => isGeneral(term) && term !== 'full')
+  );
+}
+
+/** Whether the word at this index is what the clause wants done: its verb, or the object of a light verb. */
+function isWanted(clause: Clause, index: number): boolean {
+  const { tokens, mood, verb } = clause;
+  const before = tokens.slice(0, index);
+  if (isQualifier(tokens, index) || before.some(({ lower }) => NEGATIONS.has(lower) || TALK.has(lower)))
+    return false;
+  if (tokens[index] === verb) return true;
+  const words = before.map(({ lower }) => lower).join(' ');
+  if (mood === 'statement' || (mood === 'question' && !WANTS_IT_DONE.test(words))) return false;
+  if (verb && !LIGHT_VERBS.has(stemOf(verb))) return false;
+
+  const governor = before.findLastIndex(
+    (token) => LIGHT_VERBS.has(stemOf(token)) || ['be', 'have', 'please'].includes(token.lower),
+  );
+  const between = before.slice(governor + 1).map(({ lower }) => lower);
+  if (before[governor] && stemOf(before[governor]) === 'ask' && between[0] === 'for') between.shift();
+  // "Get me the invoice" asks for one that exists; "process the refund" does not.
+  const fetches = ['get', 'give', 'send', 'need', 'want', 'like', 'open'].includes(
+    stemOf(before[governor] ?? (tokens[index] as Token)),
+  );
+  if (
+    fetches &&
+    (/[^s]s$/.test(tokens[index]?.lower ?? '') ||
+      (['the', 'latest', 'last', 'my', 'their', 'our'].includes(between.at(-1) ?? '') &&
+        !/ /.test(tokens[index]?.lower ?? '')))
+  )
+    return false;
+  return governor >= 0 && !between.some((word) => word !== 'to' && PREPOSITIONS.has(word));
+}
+
+/** The word by which a clause asks for an action, if it does. */
+export function askingFor(clause: Clause, { verbs, products }: Action): Token | undefined {
+  const { tokens } = clause;
+  const product = tokens.findIndex((token) => token.terms.some((term) => products.has(term)));
+  if (products.size > 0 && product >= 0 && isWanted(clause, product)) return tokens[product];
+  return tokens.find(
+    (token, index) => token.terms.some((term) => verbs.has(term)) && isWanted(clause, index),
+  );
+}
+
+/** The change that a clause asks for, whether or not any skill makes it. */
+function changeAsked(clause: Clause): string | undefined {
+  const { tokens, verb } = clause;
+  const index = verb ? tokens.indexOf(verb) : -1;
+  const [term = '', next] = [verb?.terms[0], tokens[index + 1]];
+  // "Send me…", "update me on…" and "add up…" ask to be told; "order 1042" and "invoice INV-7" name a thing.
+  const harmless =
+    ['me', 'us', 'up'].includes(next?.lower ?? '') && ['send', 'updat', 'add', 'email'].includes(term);
+  const names =
+    ['order', 'invoic', 'file', 'call', 'messag', 'post'].includes(term) &&
+    ['code', 'number'].includes(next?.kind ?? '');
+  if (CHANGES.has(term) && !harmless && !names && !isQualifier(tokens, index)) return term;
+  const wanted = (token: Token, at: number): boolean => {
+    const passive =
+      /(?:ed|ing)$/.test(token.lower) && ['be', 'needs', 'it', 'this'].includes(tokens[at - 1]?.lower ?? '');
+    const indefinite = tokens
+      .slice(Math.max(0, at - 2), at)
+      .some(({ lower }) => lower === 'a' || lower === 'an');
+    return (
+      token !== verb &&
+      ACTION_NOUNS.has(token.terms[0] ?? '') &&
+      (passive || indefinite) &&
+      isWanted(clause, at)
+    );
+  };
+  return (
+    tokens.find(wanted)?.terms[0] ??
+    (['creat', 'open', 'rais', 'log'].includes(term) && next?.lower.startsWith('a') ? 'creat' : undefined)
+  );
+}
+const ACTION_NOUNS = new Set(
+  [...CHANGES].filter((term) => !['updat', 'call', 'messag', 'email', 'text', 'set', 'file'].includes(term)),
+);
+
+/**
+ * Whether a skill may serve a clause at all. One that changes things must be asked for in so many words,
+ * and one that only reads is no answer to a request for a change.
+ */
+export function mayServe(clause: Clause, profile: Profile): boolean {
+  if (profile.action) return askingFor(clause, profile.action) !== undefined;
+  const change = changeAsked(clause);
+  if (!change) return true;
+  const offered = [change, ...synonymsOf(change)];
+  // Whoever registers a skill as tier 1 may call it "Create a summary" or "Convert", and it is still theirs to do.
+  if (
+    profile.verbs.some(
+      (verb) => offered.includes(verb) || (change === 'creat' && LIGHT_VERBS.has(verb) && verb !== 'get'),
+    )
+  )
+    return true;
+  if (profile.plainText) return claimOn(profile, change) >= CLAIM.example;
+  // A card may offer help with the very thing: "password reset".
+  const objects = clause.tokens.flatMap((token) => token.terms);
+  return objects.some(
+    (object) =>
+      profile.pairs.has(`${object} ${change}`) &&
+      profile.vocabulary.get(object) === 1 &&
+      profile.vocabulary.get(change) === 1,
+  );
+}

@@ -1,0 +1,187 @@
+import { stemmer } from 'stemmer';
+import {
+  AUXILIARIES,
+  BACK_REFERENCES,
+  DETERMINERS,
+  PREPOSITIONS,
+  PRONOUNS,
+  QUESTION_WORDS,
+  TRANSFORMS,
+  isVerb,
+  wordSet,
+} from './english';
+import { endsSentence, type Token } from './tokens';
+
+/** One part of a request. */
+export interface Clause {
+  text: string;
+  tokens: Token[];
+  /** A statement gives background; the others ask for something. */
+  mood: 'command' | 'wish' | 'question' | 'statement';
+  /** Of a command: its verb, after any courtesies. */
+  verb?: Token;
+  /** It is introduced by "then" or the like. */
+  follows: boolean;
+  /** It speaks of "it", "their" or "the result". */
+  refersBack: boolean;
+}
+
+/** Whether a term can be the verb of a command. Cards add their own verbs to those of plain English. */
+export type KnowsVerb = (term: string) => boolean;
+
+const SEQUENCE = wordSet('then afterwards afterward next finally lastly subsequently');
+const JOINERS = wordSet(
+  'and also plus but so additionally furthermore moreover first firstly second secondly third now',
+);
+const COURTESIES = wordSet(
+  'please pls plz kindly just quickly hi hey hello ok okay yo oh um ugh thanks maybe actually urgent urgently asap sorry',
+);
+/** What comes before the verb of a polite command. It is matched against words joined by spaces. */
+const POLITE =
+  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|after that|proceed to)(?= |$)/;
+const WISH =
+  /\b(?:need|needs|want|wants|like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
+
+const isWord = (token: Token | undefined, words: ReadonlySet<string>): boolean =>
+  token?.kind === 'word' && words.has(token.lower);
+const joined = (tokens: Token[]): string => tokens.map(({ lower }) => lower).join(' ');
+
+/** Where a clause begins in earnest, and whether a polite frame came before. */
+function openingOf(tokens: Token[]): { at: number; polite: boolean } {
+  let [at, polite] = [0, false];
+  while (at < tokens.length) {
+    const frame = POLITE.exec(joined(tokens.slice(at, at + 7)))?.[0];
+    const skipped =
+      [SEQUENCE, JOINERS, COURTESIES].some((words) => isWord(tokens[at], words)) ||
+      tokens[at]?.kind === 'mark';
+    if (!frame && !skipped) break;
+    polite ||= Boolean(frame) || tokens[at]?.lower === 'please';
+    at += frame ? frame.split(' ').length : 1;
+  }
+  return { at, polite };
+}
+
+/** A known verb, or any word with an object after it, unless what follows shows it to be a noun. */
+function isCommand([first, second, third]: Token[], knowsVerb: KnowsVerb): boolean {
+  if (
+    first?.kind !== 'word' ||
+    [QUESTION_WORDS, AUXILIARIES, DETERMINERS, PRONOUNS, PREPOSITIONS].some((words) => isWord(first, words))
+  )
+    return false;
+  if (/[^s]s$|ed$/.test(first.lower) || isWord(second, COPULAS) || second?.terms[0] === 'fault') return false;
+  const term = first.terms[0] ?? stemmer(first.lower);
+  if (isVerb(term) || knowsVerb(term)) return !(second?.kind === 'code' && isWord(third, COPULAS));
+  return first.terms.length > 0 && !first.proper && isWord(second, OBJECTS);
+}
+const COPULAS = wordSet('is are was were has have had isn hasn keeps seems s never still arrived came');
+const OBJECTS = wordSet('a an the me my our their it them these those');
+
+/** Whether a new clause starts here, after a comma or an "and". */
+function opensClause(rest: Token[], knowsVerb: KnowsVerb): boolean {
+  const { at, polite } = openingOf(rest);
+  const [first, second] = rest.slice(at);
+  if (polite || rest.slice(0, at).some((token) => isWord(token, SEQUENCE))) return true;
+  if (
+    [QUESTION_WORDS, AUXILIARIES, PRONOUNS].some((words) => isWord(first, words)) ||
+    /^how /.test(first?.lower ?? '')
+  )
+    return true;
+  if (first && ['their', 'its', 'my', 'our'].includes(first.lower)) return true;
+  return (
+    second !== undefined &&
+    second.kind !== 'mark' &&
+    !first?.proper &&
+    second.lower !== 'of' &&
+    isCommand(rest.slice(at), knowsVerb)
+  );
+}
+
+const LOOKAHEAD = 14;
+
+function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
+  const parts: Token[][] = [];
+  let part: Token[] = [];
+  tokens.forEach((token, index) => {
+    const begun = part.length > 0 && openingOf(part.slice(0, LOOKAHEAD)).at < part.length;
+    const soft =
+      (token.kind === 'mark' && !endsSentence(token)) || ['and', 'but', 'so', 'plus'].includes(token.lower);
+    const opens = soft && opensClause(tokens.slice(index + 1, index + LOOKAHEAD), knowsVerb);
+    const hard = token.lower === ';' || token.lower === 'then' || token.lower === 'because';
+    if (begun && (opens || hard) && joined(part.slice(-2)) !== 'go ahead') part = (parts.push(part), []);
+    part.push(token);
+    if (endsSentence(token) && !(tokens[index + 1]?.kind === 'quote' && index + 3 >= tokens.length))
+      part = (parts.push(part), []);
+  });
+  return [...parts, part].filter((some) => some.some((token) => token.kind !== 'mark'));
+}
+
+/** In "Translate this: good morning", what follows the colon is material to work on, not more requests. */
+function quoteMaterial(text: string, tokens: Token[]): Token[] {
+  const colon = tokens.findIndex((token) => token.kind === 'mark' && token.text === ':');
+  const [first, ...rest] = colon < 0 ? [] : tokens.slice(colon + 1).filter((token) => token.text !== '\n');
+  if (!first || first.kind === 'quote') return tokens;
+  const lead = tokens.slice(tokens.slice(0, colon).findLastIndex(endsSentence) + 1, colon);
+  const introduces = lead.some(
+    ({ lower, terms }) =>
+      ['this', 'these', 'following'].includes(lower) || terms.some((term) => TRANSFORMS.has(term)),
+  );
+  if (!introduces || /\b(?:do|help|with) (?:this|these|the following)$|steps$/.test(joined(lead)))
+    return tokens;
+  const end = rest.length > 0 ? text.length : first.end;
+  const quoted = text.slice(first.start, end).trim();
+  return [
+    ...tokens.slice(0, colon),
+    {
+      kind: 'quote',
+      text: quoted,
+      lower: quoted.toLowerCase(),
+      start: first.start,
+      end,
+      terms: [],
+      proper: false,
+    },
+  ];
+}
+
+function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsVerb: KnowsVerb): Clause {
+  const { at, polite } = openingOf(all);
+  const body = all.slice(at);
+  const [first] = body;
+  const asks =
+    [QUESTION_WORDS, AUXILIARIES].some((words) => isWord(first, words)) || /^how /.test(first?.lower ?? '');
+  const marked = all.some(({ kind, text }) => kind === 'mark' && text === '?');
+  const commands = !asks && isCommand(body, knowsVerb) && (polite || !marked || isWord(body[1], OBJECTS));
+  // "…and their addresses" goes on with the question before it.
+  const continues =
+    before &&
+    before.mood !== 'statement' &&
+    ['their', 'its'].includes(first?.lower ?? '') &&
+    !body.some((token) => isWord(token, COPULAS));
+  const wishes = polite || WISH.test(joined(all));
+  const lead = all.findIndex(
+    (token) => token.kind !== 'mark' && !isWord(token, JOINERS) && !isWord(token, SEQUENCE),
+  );
+  return {
+    text: text.slice((all[lead] ?? all[0])?.start, all.at(-1)?.end).trim(),
+    tokens: all,
+    mood: commands
+      ? 'command'
+      : asks
+        ? 'question'
+        : wishes
+          ? 'wish'
+          : marked || continues
+            ? 'question'
+            : 'statement',
+    verb: commands ? first : undefined,
+    follows: all.slice(0, at).some((token) => isWord(token, SEQUENCE) || token.lower === 'after'),
+    refersBack: body.some((token) => isWord(token, BACK_REFERENCES)),
+  };
+}
+
+export function clausesOf(text: string, tokens: Token[], knowsVerb: KnowsVerb): Clause[] {
+  const clauses: Clause[] = [];
+  for (const part of split(quoteMaterial(text, tokens), knowsVerb))
+    clauses.push(clauseOf(text, part, clauses.at(-1), knowsVerb));
+  return clauses;
+}

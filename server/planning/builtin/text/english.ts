@@ -1,0 +1,162 @@
+import { stemmer } from 'stemmer';
+
+// What the planner knows of English. Nothing here is about any one agent: subjects come from cards.
+
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+function stemSet(list: string): ReadonlySet<string> {
+  return new Set([...wordSet(list)].map((word) => stemmer(word)));
+}
+
+/** Padding. A skill gets no credit for these and loses none for lacking them. */
+export const FILLER =
+  stemSet(`able actually additionally afternoon afterwards ago ahead almost already always annoying
+  another anymore anyway anywhere apparently appreciate aren couldn hasn haven shouldn wouldn third around asap ask assist assistance away awesome back basically bit boss
+  bloody btw came chance cheers colleague come completely constantly couple curious currently damn dear definitely dunno
+  earlier eh else etc even ever every everybody everyone everything exactly far favor favour finally fine first firstly folks fyi go goes going gone
+  gonna good got gotta gotten great guy happen help hmm honestly hope however idea immediately instead interested keep kept kind kinda know
+  lastly later least let like little lol look lot mate maybe mean meanwhile min mind minute moment moreover morning need never next nobody nothing now off oh ok okay
+  out overall particular per perhaps please pls plz possible possibly pretty probably question quick quickly rather regarding remind right roughly said same say
+  second see seem shortly simply since somebody somehow soon sorry sort specific specifically still stuff stupid suddenly super suppose sure tell thing think
+  though thought thx together told tonight totally try ugh um understand up urgent urgently use usually wanna want way well whole wish wonder wondering yeah yes yet yo`);
+
+/** Words that go with any subject. They choose between skills, but do not say what a request is about. */
+export const GENERAL =
+  stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company compute
+  cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix full generate
+  get give guide day hour history include info information issue item large last latest list long main make manage many name new number obtain offer office old open option overview
+  perform period place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
+  service set show situation small start state status step story summary support system take team time tool total type update value view work write year`);
+
+/** Verbs that change something. A request that leads with one is not served by a skill that only mentions its object. */
+export const CHANGES =
+  stemSet(`activate add approve archive assign ban bill block book buy call cancel change charge close
+  create credit deactivate delete deploy disable dispatch downgrade edit email enable enrol enroll erase escalate expedite extend file fire forward grant hire
+  install invite invoice launch lock mark merge message modify move notify order pay place post provision publish purchase reassign reboot
+  redirect refund register reimburse reject remove rename renew reopen reorder replace reroute reschedule resend reserve reset restart restore return revoke
+  schedule sell send set ship submit subscribe suspend switch terminate text transfer uninstall unlock unsubscribe update upgrade upload void waive wipe wire withdraw`);
+
+/** Verbs that work on what an earlier step produced. */
+export const TRANSFORMS =
+  stemSet(`analyse analyze categorise categorize classify compose condense convert critique draft edit encrypt extract
+  format polish proofread rank rephrase review rewrite shorten summarise summarize translate triage turn verify write`);
+
+const READS =
+  stemSet(`add analyse answer assess browse calculate check compare compute confirm count define describe detect determine diagnose
+  display download estimate evaluate explain fetch figure find forecast gather get give help identify inspect investigate list locate look lookup measure monitor
+  obtain predict provide pull query read recommend remind research retrieve scan search see show suggest sum tell test total track troubleshoot validate view`);
+
+/** Verbs that leave the meaning to their object, as in "issue a credit". */
+export const LIGHT_VERBS =
+  stemSet(`approve arrange authorise authorize build create cut deserve demand do draft draw due file generate get give grant initiate
+  issue like log make need open owe perform prepare process produce push put raise request run send sort start submit trigger want whip write ask`);
+
+export function isVerb(term: string): boolean {
+  return [CHANGES, TRANSFORMS, READS, LIGHT_VERBS].some((verbs) => verbs.has(term));
+}
+
+export function onlyReads(verb: string): boolean {
+  return !CHANGES.has(verb) && (READS.has(verb) || TRANSFORMS.has(verb));
+}
+
+export const QUESTION_WORDS = wordSet('what whats which who whos whom whose when where wheres why how hows');
+export const AUXILIARIES =
+  wordSet(`am is are was were do does did has have had can could will would should shall may
+  isn aren wasn doesn didn hasn haven any anything`);
+export const DETERMINERS = wordSet(
+  'a an the this that these those my our their his her its your all some each every',
+);
+export const PRONOUNS = wordSet('i we you he she it they me us him them there');
+export const PREPOSITIONS = wordSet(
+  'about after against at before between by during for from in into near of on over to under with without',
+);
+export const NEGATIONS = wordSet('not no never don dont without shouldn mustn t');
+export const BACK_REFERENCES =
+  wordSet(`it its them their they those these that result results output above previous obtained
+  findings resulting same`);
+
+/** Expressions that mean one word, and that word. */
+export const EXPRESSIONS: [pattern: string, word: string][] = [
+  ['(?:log|sign)(?:s|ged|ed|ging|ing)?[ -]?(?:in(?:to)?|on)(?<!sign-on)', 'login'],
+  ['e-mail(?:s|ed)?', 'email'],
+  ['wi[ -]fi', 'wifi'],
+  ['look(?:s|ing)?[ -]?up', 'lookup'],
+  ['set(?:s|ting)?[ -]up', 'setup'],
+  ['(?:money|cash) back|pa(?:y|id) (?:\\w+ )?back|(?<=(?:\\d|bucks|dollars) )back', 'refund'],
+  ['(?:send|sent|ship|mail)(?:ing)? (?:\\w+ ){0,2}back', 'return'],
+  ['how much', 'price'],
+  ['how many', 'count'],
+  ['(?:show|turn)(?:s|ed|n|ing)? up|get(?:s|ting)? (?:here|there)', 'arrive'],
+  ['(?:stack|measure|hold|match)(?:s|ing)? up', 'compare'],
+  ['(?:time|days?) off', 'vacation'],
+  ["(?:not|(?:is|are|does|do|did|was)n['’]?t|stopped|no longer) (?:works?|\\w+ing)", 'fault'],
+  ['(?:act|play)(?:s|ing) up|out of order|messed up', 'fault'],
+  ['(?:work|figur)(?:e|s|ed|ing)? out', 'calculate'],
+  [
+    'how[ -]to|how (?:do|can|should|would) (?:i|we|you|one|(?:a )?customers?)(?! (?:compare|stack|measure|do))',
+    'guide',
+  ],
+  ['expensive|pricey', 'price'],
+  ["can['’]?t|cannot|won['’]?t|unable to|refus(?:es|ing) to", 'fault'],
+];
+
+export const IRREGULAR: Record<string, string> = {
+  paid: 'pay',
+  bought: 'buy',
+  sent: 'send',
+  sold: 'sell',
+  spent: 'spend',
+  made: 'make',
+  brought: 'bring',
+  wrote: 'write',
+  written: 'write',
+  forgotten: 'forget',
+  forgot: 'forget',
+  took: 'take',
+  found: 'find',
+  people: 'person',
+};
+
+const SYNONYMS = [
+  'find search lookup locate',
+  'get retrieve fetch obtain provide',
+  'create generate produce prepare',
+  'calculate compute',
+  'write draft compose',
+  'summarise summarize summary condense shorten tldr recap',
+  'analyse analyze analysis',
+  'classify categorise categorize',
+  'compare comparison versus vs against',
+  'competitor competition rival',
+  'buy purchase',
+  'book reserve reservation',
+  'delete remove erase',
+  'refund reimburse',
+  'invoice bill',
+  'pay payment settle',
+  'unpaid outstanding owe',
+  'price cost pricing fee',
+  'customer client',
+  'employee staff',
+  'reply response respond',
+  'package parcel shipment',
+  'deliver delivery arrive',
+  'late delay',
+  'fix solve repair resolve troubleshoot',
+  'policy rule',
+  'detail information info',
+  'movie film',
+  'picture image photo',
+  'fault down broken broke break dead died dying dies crash fail failure error problem trouble stuck frozen freeze flaky glitch offline busted outage wrong terrible awful horrible bad unusable weird',
+].map(stemSet);
+
+/** The terms that mean much the same as this one. */
+export function synonymsOf(term: string): string[] {
+  return SYNONYMS.flatMap((group) => (group.has(term) ? [...group].filter((other) => other !== term) : []));
+}
+
+export function isGeneral(term: string): boolean {
+  return GENERAL.has(term) || synonymsOf(term).includes('fault');
+}

@@ -1,0 +1,229 @@
+import type { JsonObject } from '../../domain/json';
+import type { Wire } from '../../domain/plan';
+import type { Principal } from '../../domain/principal';
+import { argumentsIn } from './arguments';
+import type { Profile } from './cards/profile';
+import type { Slot } from './cards/slots';
+import { supplyOf } from './cards/supply';
+import { addDraft, type Draft } from './draft';
+import type { Mention } from './extract';
+import { draftSlot, findingsSlot, isChecker, isWriter } from './finish';
+import { stepReferredTo, wireByReference } from './references';
+import type { Clause } from './text/clauses';
+import type { Token } from './text/tokens';
+
+/** What stays the same while a plan is put together. */
+export interface Bench {
+  drafts: Draft[];
+  /** Skills that may be added unasked: they only read, and the envelope allows them. */
+  helpers: Profile[];
+  input: JsonObject;
+  principal: Principal;
+  everything: Token[];
+}
+
+/** What one step is for. */
+export interface Job {
+  clause: Clause;
+  instruction: string;
+  /** Its own words first, then those of the background. */
+  own: Token[];
+  background: Token[];
+  /** Steps that serve the same clause. */
+  partners: Draft[];
+  /** Fields whose value is settled, when one clause names several records. */
+  fixed?: Map<Slot, Mention>;
+}
+
+const MOST_SUPPLY_DEPTH = 3;
+/** After one of these, the amount meant is not the one on record. */
+const PART =
+  /\b(?:half|third|quarter|part|partial|partially|percent|some|one of|shipping|difference|except|less|minus)\b|%/i;
+
+const valueOf = (slot: Slot, mentions: Mention[]): Wire => ({
+  from: 'value',
+  value: slot.list ? [...new Set(mentions.map(({ value }) => value))] : mentions[0]?.value,
+});
+
+function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
+  const offers = drafts.flatMap((draft) => {
+    const supply = supplyOf(draft.profile, slot);
+    return supply ? [{ ...supply, step: draft.id }] : [];
+  });
+  const [best] = offers.toReversed().sort((a, b) => b.agreement - a.agreement);
+  return best && { from: 'step', step: best.step, path: best.path };
+}
+
+/** Whether a field holds something that people look up rather than type. */
+function isLookedUp(slot: Slot, supplier: Profile): boolean {
+  if (slot.kind === 'identifier' || slot.kind === 'structure') return true;
+  // A skill that reads free text and labels it, such as a classifier, gives what the text only implies.
+  const labels = supplier.inputs.length > 0 && supplier.inputs.every(({ kind }) => kind === 'prose');
+  return (
+    labels && (slot.kind === 'choice' || slot.kind === 'string') && supplyOf(supplier, slot)?.agreement === 1
+  );
+}
+
+/** Adds the step that best supplies a field, and those that it needs in turn. */
+function fromSupplier(
+  slot: Slot,
+  consumer: Profile,
+  job: Job,
+  bench: Bench,
+  chain: Profile[],
+): Wire | undefined {
+  if (chain.length > MOST_SUPPLY_DEPTH) return undefined;
+  const said = new Set(job.own.flatMap((token) => token.terms));
+  const offers = bench.helpers.flatMap((profile) => {
+    const supply = chain.includes(profile) ? null : supplyOf(profile, slot);
+    if (!supply || !isLookedUp(slot, profile)) return [];
+    const trial = { ...bench, drafts: [...bench.drafts] };
+    const inputs = wireInputs(profile, job, trial, [...chain, profile]);
+    const complete = profile.inputs.every(({ name, required }) => !required || inputs[name]);
+    // With nothing to go on, a lookup would return some record, but not the one that was meant.
+    const blind = slot.kind === 'identifier' && Object.keys(inputs).length === 0;
+    if (!complete || blind) return [];
+    const kinship = Number(profile.capability.agentId === consumer.capability.agentId);
+    const related =
+      profile.nameTerms.filter((term) => said.has(term) || consumer.vocabulary.has(term)).length /
+      (profile.nameTerms.length + 1);
+    return [
+      {
+        profile,
+        inputs,
+        path: supply.path,
+        drafts: trial.drafts,
+        merit: supply.agreement + 0.3 * kinship + 0.5 * related - 0.3 * trial.drafts.length,
+      },
+    ];
+  });
+  const [best] = offers.sort((a, b) => b.merit - a.merit);
+  if (!best) return undefined;
+  bench.drafts.push(...best.drafts.slice(bench.drafts.length));
+  const { profile, inputs, path } = best;
+  const { id } = addDraft(bench.drafts, {
+    profile,
+    inputs,
+    instruction: job.instruction,
+    answers: false,
+    match: 1,
+  });
+  return { from: 'step', step: id, path };
+}
+
+/** The text of earlier steps, for a skill that writes from findings or checks a draft. */
+function fromText(slot: Slot, profile: Profile, { drafts }: Bench): Wire | undefined {
+  const answers = drafts.filter((draft) => draft.answers);
+  const writes = isWriter(profile) && slot === findingsSlot(profile);
+  const steps = writes ? answers : isChecker(profile) && slot === draftSlot(profile) ? answers.slice(-1) : [];
+  return steps.length > 0 ? { from: 'text', steps: steps.map(({ id }) => id) } : undefined;
+}
+
+/**
+ * Finds each input of a skill, adding supplying steps to the bench where they are needed. What cannot be
+ * found is left out, and the run asks for it.
+ */
+export function wireInputs(
+  profile: Profile,
+  job: Job,
+  bench: Bench,
+  chain = [profile],
+): Record<string, Wire> {
+  const { clause, partners, fixed } = job;
+  const own = argumentsIn(profile, job.own);
+  const around = argumentsIn(profile, job.background);
+  const anywhere = argumentsIn(profile, bench.everything);
+  const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
+  const isGoal = chain.length === 1;
+  const referred = isGoal ? stepReferredTo(clause, earlier, profile.nameTerms) : undefined;
+  const finishes = isWriter(profile) || isChecker(profile);
+  const inputs: Record<string, Wire> = {};
+  const waiting = new Set(profile.inputs);
+
+  /** Tries one source on every field that is still open, so that a surer source always comes first. */
+  function fill(source: (slot: Slot) => Wire | false | undefined): void {
+    for (const slot of waiting) {
+      const wire = source(slot);
+      if (!wire) continue;
+      inputs[slot.name] = wire;
+      waiting.delete(slot);
+    }
+  }
+  const stated = (slot: Slot, mentions: Mention[] | undefined): Wire | undefined =>
+    mentions && valueOf(slot, mentions);
+  const sure = (mentions: Mention[] | undefined): Mention[] | undefined =>
+    mentions?.some(({ certain }) => certain) ? mentions : undefined;
+  const guessesAmount = (slot: Slot): boolean =>
+    slot.kind === 'money' && (PART.test(job.instruction) || job.own.some((token) => token.kind === 'money'));
+
+  fill(({ name }) => Object.hasOwn(bench.input, name) && { from: 'input', path: name });
+  fill(({ name }) => {
+    const value = bench.principal.attributes[profile.capability.bindings[name] ?? ''];
+    return value !== undefined && { from: 'value', value };
+  });
+  fill((slot) => fixed?.has(slot) && { from: 'value', value: fixed.get(slot)?.value });
+  fill((slot) => slot.kind === 'identifier' && fromSteps(slot, partners));
+  fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
+  fill((slot) => fromText(slot, profile, bench));
+  fill(
+    (slot) =>
+      !finishes &&
+      stated(
+        slot,
+        slot.required || slot.kind === 'date'
+          ? around.get(slot)
+          : slot.kind === 'choice'
+            ? undefined
+            : sure(around.get(slot)),
+      ),
+  );
+  fill((slot) => slot.required && slot.kind === 'identifier' && stated(slot, sure(anywhere.get(slot))));
+  // Numbers wait until suppliers have been added, as those may have them.
+  const continues = (slot: Slot): boolean =>
+    slot.required || finishes || (referred !== undefined && slot.kind === 'identifier');
+  fill(
+    (slot) =>
+      continues(slot) &&
+      !guessesAmount(slot) &&
+      fromSteps(slot, slot.kind === 'prose' ? earlier : bench.drafts),
+  );
+  const open = [...waiting].filter(({ required, kind }) => required && kind !== 'choice' && kind !== 'date');
+  const pointed =
+    referred &&
+    !Object.values(inputs).some((wire) => wire.from === 'step' && wire.step === referred.id) &&
+    open.find((slot) => wireByReference(slot, clause, referred));
+  fill(
+    (slot) => referred && slot === pointed && !guessesAmount(slot) && wireByReference(slot, clause, referred),
+  );
+  fill(
+    (slot) =>
+      slot.required &&
+      slot.kind !== 'prose' &&
+      slot.kind !== 'money' &&
+      slot.kind !== 'number' &&
+      stated(slot, anywhere.get(slot)),
+  );
+  fill(
+    (slot) =>
+      slot.required &&
+      (fromSteps(
+        slot,
+        bench.drafts.filter((draft) => !draft.answers && !guessesAmount(slot)),
+      ) ??
+        fromSupplier(slot, profile, job, bench, chain)),
+  );
+  fill((slot) => {
+    const explains = slot.words.includes('reason');
+    const material = slot === findingsSlot(profile) || slot === draftSlot(profile);
+    return (
+      slot.kind === 'prose' &&
+      !slot.list &&
+      !material &&
+      (slot.required || explains) && { from: 'value', value: job.instruction }
+    );
+  });
+  // A step that was added for this job has worked on the same words, so what it found is worth passing on.
+  const suppliers = bench.drafts.filter((draft) => !draft.answers && draft.instruction === job.instruction);
+  fill((slot) => !guessesAmount(slot) && fromSteps(slot, suppliers));
+  return inputs;
+}
