@@ -1,6 +1,8 @@
 import { actorOf, type EventRef } from '../domain/event';
 import { SYSTEM } from '../domain/principal';
+import { reviewPath } from '../domain/review';
 import { appendIn, type EventDraft } from '../evidence/append';
+import { retractNotices } from '../notices/notify';
 import type { Review } from '../platform/generated/client';
 import type { Tx } from '../platform/transaction';
 import { reviewStream, runIdOf, type Locked } from './lock';
@@ -27,6 +29,7 @@ export async function closeReview(
   const { review, wait } = locked;
   const runId = await runIdOf(tx, locked);
   if (runId) await tx.db.payload.updateMany({ where: { id: review.snapshotId }, data: { runId } });
+  await retractNotices(tx, reviewPath(review.id));
   tx.hint('reviews');
   return tx.db.review.update({
     where: { id: review.id },

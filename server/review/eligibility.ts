@@ -1,6 +1,6 @@
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
-import type { Prisma, Review } from '../platform/generated/client';
+import { Prisma, type Review } from '../platform/generated/client';
 import { queueOf, type Queues } from './queues/configuration';
 
 /** A principal, with what review knows of them. */
@@ -10,7 +10,7 @@ export interface Member extends Principal {
   needsSecond: boolean;
 }
 
-type Placed = Pick<Review, 'queueKey' | 'teamId'>;
+export type Placed = Pick<Review, 'queueKey' | 'teamId'>;
 export type Guarded = Placed & Pick<Review, 'ownerId' | 'skills' | 'invitedIds' | 'passedIds' | 'escalated'>;
 
 const isAdmin = ({ roles }: Principal): boolean => roles.includes('admin');
@@ -28,20 +28,20 @@ export function inScope(principal: Principal, queues: Queues, { queueKey, teamId
   );
 }
 
-/** `inScope` as a query, for any table with a queue and a team. */
-export function scopeWhere(
-  principal: Principal,
-  queues: Queues,
-): { OR: { queueKey?: { in: string[] } | { not: string }; teamId?: { in: string[] } }[] } {
-  if (isAdmin(principal)) return { OR: [{ queueKey: { not: '' } }] };
+/** `inScope` as SQL, for any table `r` with a queue and a team. */
+export function scopeSql(principal: Principal, queues: Queues): Prisma.Sql {
+  if (isAdmin(principal)) return Prisma.sql`TRUE`;
   const keysWhere = (test: (teamIds: string[]) => boolean): string[] =>
     [...queues.values()].filter(({ body }) => test(body.teamIds)).map(({ key }) => key);
-  return {
-    OR: [
-      { queueKey: { in: keysWhere((ids) => ids.some((id) => principal.teamIds.includes(id))) } },
-      { queueKey: { in: keysWhere((ids) => ids.length === 0) }, teamId: { in: principal.teamIds } },
-    ],
-  };
+  const staffed = keysWhere((ids) => ids.some((id) => principal.teamIds.includes(id)));
+  const byRequester = keysWhere((ids) => ids.length === 0);
+  return Prisma.sql`(r."queueKey" = ANY(${staffed}::text[])
+    OR (r."queueKey" = ANY(${byRequester}::text[]) AND r."teamId" = ANY(${principal.teamIds}::uuid[])))`;
+}
+
+/** What a principal oversees: an auditor everything, and a lead the queues of their teams. */
+export function oversightSql(principal: Principal, queues: Queues): Prisma.Sql {
+  return can(principal, 'runs.read_all') ? Prisma.sql`TRUE` : scopeSql(principal, queues);
 }
 
 export function maySee(
@@ -77,19 +77,25 @@ export function barredFrom(member: Member, queues: Queues, review: Guarded): str
     : null;
 }
 
-/** The open items that a principal sees. A requester sees their own item, never a seed in its place. */
-export function openWhere(principal: Principal, queues: Queues): Prisma.ReviewWhereInput {
-  const own = ownerOf(principal);
-  return {
-    state: { in: ['open', 'held'] },
-    AND: [
-      { OR: [...scopeWhere(principal, queues).OR, { invitedIds: { has: principal.id } }] },
-      {
-        OR: [
-          { state: 'open', ownerId: { not: own } },
-          { ownerId: own, coversId: null },
-        ],
-      },
-    ],
-  };
+/** Whether an item exists for a principal. A requester sees their own item, never a seed in its place. */
+export function existsFor(principal: Principal, queues: Queues, review: Review): boolean {
+  const hidden = review.ownerId === ownerOf(principal) ? review.coversId !== null : review.state === 'held';
+  return !hidden && maySee(principal, queues, review);
+}
+
+/** `existsFor` as SQL, over the open items `r`. */
+export function listedSql(principal: Principal, queues: Queues): Prisma.Sql {
+  return Prisma.sql`r."closedAt" IS NULL
+    AND (${scopeSql(principal, queues)} OR ${principal.id}::uuid = ANY(r."invitedIds"))
+    AND CASE WHEN r."ownerId" = ${ownerOf(principal)}::uuid THEN r."coversId" IS NULL ELSE r.state = 'open' END`;
+}
+
+/** The listed items that `barredFrom` lets through, and that nobody else holds. */
+export function workableSql(member: Member, queues: Queues): Prisma.Sql {
+  const me = Prisma.sql`${member.id}::uuid`;
+  return Prisma.sql`${listedSql(member, queues)}
+    AND r."ownerId" <> ${ownerOf(member)}::uuid AND NOT ${me} = ANY(r."passedIds")
+    AND (${me} = ANY(r."invitedIds")
+      OR (r.skills <@ ${member.skills}::text[] AND (NOT r.escalated OR ${can(member, 'queues.manage')}::boolean)))
+    AND (r."holderId" IS NULL OR r."holderId" = ${me} OR r."leaseUntil" <= now())`;
 }

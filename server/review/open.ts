@@ -4,7 +4,9 @@ import { describeReason } from '../domain/run-status';
 import type { Tx } from '../platform/transaction';
 import { recordBySystem } from './close';
 import { ownerOf } from './eligibility';
+import { present } from './present';
 import { queueOf, readQueues } from './queues/configuration';
+import { alertIfUnstaffed } from './queues/unstaffed';
 import { resourcesOf } from './resources';
 import { readRules } from './rules/configuration';
 import { defaultPlacement, route, type Placement } from './rules/route';
@@ -80,6 +82,7 @@ export async function openReview(tx: Tx, subject: ReviewSubject): Promise<{ id: 
   if ('waitId' in subject) await tx.db.wait.update({ where: { id: subject.waitId }, data: { reviewId: id } });
   if (kind === 'referral') await tx.db.run.update({ where: { id: runId }, data: { referralId: id } });
   await recordBySystem(tx, id, { type: 'review.opened', payloads: { shown } });
-  tx.hint('reviews');
+  await present(tx, queues, review);
+  await alertIfUnstaffed(tx, queues, review, runId);
   return { id };
 }

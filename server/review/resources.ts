@@ -4,7 +4,7 @@ import type { StepInput } from '../domain/result';
 import { canonicalJson } from '../evidence/digest';
 import type { Keys } from '../platform/keys';
 
-const NAMES_A_RECORD =
+export const NAMES_A_RECORD =
   /\b(ids?|number|ref|reference|account|iban|email|recipient|payee|sku|order|invoice|ticket|customer)$/i;
 
 /** The arguments that say which record a call acts on, or whom it reaches. */

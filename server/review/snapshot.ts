@@ -7,7 +7,7 @@ import { isJsonObject } from '../domain/json';
 import { nearMissSchema } from '../domain/plan';
 import { principalSchema } from '../domain/principal';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
-import { readPayload, storePayload } from '../evidence/payloads';
+import { readPayload, readPayloads, storePayload } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import type { Review } from '../platform/generated/client';
 import type { Keys } from '../platform/keys';
@@ -91,4 +91,18 @@ export async function readSnapshot(
   const snapshot = await readPayload(db, keys, review.snapshotId, snapshotSchema);
   if (!snapshot) throw new Refusal('not_found', 'The content of this item has been erased.');
   return snapshot;
+}
+
+/** The snapshots of several items, by snapshot id. Erased ones are absent. */
+export async function readSnapshots(
+  db: Db,
+  keys: Keys,
+  reviews: Pick<Review, 'snapshotId'>[],
+): Promise<Map<string, Snapshot>> {
+  const contents = await readPayloads(
+    db,
+    keys,
+    reviews.map((review) => review.snapshotId),
+  );
+  return new Map([...contents].map(([id, content]) => [id, snapshotSchema.parse(content)]));
 }

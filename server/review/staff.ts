@@ -3,7 +3,7 @@ import type { Principal } from '../domain/principal';
 import { ROLES, can } from '../domain/roles';
 import type { Db } from '../platform/database';
 import type { Reviewer } from '../platform/generated/client';
-import { barredFrom, type Guarded, type Member } from './eligibility';
+import { barredFrom, inScope, type Guarded, type Member, type Placed } from './eligibility';
 import type { Queues } from './queues/configuration';
 
 const DECIDING_ROLES = ROLES.filter((role) => can({ roles: [role], grants: [] }, 'reviews.decide'));
@@ -45,11 +45,7 @@ export function staffingProblem(
   const entitled = staff.filter((member) => !barredFrom(member, queues, review));
   const present = entitled.filter((member) => !member.awayUntil);
   const needed = review.escalated ? 1 : Math.max(1, review.approvers - review.passedIds.length);
-  if (
-    present.length >= needed &&
-    (review.passedIds.length > 0 ? present.length > 0 : present.some((member) => !member.needsSecond))
-  )
-    return null;
+  if (present.length >= needed && present.some((member) => !member.needsSecond)) return null;
   if (entitled.length > present.length)
     return 'Those who can review this are away. It waits until they are back.';
   if (entitled.length > 0)
@@ -58,3 +54,10 @@ export function staffingProblem(
     ? 'Nobody else can approve this, and nobody may approve their own request. An admin must add a second person with the reviewer role, or an eligibility rule for actions like this.'
     : 'Nobody is able to review this. An admin must add a reviewer to its queue.';
 }
+
+/** The leads and admins who answer for an item's queue. */
+export function leadsOf(staff: Member[], queues: Queues, review: Placed): Member[] {
+  return staff.filter((member) => can(member, 'queues.manage') && inScope(member, queues, review));
+}
+
+export const idsOf = (rows: { id: string }[]): string[] => rows.map(({ id }) => id);

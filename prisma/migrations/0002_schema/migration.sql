@@ -671,12 +671,6 @@ CREATE UNIQUE INDEX "Capability_versionId_key_key" ON "Capability"("versionId", 
 CREATE UNIQUE INDEX "Credential_agentId_origin_key" ON "Credential"("agentId", "origin");
 
 -- CreateIndex
-CREATE INDEX "Review_state_dueAt_id_idx" ON "Review"("state", "dueAt", "id");
-
--- CreateIndex
-CREATE INDEX "Review_queueKey_state_dueAt_id_idx" ON "Review"("queueKey", "state", "dueAt", "id");
-
--- CreateIndex
 CREATE INDEX "Review_queueKey_capabilityId_closedAt_idx" ON "Review"("queueKey", "capabilityId", "closedAt");
 
 -- CreateIndex

@@ -24,3 +24,7 @@ CREATE TRIGGER "Inbox_no_seed" BEFORE INSERT OR UPDATE ON "Inbox"
 
 CREATE TRIGGER "Review_seed_is_fixed" BEFORE UPDATE OF "coversId" ON "Review"
   FOR EACH ROW WHEN (NEW."coversId" IS DISTINCT FROM OLD."coversId") EXECUTE FUNCTION refuse_change();
+
+-- The queue reads open items by due time, however many closed ones there are.
+CREATE INDEX "Review_open_by_due" ON "Review" ("dueAt", "id") WHERE "closedAt" IS NULL;
+CREATE INDEX "Review_open_by_queue" ON "Review" ("queueKey", "dueAt", "id") WHERE "closedAt" IS NULL;

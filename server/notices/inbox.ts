@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../access/caller';
+import { command } from '../access/command';
+import { principalStream } from '../access/principals';
+import { noticeKindSchema } from '../domain/notice';
+import { mailSettings } from './mail';
+
+export const noticeQuerySchema = z.object({
+  cursor: z.uuid().optional(),
+  limit: z.int().min(1).max(100).default(30),
+});
+
+export const noticePageSchema = z.object({
+  items: z.array(
+    z.object({
+      id: z.string(),
+      kind: noticeKindSchema,
+      text: z.string(),
+      path: z.string(),
+      at: z.string(),
+      read: z.boolean(),
+    }),
+  ),
+  nextCursor: z.string().nullable(),
+  unread: z.int(),
+});
+
+/** The caller's notices, newest first. */
+export async function listNotices(
+  caller: Caller,
+  { cursor, limit }: z.infer<typeof noticeQuerySchema>,
+): Promise<z.infer<typeof noticePageSchema>> {
+  demand(caller, 'self.manage');
+  const { db } = caller.platform;
+  const recipientId = caller.principal.id;
+  const rows = await db.notice.findMany({
+    where: { recipientId, id: cursor ? { lt: cursor } : undefined },
+    orderBy: { id: 'desc' },
+    take: limit + 1,
+  });
+  const items = rows.slice(0, limit).map(({ id, kind, text, path, createdAt, readAt }) => ({
+    ...{ id, kind: noticeKindSchema.parse(kind), text, path },
+    ...{ at: createdAt.toISOString(), read: readAt !== null },
+  }));
+  return {
+    items,
+    nextCursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null,
+    unread: await db.notice.count({ where: { recipientId, readAt: null } }),
+  };
+}
+
+/** Marks some of the caller's notices as read, or all of them. */
+export async function markRead(caller: Caller, ids: string[] | undefined): Promise<{ count: number }> {
+  demand(caller, 'self.manage');
+  const { platform, principal } = caller;
+  const marked = await platform.db.notice.updateMany({
+    where: { recipientId: principal.id, readAt: null, id: ids && { in: ids } },
+    data: { readAt: new Date() },
+  });
+  platform.bus.publish('notices', principal.id);
+  return marked;
+}
+
+export const preferencesSchema = z.object({
+  email: z.boolean(),
+  /** False until an operator sets a mail server. */
+  emailAvailable: z.boolean(),
+});
+type Preferences = z.infer<typeof preferencesSchema>;
+
+export async function readPreferences(caller: Caller): Promise<Preferences> {
+  demand(caller, 'self.manage');
+  const row = await caller.platform.db.noticePreference.findUnique({
+    where: { personId: caller.principal.id },
+  });
+  return { email: row?.email ?? true, emailAvailable: mailSettings(caller.platform) !== null };
+}
+
+export function savePreferences(caller: Caller, { email }: { email: boolean }): Promise<Preferences> {
+  const personId = caller.principal.id;
+  return command(caller, 'self.manage', async (tx) => {
+    await tx.db.noticePreference.upsert({
+      where: { personId },
+      create: { personId, email },
+      update: { email },
+    });
+    return {
+      result: { email, emailAvailable: mailSettings(caller.platform) !== null },
+      event: await tx.record(principalStream(personId), { type: 'person.notices_changed', data: { email } }),
+    };
+  });
+}

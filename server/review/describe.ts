@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { tierSchema } from '../domain/capability';
+import { labelOf } from '../domain/fields';
+import { prioritySchema, reviewKindSchema, reviewStateSchema } from '../domain/review';
+import type { Review } from '../platform/generated/client';
+import { barredFrom, type Member } from './eligibility';
+import { isOpen } from './lock';
+import { queueOf, type Queues } from './queues/configuration';
+import type { Snapshot } from './snapshot';
+import { HELD_BY_ANOTHER, holderOf } from './work';
+
+const PREVIEW_LENGTH = 140;
+
+export const rowSchema = z.object({
+  id: z.string(),
+  kind: reviewKindSchema,
+  state: reviewStateSchema,
+  /** Who wants to do what, and for whom. */
+  headline: z.string(),
+  /** The arguments, or the request, on one short line. */
+  preview: z.string(),
+  tier: tierSchema.nullable(),
+  priority: prioritySchema,
+  queueKey: z.string(),
+  queueName: z.string(),
+  /** How many must approve. How many have is never told. */
+  approvers: z.int(),
+  openedAt: z.string(),
+  warnAt: z.string(),
+  dueAt: z.string(),
+  expiresAt: z.string(),
+  escalated: z.boolean(),
+  awaitingReply: z.boolean(),
+  holder: z.object({ id: z.string(), name: z.string(), you: z.boolean() }).nullable(),
+  /** Why the caller cannot decide this open item now; null when they can. */
+  blocked: z.string().nullable(),
+});
+export type Row = z.infer<typeof rowSchema>;
+
+/** A seed borrows a real requester's name only for as long as it must pass for real. */
+export function requesterNameOf(review: Review, { requester }: Snapshot): string {
+  return review.coversId && review.closedAt ? 'an invented requester' : requester.name;
+}
+
+export function headlineOf(review: Review, snapshot: Snapshot | undefined): string {
+  if (!snapshot) return 'The content of this item has been erased';
+  const who = requesterNameOf(review, snapshot);
+  if (!snapshot.call) return `No agent could take a request from ${who}`;
+  const { agentName, name } = snapshot.call.capability;
+  if (review.kind === 'unknown_outcome') return `Did ${agentName} carry out “${name}” for ${who}?`;
+  if (review.kind === 'sample') return `${agentName} carried out “${name}” for ${who}`;
+  return `${agentName} wants to run “${name}” for ${who}${review.kind === 'widen' ? ', beyond the run’s limit' : ''}`;
+}
+
+export function previewOf(snapshot: Snapshot | undefined): string {
+  const args = Object.entries(snapshot?.call?.input.data ?? {})
+    .filter(([, value]) => typeof value !== 'object')
+    .map(([name, value]) => `${labelOf(name)}: ${String(value)}`);
+  const letters = [
+    ...(args.join(' · ') || (snapshot?.requestText ?? ''))
+      .slice(0, 2 * PREVIEW_LENGTH + 2)
+      .replace(/\s+/g, ' '),
+  ];
+  return letters.length > PREVIEW_LENGTH
+    ? `${letters.slice(0, PREVIEW_LENGTH - 1).join('')}…`
+    : letters.join('');
+}
+
+export interface Viewing {
+  member: Member;
+  queues: Queues;
+  names: Map<string, string>;
+  now: Date;
+}
+
+/** An item as a list shows it. Each field is chosen by name, so that no column can give a seed away. */
+export function describeRow(
+  { member, queues, names, now }: Viewing,
+  review: Review,
+  snapshot: Snapshot | undefined,
+): Row {
+  const holderId = holderOf(review, now);
+  const taken = holderId && holderId !== member.id ? HELD_BY_ANOTHER : null;
+  return {
+    id: review.id,
+    kind: review.kind,
+    state: review.state === 'held' ? 'open' : review.state,
+    headline: headlineOf(review, snapshot),
+    preview: previewOf(snapshot),
+    tier: tierSchema.nullable().parse(review.tier),
+    priority: prioritySchema.parse(review.priority),
+    queueKey: review.queueKey,
+    queueName: queueOf(queues, review.queueKey).body.name,
+    approvers: review.approvers,
+    openedAt: review.openedAt.toISOString(),
+    warnAt: review.warnAt.toISOString(),
+    dueAt: review.dueAt.toISOString(),
+    expiresAt: review.expiresAt.toISOString(),
+    escalated: review.escalated,
+    awaitingReply: review.awaitingReply,
+    holder: holderId ? { id: holderId, name: names.get(holderId) ?? '', you: holderId === member.id } : null,
+    blocked: isOpen(review) ? (barredFrom(member, queues, review) ?? taken) : null,
+  };
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../access/caller';
+import { principalNames } from '../access/principals';
+import { maySeeRun } from '../access/visibility';
+import { notFound } from '../domain/errors';
+import { jsonObjectSchema } from '../domain/json';
+import { toUsd } from '../domain/money';
+import { nearMissSchema } from '../domain/plan';
+import { stepInputSchema, stepResultSchema } from '../domain/result';
+import { ACTIONS_OF, actionSchema, outcomeSchema, reasonCodeSchema } from '../domain/review';
+import { describeRow, requesterNameOf, rowSchema } from './describe';
+import { existsFor, ownerOf } from './eligibility';
+import { isOpen } from './lock';
+import { currentQueues } from './queues/configuration';
+import { relatedSchema, relatedTo } from './related';
+import { revealOf, revealSchema } from './seeds/reveal';
+import { basisSchema, readSnapshot, wideningSchema } from './snapshot';
+import { loadStaff, memberOf, staffingProblem } from './staff';
+import { commentSchema, readThread } from './thread';
+
+export const itemSchema = rowSchema.extend({
+  /** Pass it back with a decision. */
+  revision: z.int(),
+  actions: z.array(actionSchema),
+  why: z.string(),
+  /** The routing rule that placed it. */
+  rule: z.string().nullable(),
+  skills: z.array(z.string()),
+  requesterName: z.string(),
+  teamName: z.string(),
+  requestText: z.string(),
+  /** Null for a referral. */
+  call: z
+    .object({
+      skillName: z.string(),
+      skillDescription: z.string(),
+      agentName: z.string(),
+      version: z.string(),
+      priceUsd: z.number().nullable(),
+      inputSchema: jsonObjectSchema.nullable(),
+      input: stepInputSchema,
+      /** What the agent proposed, when a reviewer has edited it since. */
+      proposed: stepInputSchema.nullable(),
+      confidence: z.number().nullable(),
+      basis: z.array(basisSchema),
+    })
+    .nullable(),
+  /** For `widen`. A cost limit is in millionths of a dollar. */
+  widening: wideningSchema.nullable(),
+  /** For `unknown_outcome`. */
+  sentAt: z.string().nullable(),
+  /** For `sample`. */
+  result: stepResultSchema.nullable(),
+  /** For `referral`. */
+  nearest: z.array(nearMissSchema),
+  related: z.array(relatedSchema),
+  thread: z.array(commentSchema),
+  /** On the caller's own request: why nobody is able to review it. */
+  staffingProblem: z.string().nullable(),
+  outcome: outcomeSchema.nullable(),
+  reason: reasonCodeSchema.nullable(),
+  /** Both stay null until the item is closed. `runId` is also null when the caller may not see the run. */
+  seed: revealSchema.nullable(),
+  runId: z.string().nullable(),
+});
+export type ReviewItem = z.infer<typeof itemSchema>;
+
+/** All that a reviewer needs to decide one item. */
+export async function getReview(caller: Caller, id: string): Promise<ReviewItem> {
+  demand(caller, 'reviews.decide');
+  const { db, keys } = caller.platform;
+  const [member, queues, review] = await Promise.all([
+    memberOf(db, caller.principal),
+    currentQueues(caller.platform),
+    db.review.findUnique({ where: { id } }),
+  ]);
+  if (!review || !existsFor(member, queues, review)) throw notFound('item');
+  const snapshot = await readSnapshot(db, keys, review);
+  const [names, team, related, thread, seed] = await Promise.all([
+    review.holderId === member.id || !review.holderId
+      ? new Map([[member.id, member.name]])
+      : principalNames(db, [review.holderId]),
+    db.team.findUnique({ where: { id: review.teamId } }),
+    relatedTo(db, keys, { viewer: member, queues, review, snapshot }),
+    readThread(db, keys, id),
+    revealOf(db, keys, review),
+  ]);
+  const { call } = snapshot;
+  const own = isOpen(review) && review.ownerId === ownerOf(member);
+  const linked =
+    !isOpen(review) && maySeeRun(member, { teamId: review.teamId, principalId: review.requesterId });
+  return {
+    ...describeRow({ member, queues, names, now: new Date() }, review, snapshot),
+    revision: review.revision,
+    actions: ACTIONS_OF[review.kind],
+    why: snapshot.why,
+    rule: snapshot.rule,
+    skills: review.skills,
+    requesterName: requesterNameOf(review, snapshot),
+    teamName: team?.name ?? '',
+    requestText: snapshot.requestText,
+    call: call && {
+      skillName: call.capability.name,
+      skillDescription: call.capability.description,
+      agentName: call.capability.agentName,
+      version: call.capability.version,
+      priceUsd: call.capability.priceMicros === null ? null : toUsd(call.capability.priceMicros),
+      inputSchema: call.capability.inputSchema,
+      input: call.input,
+      proposed: call.proposed,
+      confidence: call.confidence,
+      basis: call.basis,
+    },
+    widening: snapshot.widening ?? null,
+    sentAt: snapshot.sentAt ?? null,
+    result: snapshot.result ?? null,
+    nearest: snapshot.nearest,
+    related,
+    thread,
+    staffingProblem: own ? staffingProblem(await loadStaff(db), queues, review) : null,
+    outcome: outcomeSchema.nullable().parse(review.outcome),
+    reason: reasonCodeSchema.nullable().parse(review.reasonCode),
+    seed,
+    runId: linked ? review.runId : null,
+  };
+}
