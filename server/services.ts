@@ -1,8 +1,10 @@
 import { startUsage } from './insights/fold';
 import { startMaintenance } from './platform/maintain';
+import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startReputation } from './registry/reputation/fold';
+import { startReview } from './review/service';
 import { startReruns } from './runs/rerun';
 import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
@@ -10,7 +12,7 @@ import { startWorker } from './runs/worker';
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [startOutbound];
+const SHARED: Service[] = [startOutbound, checkMailSettings];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
@@ -19,6 +21,8 @@ const BACKGROUND: Service[] = [
   startWorker,
   startReruns,
   startMaintenance,
+  startReview,
+  startDeliveries,
   startReputation,
   startUsage,
 ];

@@ -3,6 +3,7 @@ import { exportRun } from '../audit/export-run';
 import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
+import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { parseInput } from './errors';
 import { byId } from './trpc';
 
@@ -28,6 +29,13 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'A run’s events and their manifest, as a zip',
     contentType: 'application/zip',
     get: (caller, input) => exportRun(caller, parseInput(byId, input).id),
+  },
+  {
+    path: '/feedback/export',
+    summary:
+      'Reviewers’ edits and rejections as labelled cases, in JSONL. Takes agentId, reason and queueKey.',
+    contentType: 'application/jsonl',
+    get: (caller, input) => exportFeedback(caller, parseInput(feedbackQuerySchema, input)),
   },
   {
     path: '/evidence/key',

@@ -6,7 +6,7 @@ import { noticeKindSchema } from '../domain/notice';
 import { mailSettings } from './mail';
 
 export const noticeQuerySchema = z.object({
-  cursor: z.uuid().optional(),
+  cursor: z.uuid().nullish(),
   limit: z.int().min(1).max(100).default(30),
 });
 

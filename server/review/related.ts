@@ -16,9 +16,9 @@ const MOST = 20;
 export const relatedSchema = z.object({
   skillName: z.string(),
   input: stepInputSchema,
-  status: z.enum(['pending', 'approved', 'rejected', 'lapsed']),
+  status: z.enum(['pending', 'approved', 'rejected', 'lapsed', 'unreviewed']),
   at: z.string(),
-  /** The same skill and arguments, and pending or approved. */
+  /** The same skill and arguments, and neither rejected nor lapsed. */
   duplicate: z.boolean(),
 });
 export type Related = z.infer<typeof relatedSchema>;
@@ -49,29 +49,42 @@ export async function relatedTo(
       AND kind IN ('approval', 'widen') AND "coversId" IS NULL AND id <> ${review.coversId ?? review.id}::uuid
       AND ${scopeSql(viewer, queues)}
     ORDER BY resources = ${review.resources}::text[] DESC, "openedAt" DESC LIMIT ${MOST}`;
-  const snapshots = await readPayloads(
-    db,
-    keys,
-    rows.map((row) => row.snapshotId),
-  );
-
-  const related = rows.flatMap(({ snapshotId, openedAt, status }): Related[] => {
-    const other = snapshotSchema.safeParse(snapshots.get(snapshotId)).data?.call;
-    if (!other) return [];
-    const same =
-      other.capability.key === call.capability.key && essenceOf(other.input) === essenceOf(call.input);
-    const duplicate = same && (status === 'pending' || status === 'approved');
-    return [
-      { skillName: other.capability.name, input: other.input, status, at: openedAt.toISOString(), duplicate },
-    ];
+  const unreviewed = await db.unreviewedAction.findMany({
+    where: {
+      teamId: review.teamId,
+      OR: [{ caseId: review.caseId }, { resources: { hasSome: review.resources } }],
+    },
+    orderBy: { at: 'desc' },
+    take: MOST,
   });
-  if (earlier)
-    related.push({
-      skillName: call.capability.name,
-      input: earlier.input,
-      status: 'approved',
-      at: earlier.at,
-      duplicate: true,
-    });
-  return related.sort((a, b) => Number(b.duplicate) - Number(a.duplicate) || b.at.localeCompare(a.at));
+  const contents = await readPayloads(db, keys, [
+    ...rows.map((row) => row.snapshotId),
+    ...unreviewed.map((row) => row.payloadId),
+  ]);
+
+  const entry = (
+    skill: { key: string; name: string },
+    input: StepInput,
+    status: Related['status'],
+    at: Date,
+  ): Related => {
+    const same = skill.key === call.capability.key && essenceOf(input) === essenceOf(call.input);
+    const duplicate = same && status !== 'rejected' && status !== 'lapsed';
+    return { skillName: skill.name, input, status, at: at.toISOString(), duplicate };
+  };
+  return [
+    ...rows.flatMap(({ snapshotId, openedAt, status }) => {
+      const other = snapshotSchema.safeParse(contents.get(snapshotId)).data?.call;
+      // The approval of a call is no other action than the call whose outcome is in question.
+      return other && !(other.grant && other.grant.digest === call.grant?.digest)
+        ? entry(other.capability, other.input, status, openedAt)
+        : [];
+    }),
+    ...unreviewed.flatMap(({ payloadId, skillKey: key, skillName: name, at }) => {
+      const input = stepInputSchema.safeParse(contents.get(payloadId)).data;
+      // A sample is one of these itself.
+      return input && payloadId !== call.grant?.input.id ? entry({ key, name }, input, 'unreviewed', at) : [];
+    }),
+    ...(earlier ? [entry(call.capability, earlier.input, 'approved', new Date(earlier.at))] : []),
+  ].sort((a, b) => Number(b.duplicate) - Number(a.duplicate) || b.at.localeCompare(a.at));
 }

@@ -481,6 +481,19 @@ CREATE TABLE "FeedbackCase" (
 );
 
 -- CreateTable
+CREATE TABLE "UnreviewedAction" (
+    "payloadId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "caseId" UUID NOT NULL,
+    "skillKey" TEXT NOT NULL,
+    "skillName" TEXT NOT NULL,
+    "resources" TEXT[],
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "UnreviewedAction_pkey" PRIMARY KEY ("payloadId")
+);
+
+-- CreateTable
 CREATE TABLE "Case" (
     "id" UUID NOT NULL,
     "teamId" UUID NOT NULL,
@@ -716,6 +729,12 @@ CREATE UNIQUE INDEX "FeedbackCase_payloadId_key" ON "FeedbackCase"("payloadId");
 CREATE INDEX "FeedbackCase_agentId_reasonCode_idx" ON "FeedbackCase"("agentId", "reasonCode");
 
 -- CreateIndex
+CREATE INDEX "UnreviewedAction_caseId_idx" ON "UnreviewedAction"("caseId");
+
+-- CreateIndex
+CREATE INDEX "UnreviewedAction_resources_idx" ON "UnreviewedAction" USING GIN ("resources");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Run_referralId_key" ON "Run"("referralId");
 
 -- CreateIndex
@@ -810,6 +829,9 @@ ALTER TABLE "Seed" ADD CONSTRAINT "Seed_reviewId_fkey" FOREIGN KEY ("reviewId") 
 
 -- AddForeignKey
 ALTER TABLE "FeedbackCase" ADD CONSTRAINT "FeedbackCase_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "UnreviewedAction" ADD CONSTRAINT "UnreviewedAction_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_caseId_fkey" FOREIGN KEY ("caseId") REFERENCES "Case"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

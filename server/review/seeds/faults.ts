@@ -81,7 +81,7 @@ const recipient: Inject = (story, random) => {
 /** The story stays as it is. The earlier action that it repeats is added when the seed is planted. */
 const duplicate: Inject = (story) => ({
   story,
-  explanation: 'The same action, with the same arguments, was listed as already carried out.',
+  explanation: 'The same action, with the same arguments, was listed as already approved.',
 });
 
 const superseded: Inject = (story, random, now) => {

@@ -1,0 +1,55 @@
+import { createHmac } from 'node:crypto';
+import { z } from 'zod';
+import { decrypt } from '../platform/cipher';
+import type { Webhook } from '../platform/generated/client';
+import { OutboundError, outbound } from '../platform/outbound';
+import { publicUrl, type Platform } from '../platform/platform';
+import type { Delivery } from './notify';
+
+export const SECRET_PREFIX = 'whsec_';
+
+const sealedSchema = z.object({ url: z.string(), secret: z.string() });
+type Stamped = Pick<Delivery, 'id' | 'at' | 'message'>;
+
+/** Slack reads these three as markup, and a queue's name is a user's text. */
+const escapeSlack = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+function bodyOf(platform: Platform, format: string, { id, at, message }: Stamped): string {
+  const { kind, text, path, queueKey = null } = message;
+  const url = publicUrl(platform) + path;
+  if (format === 'slack')
+    return JSON.stringify({ text: `${escapeSlack(text)} <${escapeSlack(url)}|Open in Signalbox>` });
+  return JSON.stringify({ type: `review.${kind}`, timestamp: at, data: { id, text, url, queue: queueKey } });
+}
+
+/** Posts one notice, signed as Standard Webhooks lays down. Resolves with why it failed, or with null. */
+export async function callWebhook(
+  platform: Platform,
+  webhook: Webhook,
+  notice: Stamped,
+): Promise<string | null> {
+  const { url, secret } = sealedSchema.parse(JSON.parse(decrypt(platform.keys, webhook.sealed, webhook.id)));
+  const body = bodyOf(platform, webhook.format, notice);
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
+  const signature = createHmac('sha256', key).update(`${notice.id}.${timestamp}.${body}`).digest('base64');
+  const headers = {
+    'content-type': 'application/json',
+    'webhook-id': notice.id,
+    'webhook-timestamp': timestamp,
+    'webhook-signature': `v1,${signature}`,
+  };
+  const lastError = await outbound(platform, { url, method: 'POST', headers, body }).then(
+    ({ status }) => (status >= 200 && status < 300 ? null : `${webhook.host} answered with HTTP ${status}.`),
+    (error: unknown) => {
+      if (error instanceof OutboundError) return error.message;
+      throw error;
+    },
+  );
+  await platform.db.webhook.updateMany({
+    where: { id: webhook.id },
+    data: { lastError, lastAttemptAt: new Date() },
+  });
+  return lastError;
+}

@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { v7 as uuidv7 } from 'uuid';
+import { z } from 'zod';
+import { demand, type Caller } from '../access/caller';
+import { command } from '../access/command';
+import { Refusal, notFound } from '../domain/errors';
+import { plainText } from '../domain/json';
+import { refusalOfLiteral } from '../platform/outbound-address';
+import { encrypt } from '../platform/cipher';
+import { SECRET_PREFIX, callWebhook } from './webhook-call';
+
+const formatSchema = z.enum(['json', 'slack']);
+
+export const newWebhookSchema = z.object({
+  name: plainText(100).min(1),
+  url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000),
+  format: formatSchema.default('json'),
+  /** Empty means every queue. */
+  queueKeys: z.array(plainText(64)).max(100).default([]),
+});
+
+/** The full address is never shown again: a Slack address is itself a credential. */
+export const webhookSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  host: z.string(),
+  format: formatSchema,
+  queueKeys: z.array(z.string()),
+  lastAttemptAt: z.string().nullable(),
+  lastError: z.string().nullable(),
+});
+
+export async function listWebhooks(caller: Caller): Promise<z.infer<typeof webhookSchema>[]> {
+  demand(caller, 'policy.manage');
+  const rows = await caller.platform.db.webhook.findMany({ orderBy: { id: 'asc' } });
+  return rows.map((row) =>
+    webhookSchema.parse({ ...row, lastAttemptAt: row.lastAttemptAt?.toISOString() ?? null }),
+  );
+}
+
+/** Resolves with the signing secret, which is shown this once. */
+export function addWebhook(
+  caller: Caller,
+  { url, ...webhook }: z.infer<typeof newWebhookSchema>,
+): Promise<{ id: string; secret: string }> {
+  const { keys, config } = caller.platform;
+  return command(caller, 'policy.manage', async (tx) => {
+    const { host, hostname, username, password } = new URL(url);
+    if (username || password)
+      throw new Refusal(
+        'invalid',
+        'The address must not hold a user name or password. Check the signature instead.',
+      );
+    const refusal = refusalOfLiteral(hostname, config.allowedNetworks);
+    if (refusal) throw new Refusal('invalid', refusal.message);
+    const [id, secret] = [uuidv7(), SECRET_PREFIX + randomBytes(32).toString('base64')];
+    const sealed = encrypt(keys, JSON.stringify({ url, secret }), id);
+    await tx.db.webhook.create({ data: { ...webhook, id, host, sealed, createdAt: tx.now } });
+    const data = { host, format: webhook.format, queueKeys: webhook.queueKeys };
+    return {
+      result: { id, secret },
+      event: await tx.record(`webhook:${id}`, { type: 'webhook.added', data }),
+    };
+  });
+}
+
+export function removeWebhook(caller: Caller, id: string): Promise<{ id: string }> {
+  return command(caller, 'policy.manage', async (tx) => {
+    if ((await tx.db.webhook.deleteMany({ where: { id } })).count === 0) throw notFound('webhook');
+    return { result: { id }, event: await tx.record(`webhook:${id}`, { type: 'webhook.removed' }) };
+  });
+}
+
+/** Sends one notice now, and says what went wrong. */
+export async function testWebhook(caller: Caller, id: string): Promise<{ error: string | null }> {
+  demand(caller, 'policy.manage');
+  const webhook = await caller.platform.db.webhook.findUnique({ where: { id } });
+  if (!webhook) throw notFound('webhook');
+  const message = { kind: 'test', text: 'This is a test notice from Signalbox.', path: '/queue' } as const;
+  return {
+    error: await callWebhook(caller.platform, webhook, {
+      id: uuidv7(),
+      at: new Date().toISOString(),
+      message,
+    }),
+  };
+}

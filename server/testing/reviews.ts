@@ -1,0 +1,176 @@
+import { randomUUID } from 'node:crypto';
+import { expect } from 'vitest';
+import { ringAlarms } from '../review/sla/ring';
+import { sealPayload } from '../evidence/payloads';
+import { resourcesOf } from '../review/resources';
+import { readSnapshot } from '../review/snapshot';
+import { ENDED, chainOf, useSkills } from './runs';
+
+export const REFUND = {
+  type: 'object',
+  properties: { orderId: { type: 'string' }, amount: { type: 'number', maximum: 5000 } },
+  required: ['orderId', 'amount'],
+};
+
+export const APPROVE = { action: 'approve' };
+export const REJECT = { action: 'reject', code: 'against_policy' };
+
+let orders = 1000;
+
+/** Returns a function that sets up a team of its own with a queue, a refund agent and its people. */
+export function useDesks(box) {
+  const skill = useSkills(box);
+  return async ({ queue = {}, rules = {}, agent: settings = {}, useCase = {}, lookup = false } = {}) => {
+    const key = `desk-${randomUUID().slice(0, 8)}`;
+    const { id: teamId } = await box.platform.db.team.create({ data: { name: key, useCaseKey: key } });
+    const person = (role, fields = {}) => box.person([role].flat(), { teamId, ...fields });
+    const [requester, reviewer, lead] = [
+      await person('requester'),
+      await person('reviewer'),
+      await person('lead'),
+    ];
+    const saveQueue = (changes) =>
+      box.admin.api.queues.save.mutate({ key, name: key, seedRate: 0, ...queue, ...changes });
+    const saveRules = ({ routing = [], ...more }) =>
+      box.admin.api.queues.saveRules.mutate({
+        useCaseKey: key,
+        rules: { defaultQueue: key, routing: routing.map((rule) => ({ queue: key, ...rule })), ...more },
+      });
+    await box.admin.api.policy.saveUseCase.mutate({ key, name: key, ...useCase });
+    await saveQueue({});
+    await saveRules(rules);
+    const agent = await skill(() => 'Refunded.', {
+      input: REFUND,
+      riskTier: 3,
+      idempotent: false,
+      ...settings,
+    });
+    const before = lookup ? [await skill(lookup)] : [];
+
+    return {
+      ...{ key, teamId, person, requester, reviewer, lead, agent, saveQueue, saveRules },
+      /** Starts a refund and resolves once it has ended or waits. `id` is its review's, if it has one. */
+      async refund({ amount = 40, orderId = `ORD-${++orders}`, as = requester, text = '', ...more } = {}) {
+        const request = text || `Refund $${amount} on order ${orderId}`;
+        const started = {
+          request,
+          input: { orderId, amount },
+          plan: chainOf(...before, agent),
+          useCase: key,
+          ...more,
+        };
+        const { id: runId } = await as.api.runs.start.mutate(started);
+        const run = await box.settled(runId, { as });
+        return { runId, run, orderId, id: run.reviews.at(-1)?.id };
+      },
+      ended: (runId) => box.settled(runId, { as: requester, status: ENDED }),
+      /** Everything in the desk's queue, as `as` sees it. */
+      listed: async (as = reviewer, view = 'all') =>
+        (await as.api.reviews.list.query({ queueKey: key, view, limit: 200 })).items,
+    };
+  };
+}
+
+export const decide = (as, id, choice = APPROVE, revision = 1) =>
+  as.api.reviews.decide.mutate({ id, choice, revision });
+
+export const noticesOf = async (as) => (await as.api.notices.list.query({ limit: 100 })).items;
+
+/** Moves an item's whole clock into the past, as if that much time had gone by. */
+export async function age(platform, id, minutes) {
+  const ms = Math.round(minutes * 60_000);
+  await platform.pool.query(
+    `UPDATE "Review" SET "openedAt" = "openedAt" - d, "warnAt" = "warnAt" - d, "dueAt" = "dueAt" - d,
+       "expiresAt" = "expiresAt" - d, "alarmAt" = "alarmAt" - d,
+       alarms = coalesce((SELECT jsonb_agg(jsonb_set(a, '{at}', to_jsonb((a->>'at')::bigint - $2::bigint)))
+         FROM jsonb_array_elements(alarms) a), '[]')
+     FROM (SELECT $2::bigint * interval '1 millisecond' AS d) shift WHERE id = $1`,
+    [id, ms],
+  );
+}
+
+/** Ages an item, and resolves once the alarms that this makes due have rung. */
+export async function passTime(platform, id, minutes) {
+  await age(platform, id, minutes);
+  await ringAlarms(platform);
+  const { alarmAt } = await platform.db.review.findUnique({ where: { id } });
+  expect(alarmAt === null || alarmAt > new Date()).toBe(true);
+}
+
+/**
+ * Copies a run that waits for one approval `count` times, each with its own order id, wait and item, at
+ * some thousands a second. The copies can be decided, and their runs then carry on as the first would.
+ */
+export async function copyWaitingRun({ db, pool, keys }, reviewId, count) {
+  const review = await db.review.findUnique({ where: { id: reviewId } });
+  const snapshot = await readSnapshot(db, keys, review);
+  const wait = await db.wait.findUnique({ where: { reviewId } });
+  const copy = (table, id, changes) =>
+    pool.query(
+      `INSERT INTO "${table}" SELECT (jsonb_populate_record(t, c)).* FROM "${table}" t, jsonb_array_elements($2) c WHERE t.id = $1`,
+      [id, JSON.stringify(changes)],
+    );
+
+  for (let done = 0; done < count; done += 1000) {
+    const items = Array.from({ length: Math.min(1000, count - done) }, (_, index) => {
+      const [runId, caseId, id, orderId] = [
+        randomUUID(),
+        randomUUID(),
+        randomUUID(),
+        `ORD-${100_000 + done + index}`,
+      ];
+      const input = { ...snapshot.call.input, data: { ...snapshot.call.input.data, orderId } };
+      const scope = { retention: 'action', caseId, runId: null, subjects: [] };
+      const { row } = sealPayload(
+        keys,
+        { ...snapshot, call: { ...snapshot.call, input } },
+        scope,
+        review.openedAt,
+      );
+      const resources = resourcesOf(keys, snapshot.call.capability.key, input);
+      const dueAt = new Date(review.dueAt.getTime() + (done + index + 1) * 1000);
+      return { runId, caseId, id, row, resources, dueAt, waitId: randomUUID() };
+    });
+    const { state, caseId: firstCase } = await db.run.findUnique({ where: { id: wait.runId } });
+    const stateOf = (item) =>
+      JSON.parse(
+        JSON.stringify(state)
+          .replaceAll(wait.id, item.waitId)
+          .replaceAll(wait.runId, item.runId)
+          .replaceAll(firstCase, item.caseId),
+      );
+    await db.payload.createMany({ data: items.map(({ row }) => row) });
+    await copy(
+      'Case',
+      firstCase,
+      items.map(({ caseId }) => ({ id: caseId })),
+    );
+    await copy(
+      'Run',
+      wait.runId,
+      items.map((item) => ({
+        id: item.runId,
+        caseId: item.caseId,
+        idempotencyKey: null,
+        state: stateOf(item),
+      })),
+    );
+    await copy(
+      'Review',
+      reviewId,
+      items.map(({ id, caseId, row, resources, dueAt }) => ({
+        id,
+        caseId,
+        snapshotId: row.id,
+        resources,
+        dueAt,
+      })),
+    );
+    await copy(
+      'Wait',
+      wait.id,
+      items.map(({ id, runId, waitId }) => ({ id: waitId, runId, reviewId: id })),
+    );
+  }
+  await pool.query('ANALYZE "Review", "Wait", "Run", "Payload"');
+}
