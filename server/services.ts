@@ -5,6 +5,7 @@ import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startReputation } from './registry/reputation/fold';
 import { startReview } from './review/service';
+import { startRegistryUpkeep } from './registry/upkeep';
 import { startReruns } from './runs/rerun';
 import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
@@ -16,6 +17,7 @@ const SHARED: Service[] = [startOutbound, checkMailSettings];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
+  startRegistryUpkeep,
   // Runs come first, so that they are the last to be shut down.
   startSweeper,
   startWorker,

@@ -120,6 +120,8 @@ export function readAddress(raw: JsonObject, context: CardContext, warn: Warn): 
   if (protocolVersion === '1.0' && !offer.transport)
     warn('No protocol binding is given, so JSONRPC is assumed.');
   const url = urlOf(offer, context.cardUrl);
-  const endpoint = url && repair(url, context.cardUrl, warn);
+  const repaired = url && repair(url, context.cardUrl, warn);
+  // A slash that the parser adds is no repair, so the address is shown as it was written.
+  const endpoint = repaired === `${offer.url}/` ? offer.url : repaired;
   return { endpoint, transport, protocolVersion, tenant: offer.tenant || null };
 }

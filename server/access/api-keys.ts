@@ -6,6 +6,7 @@ import { can, roleSchema } from '../domain/roles';
 import { sha256 } from '../evidence/digest';
 import type { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
+import type { Tx } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command } from './command';
 import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
@@ -45,27 +46,41 @@ export function createKey(
       );
     }
     if (!(await tx.db.team.findUnique({ where: { id: teamId } }))) throw notFound('team');
-    const secret = `sbx_${newToken()}`;
     const expiresAt = input.expiresInDays ? new Date(Date.now() + input.expiresInDays * 86_400_000) : null;
-    const { id } = await tx.db.principal.create({
-      data: {
-        ...NO_EXTRAS,
-        kind: 'key',
-        name: input.name,
-        roles: input.roles,
-        teamId,
-        // The maker's limits bind the key: it must not be a way around them.
-        ...(!can(maker, 'access.manage') && { attributes: maker.attributes, useCaseKeys: maker.useCaseKeys }),
-        onBehalfOfId: maker.kind === 'person' ? maker.id : maker.onBehalfOfId,
-        apiKey: { create: { hash: sha256(secret), hint: secret.slice(0, 8), expiresAt } },
-      },
-    });
+    const { id, secret } = await issueKey(
+      tx,
+      maker,
+      { name: input.name, roles: input.roles, teamId },
+      expiresAt,
+    );
     const data = { roles: input.roles, teamId, expiresAt };
     return {
       result: { id, secret },
       event: await tx.record(principalStream(id), { type: 'key.created', data }),
     };
   });
+}
+
+/** The caller checks that the maker may give what the key holds, and records the event. */
+export async function issueKey(
+  tx: Tx,
+  maker: Principal,
+  holder: { name: string; roles: string[]; grants?: string[]; teamId: string },
+  expiresAt: Date | null,
+): Promise<{ id: string; secret: string }> {
+  const secret = `sbx_${newToken()}`;
+  const { id } = await tx.db.principal.create({
+    data: {
+      ...NO_EXTRAS,
+      ...holder,
+      kind: 'key',
+      // The maker's limits bind the key: it must not be a way around them.
+      ...(!can(maker, 'access.manage') && { attributes: maker.attributes, useCaseKeys: maker.useCaseKeys }),
+      onBehalfOfId: maker.kind === 'person' ? maker.id : maker.onBehalfOfId,
+      apiKey: { create: { hash: sha256(secret), hint: secret.slice(0, 8), expiresAt } },
+    },
+  });
+  return { id, secret };
 }
 
 export const NO_EXTRAS = { grants: [], otherTeamIds: [], groups: [], useCaseKeys: [] };

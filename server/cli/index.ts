@@ -19,6 +19,16 @@ program
   .description('Run Signalbox with an example company, on loopback and in a data folder of its own')
   .action(async () => (await import('./demo')).demo());
 
+program
+  .command('agents')
+  .description('Work with agent cards')
+  .command('check <file>')
+  .description('Read an agent card as registration would, with no server and no network')
+  .option('--json', 'print one line of JSON')
+  .action(async (file: string, { json = false }: { json?: boolean }) =>
+    (await import('./agents-check')).checkAgentCard(file, json),
+  );
+
 try {
   await program.parseAsync();
 } catch (error) {

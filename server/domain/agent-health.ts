@@ -22,3 +22,17 @@ export const vitalsSchema = z.object({
 export type Vitals = z.infer<typeof vitalsSchema>;
 
 export const VITALS_KEPT_MS = 30_000;
+
+/** Why an instance's breaker moved. */
+export const HEALTH_CAUSES = {
+  calls_failed: 'Calls kept failing.',
+  throttled: 'It kept turning calls away as too many.',
+  probes_missed: 'It missed three probes in a row.',
+  probes_passed: 'It answered three probes in a row.',
+  trial_failed: 'A trial call failed.',
+  trial_passed: 'Its trial calls succeeded.',
+  recovered: 'The trouble has passed.',
+  readmitted: 'An owner readmitted it.',
+} as const;
+export type HealthCause = keyof typeof HEALTH_CAUSES;
+export const healthCauseSchema = z.enum(Object.keys(HEALTH_CAUSES) as [HealthCause, ...HealthCause[]]);

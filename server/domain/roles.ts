@@ -19,6 +19,7 @@ const ROLES_WITH = {
   'agents.read': EVERYONE,
   'agents.manage': ['admin', 'owner'],
   'agents.manage_all': ['admin'],
+  'agents.announce': ['admin', 'owner'],
   'reviews.decide': ['admin', 'reviewer', 'lead'],
   'reviews.oversee': ['admin', 'lead', 'auditor'],
   'queues.manage': ['admin', 'lead'],
@@ -34,7 +35,7 @@ export type Permission = keyof typeof ROLES_WITH;
 export const PERMISSIONS = Object.keys(ROLES_WITH) as Permission[];
 
 /** The permissions that can be given to one person beside their roles. */
-export const grantSchema = z.enum(['content.read']);
+export const grantSchema = z.enum(['content.read', 'agents.announce']);
 
 export function can(
   holder: { roles: readonly Role[]; grants: readonly Permission[] },

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { StartupError } from './startup-error';
 
 const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
-const wholeNumber = (min: number, max: number): z.ZodType<number> => {
+export const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int(error).min(min, error).max(max, error);
 };

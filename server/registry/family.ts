@@ -12,10 +12,13 @@ const MIN_COVERAGE = 0.7;
 const MAX_FAMILIES_COMPARED = 500;
 const ANNOTATIONS = new Set(['title', 'description', 'examples', '$id', '$schema', '$comment']);
 
-export interface Comparable {
-  description: string;
+interface Contract {
   inputSchema: JsonObject | null;
   outputSchema: JsonObject | null;
+}
+
+interface Comparable extends Contract {
+  description: string;
 }
 
 /** A schema without its prose. Under `properties` the keys are field names, and all of them count. */
@@ -28,8 +31,8 @@ function shapeOf(schema: unknown, keysAreNames = false): unknown {
     .sort();
 }
 
-export function sameContract(a: Comparable, b: Comparable): boolean {
-  const shape = (skill: Comparable): string =>
+export function sameContract(a: Contract, b: Contract): boolean {
+  const shape = (skill: Contract): string =>
     JSON.stringify([shapeOf(skill.inputSchema), shapeOf(skill.outputSchema)]);
   return shape(a) === shape(b);
 }

@@ -87,6 +87,7 @@ export const cardSourceSchema = z.object({
   endpoint: addressSchema.optional().describe('Replaces the endpoint that the card names'),
   credential: credentialSchema.optional(),
   teamId: z.uuid().optional(),
+  agentId: z.uuid().optional().describe('Takes the card as a version of this agent'),
 });
 export type CardSource = z.infer<typeof cardSourceSchema>;
 
@@ -95,7 +96,7 @@ export const registrationSchema = z.strictObject({
   ...cardSourceSchema.shape,
   ...cardSettingsSchema.shape,
   ...audienceSchema.shape,
-  agentId: z.uuid().optional().describe('Registers the card as a version of this agent'),
+
   instances: z
     .array(addressSchema)
     .max(MAX_INSTANCES - 1)

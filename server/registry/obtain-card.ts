@@ -24,6 +24,12 @@ export function originGivenFor({ credential, endpoint, cardUrl }: CardSource): s
   return address && new URL(address).origin;
 }
 
+export function endpointOf({ card }: ObtainedCard, override: string | undefined): string {
+  const endpoint = override ?? card.endpoint;
+  if (!endpoint) throw new Refusal('invalid', 'The card names no endpoint.');
+  return endpoint;
+}
+
 /** Refuses at once what every call would refuse later. A name is judged only when it is looked up. */
 export function requireReachable({ config }: Platform, url: string): void {
   const refusal = refusalOfLiteral(new URL(url).hostname, config.allowedNetworks);
@@ -69,7 +75,7 @@ export async function obtainCard(
     endpointSupplied: Boolean(source.endpoint),
   });
   return {
-    card: { ...card, signedBy },
+    card: { ...card, endpoint: card.endpoint && new URL(card.endpoint).href, signedBy },
     warnings: warning ? [...warnings, warning] : warnings,
     cardUrl: loaded.cardUrl ?? null,
   };

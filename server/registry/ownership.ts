@@ -4,7 +4,7 @@ import { notFound, Refusal } from '../domain/errors';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
 import type { Db } from '../platform/database';
-import type { Agent } from '../platform/generated/client';
+import type { Agent, Prisma } from '../platform/generated/client';
 import { lockName, type Tx } from '../platform/transaction';
 
 export const agentStream = (id: string): string => `agent:${id}`;
@@ -13,6 +13,16 @@ export const agentStream = (id: string): string => `agent:${id}`;
 export async function lockAgent(tx: Tx, id: string): Promise<void> {
   await lockName(tx, agentStream(id));
   tx.hint('registry', id);
+}
+
+/** Held while deciding whether a card is a new agent, so that two copies of it do not both become one. */
+export function lockAgentName(tx: Tx, teamId: string, name: string): Promise<void> {
+  return lockName(tx, `agent-name:${teamId}:${name}`);
+}
+
+/** The agents for whose instances a principal may speak: those it manages, and those it announced. */
+export function spokenForAgents(principal: Principal): Prisma.AgentWhereInput {
+  return can(principal, 'agents.manage') ? managedAgents(principal) : { announcerId: principal.id };
 }
 
 export async function managedAgent(db: Db, principal: Principal, id: string): Promise<Agent> {

@@ -1,21 +1,13 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
-import { cardSchema } from '../a2a/card';
+import type { Db } from '../platform/database';
 import type { Agent } from '../platform/generated/client';
-import { lockName, type Tx } from '../platform/transaction';
 import { storeCredential } from './credentials';
-import type { Registration } from './inputs';
-import { obtainCard, originGivenFor, type ObtainedCard } from './obtain-card';
-import {
-  actingTeam,
-  agentStream,
-  lockAgent,
-  lockManagedAgent,
-  managedAgent,
-  requireTeams,
-} from './ownership';
-import { saveVersion } from './save-version';
+import type { CardSource, Registration } from './inputs';
+import { endpointOf, obtainCard, originGivenFor, type ObtainedCard } from './obtain-card';
+import { actingTeam, agentStream, lockAgent, lockAgentName, managedAgent, requireTeams } from './ownership';
+import { dropFormerEndpoint, saveVersion } from './save-version';
 
 export const registeredSchema = z.object({
   id: z.string(),
@@ -25,69 +17,54 @@ export const registeredSchema = z.object({
 export type Registered = z.infer<typeof registeredSchema>;
 
 /** Registering the same card again updates the agent, so a deploy script can do it every time. */
-async function findSame(
-  tx: Tx,
+export function findSame(
+  db: Db,
   teamId: string,
   { card, cardUrl }: ObtainedCard,
   endpoint: string,
 ): Promise<Agent | null> {
-  await lockName(tx, `agent-name:${teamId}:${card.name}`);
   const samePlace = [{ instances: { some: { endpoint } } }, ...(cardUrl ? [{ cardUrl }] : [])];
-  return tx.db.agent.findFirst({ where: { teamId, name: card.name, versions: { some: { OR: samePlace } } } });
+  return db.agent.findFirst({ where: { teamId, name: card.name, versions: { some: { OR: samePlace } } } });
 }
 
-export function endpointOf(obtained: ObtainedCard, override: string | undefined): string {
-  // `readCard` leaves the endpoint null only when it is told that there is an override.
-  return z.string().parse(override ?? obtained.card.endpoint);
-}
-
-/** The card at an address has moved on from the endpoint that it used to name. */
-export async function dropFormerEndpoint(
-  tx: Tx,
-  agentId: string,
-  { card, cardUrl }: ObtainedCard,
-  kept: string[],
-): Promise<void> {
-  if (!cardUrl) return;
-  const version = await tx.db.agentVersion.findFirst({ where: { agentId, cardUrl } });
-  const former = cardSchema.safeParse(version?.card).data?.endpoint;
-  if (version && former && former !== card.endpoint && !kept.includes(former))
-    await tx.db.instance.deleteMany({ where: { versionId: version.id, endpoint: former } });
+/** Settles whom the card is for, and gets it. */
+export async function prepareCard(
+  { platform, principal }: Caller,
+  source: CardSource,
+): Promise<{ named: Agent | null; teamId: string; obtained: ObtainedCard }> {
+  const { db } = platform;
+  const named = source.agentId ? await managedAgent(db, principal, source.agentId) : null;
+  const teamId = named?.teamId ?? (await actingTeam(db, principal, source.teamId));
+  const agent = named ? { id: named.id } : { teamId, versions: { some: { cardUrl: source.cardUrl ?? '' } } };
+  const stored = await db.credential.findMany({ where: { agent } });
+  return { named, teamId, obtained: await obtainCard(platform, teamId, source, stored) };
 }
 
 export async function registerAgent(caller: Caller, input: Registration): Promise<Registered> {
   demand(caller, 'agents.manage');
-  const { platform, principal } = caller;
-  const named = input.agentId ? await managedAgent(platform.db, principal, input.agentId) : null;
-  const teamId = named?.teamId ?? (await actingTeam(platform.db, principal, input.teamId));
-  const stored = named ? await platform.db.credential.findMany({ where: { agentId: named.id } }) : [];
-  const obtained = await obtainCard(platform, teamId, input, stored);
+  const { principal } = caller;
+  const { named, teamId, obtained } = await prepareCard(caller, input);
   const endpoint = endpointOf(obtained, input.endpoint);
   const endpoints = [endpoint, ...(input.instances ?? [])];
+  const { permittedRoles, permittedTeamIds, dataDomains, credential, serverless } = input;
+  const { name, description } = obtained.card;
 
   return command(caller, 'agents.manage', async (tx) => {
-    await requireTeams(tx.db, input.permittedTeamIds);
-    const existing = named
-      ? await lockManagedAgent(tx, caller, named.id)
-      : await findSame(tx, teamId, obtained, endpoint);
-    const { permittedRoles, permittedTeamIds, dataDomains, credential } = input;
-    const { name, description } = obtained.card;
+    await requireTeams(tx.db, permittedTeamIds);
+    await lockAgentName(tx, teamId, name);
+    const existing = named ?? (await findSame(tx.db, teamId, obtained, endpoint));
     const columns = { name, description, permittedRoles, permittedTeamIds, dataDomains };
     const ownerId = principal.onBehalfOfId ?? principal.id;
     const { id } =
       existing ?? (await tx.db.agent.create({ data: { ...columns, teamId, ownerId, createdAt: tx.now } }));
     await lockAgent(tx, id);
     if (existing) {
+      await managedAgent(tx.db, principal, id);
       await tx.db.agent.update({ where: { id }, data: columns });
       await dropFormerEndpoint(tx, id, obtained, endpoints);
     }
 
-    const saved = await saveVersion(tx, id, {
-      ...obtained,
-      endpoints,
-      serverless: input.serverless,
-      settings: input,
-    });
+    const saved = await saveVersion(tx, id, { ...obtained, endpoints, serverless, settings: input });
     const warnings = [...obtained.warnings];
     const origin = originGivenFor(input) ?? new URL(endpoint).origin;
     const credentialId = credential ? await storeCredential(tx, id, origin, credential) : null;

@@ -37,7 +37,7 @@ export async function saveVersion(
   tx: Tx,
   agentId: string,
   input: VersionInput,
-): Promise<JsonObject & { versionId: string }> {
+): Promise<JsonObject & { versionId: string; instanceIds: string[] }> {
   const { card, cardUrl, warnings } = input;
   const find = (where: Prisma.AgentVersionWhereInput): Promise<Earlier | null> =>
     tx.db.agentVersion.findFirst({
@@ -92,7 +92,7 @@ async function saveSkills(
     checkTerms(key, terms);
 
     const comparable = { ...terms, description: skill.description };
-    const staysInFamily = row && sameContract({ ...before, description: '' }, comparable);
+    const staysInFamily = row && sameContract(before, comparable);
     const family = staysInFamily ? row.family : await familyFor(tx, key, comparable);
     const columns = { ...wording, ...termsAsColumns(terms), family, withdrawn: false };
     const { id } = await tx.db.capability.upsert({
@@ -128,7 +128,12 @@ export async function addInstances(
     // A card that is hosted elsewhere says nothing about whether the instance is up.
     const servesCard =
       cardUrl && endpoint === endpoints[0] && new URL(cardUrl).origin === new URL(endpoint).origin;
-    const columns = { serverless, ...(servesCard && { probeUrl: cardUrl }) };
+    // Nothing would clear the missed probes of an instance that is no longer probed.
+    const columns = {
+      serverless,
+      ...(serverless && { missedProbes: 0 }),
+      ...(servesCard && { probeUrl: cardUrl }),
+    };
     const { id } = await tx.db.instance.upsert({
       where: { versionId_endpoint: { versionId, endpoint } },
       create: { ...columns, ...wire, versionId, endpoint, createdAt: tx.now },
@@ -160,8 +165,28 @@ async function supersede(
     select: { id: true },
   });
   const ids = replaced.map(({ id }) => id);
+  await tx.db.instance.deleteMany({
+    where: {
+      endpoint: { in: endpoints },
+      version: { agentId, id: { notIn: [versionId, ...ids] }, status: 'active' },
+    },
+  });
   // Deprecated and not retired, so that an approval that is bound to the old version can still be carried out.
   await tx.db.agentVersion.updateMany({ where: { id: { in: ids } }, data: { status: 'deprecated' } });
   await tx.db.capability.updateMany({ where: { versionId: { in: ids } }, data: { withdrawn: true } });
   return ids;
+}
+
+/** The card at an address has moved on from the endpoint that it used to name. */
+export async function dropFormerEndpoint(
+  tx: Tx,
+  agentId: string,
+  { card, cardUrl }: ObtainedCard,
+  kept: string[],
+): Promise<void> {
+  if (!cardUrl) return;
+  const version = await tx.db.agentVersion.findFirst({ where: { agentId, cardUrl } });
+  const former = cardSchema.safeParse(version?.card).data?.endpoint;
+  if (version && former && former !== card.endpoint && !kept.includes(former))
+    await tx.db.instance.deleteMany({ where: { versionId: version.id, endpoint: former } });
 }

@@ -32,3 +32,8 @@ CREATE TRIGGER touch AFTER INSERT OR DELETE OR UPDATE ON "Credential"
 
 -- The breaker starts from recent failures, so it costs nothing while calls succeed.
 CREATE INDEX "Call_failures" ON "Call" ("endedAt") WHERE outcome IN ('failed', 'unknown');
+CREATE INDEX "Call_failures_by_agent" ON "Call" ("agentId", "endedAt") WHERE outcome IN ('failed', 'unknown');
+CREATE INDEX "Call_ended" ON "Call" ("instanceId", "endedAt") WHERE "endedAt" IS NOT NULL;
+
+CREATE INDEX "Instance_probed" ON "Instance" ("probedAt") WHERE NOT serverless OR state = 'open';
+CREATE INDEX "AgentVersion_refreshed" ON "AgentVersion" ("refreshedAt") WHERE "cardUrl" IS NOT NULL AND status <> 'retired';

@@ -37,7 +37,7 @@ export const runEndedSchema = z.object({
 });
 
 /** A caller's bad input, a cancellation, a business "no" and Signalbox's own restart are not among these. */
-const AGENT_FAULTS: readonly string[] = [
+export const AGENT_FAULTS: readonly string[] = [
   'agent_unreachable',
   'agent_timeout',
   'agent_error',

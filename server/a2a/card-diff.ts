@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import type { JsonObject } from '../domain/json';
+import { formatUsd } from '../domain/money';
+import { canonicalJson } from '../evidence/digest';
+import type { Card, CardSkill } from './card';
+
+/** One difference between two cards, ready to show. Null is a thing that is absent on that side. */
+export const changeSchema = z.object({
+  kind: z.enum(['wording', 'version', 'endpoint', 'key', 'skill']),
+  subject: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+type Shown<T> = (holder: T) => string | number | null | undefined;
+
+/** Keys are sorted, so that a server that shuffles them has changed nothing. */
+const showSchema = (schema: JsonObject | null): string | null =>
+  schema && JSON.stringify(JSON.parse(canonicalJson(schema)), null, 2);
+
+const CARD_FIELDS: [Change['kind'], string, Shown<Card>][] = [
+  ['wording', 'Name', (card) => card.name],
+  ['wording', 'Description', (card) => card.description],
+  ['version', 'Version', (card) => card.version],
+  ['endpoint', 'Endpoint', (card) => card.endpoint],
+  ['endpoint', 'Protocol', (card) => `A2A ${card.protocolVersion} over ${card.transport}`],
+  ['endpoint', 'Tenant', (card) => card.tenant],
+  ['key', 'Signing key', ({ signedBy }) => signedBy && `${signedBy.kid} (${signedBy.thumbprint})`],
+  ['key', 'Credentials asked for', (card) => card.security.join(', ')],
+];
+
+const SKILL_FIELDS: [string, Shown<CardSkill>][] = [
+  ['name', (skill) => skill.name],
+  ['description', (skill) => skill.description],
+  ['tags', (skill) => skill.tags.toSorted().join(', ')],
+  ['examples', (skill) => skill.examples.toSorted().join('\n')],
+  ['input contract', (skill) => showSchema(skill.inputSchema)],
+  ['output contract', (skill) => showSchema(skill.outputSchema)],
+  ['input media type', (skill) => skill.inputMediaType],
+  ['output media type', (skill) => skill.outputMediaType],
+  ['claimed tier', ({ claims }) => claims.riskTier],
+  [
+    'claims to be safe to retry',
+    ({ claims }) => (claims.idempotent === undefined ? null : claims.idempotent ? 'Yes' : 'No'),
+  ],
+  ['price', ({ claims }) => (claims.costUsd === undefined ? null : formatUsd(claims.costUsd))],
+  ['time-out', ({ claims }) => claims.timeoutMs && `${claims.timeoutMs} ms`],
+];
+
+function compare<T>(
+  kind: Change['kind'],
+  subject: string,
+  show: Shown<T>,
+  older: T | undefined,
+  newer: T | undefined,
+): Change[] {
+  const [before = null, after = null] = [older, newer].map(
+    (side) => String((side && show(side)) ?? '') || null,
+  );
+  return before === after ? [] : [{ kind, subject, before, after }];
+}
+
+export function diffCards(older: Card, newer: Card): Change[] {
+  const changes = CARD_FIELDS.flatMap(([kind, subject, show]) => compare(kind, subject, show, older, newer));
+  for (const skill of newer.skills) {
+    const earlier = older.skills.find(({ id }) => id === skill.id);
+    const label = `${earlier ? 'Skill' : 'New skill'} ${skill.id}`;
+    changes.push(
+      ...SKILL_FIELDS.flatMap(([name, show]) => compare('skill', `${label}: ${name}`, show, earlier, skill)),
+    );
+  }
+  for (const { id, name } of older.skills) {
+    if (!newer.skills.some((skill) => skill.id === id))
+      changes.push({ kind: 'skill', subject: `Removed skill ${id}`, before: name, after: null });
+  }
+  return changes;
+}

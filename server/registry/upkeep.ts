@@ -1,0 +1,10 @@
+import type { Platform } from '../platform/platform';
+import { startProbes } from './health/probe';
+import { startVitals } from './health/vitals';
+import { startBreakers } from './health/watch';
+import { startCardRefresh } from './refresh';
+
+/** The loops that keep the registry true to the agents. Any number of workers can run them. */
+export function startRegistryUpkeep(platform: Platform): void {
+  for (const start of [startProbes, startBreakers, startVitals, startCardRefresh]) start(platform);
+}
