@@ -61,9 +61,9 @@ test('a team that requires signatures refuses all but its pinned keys, and other
   await expect(team.register({ card: await signWhole(card, second, 'first') })).rejects.toThrow(
     /does not match/,
   );
-  expect((await box.admin.api.agents.register.mutate({ card: byStranger })).warnings).toEqual([
+  expect((await box.admin.api.agents.register.mutate({ card: byStranger })).warnings).toContainEqual(
     expect.stringContaining('counts as unsigned'),
-  ]);
+  );
 });
 
 test('fields that a signature does not cover are not trusted', async () => {

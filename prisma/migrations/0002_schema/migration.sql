@@ -259,6 +259,7 @@ CREATE TABLE "Agent" (
     "permittedTeamIds" UUID[],
     "dataDomains" TEXT[],
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "announcerId" UUID,
     "changedIn" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
 
     CONSTRAINT "Agent_pkey" PRIMARY KEY ("id")
@@ -651,16 +652,13 @@ CREATE INDEX "Agent_teamId_name_idx" ON "Agent"("teamId", "name");
 CREATE INDEX "Agent_changedIn_idx" ON "Agent"("changedIn");
 
 -- CreateIndex
-CREATE INDEX "AgentVersion_refreshedAt_idx" ON "AgentVersion"("refreshedAt");
+CREATE INDEX "AgentVersion_cardUrl_idx" ON "AgentVersion"("cardUrl");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "AgentVersion_agentId_version_key" ON "AgentVersion"("agentId", "version");
 
 -- CreateIndex
 CREATE INDEX "Instance_state_idx" ON "Instance"("state");
-
--- CreateIndex
-CREATE INDEX "Instance_probedAt_idx" ON "Instance"("probedAt");
 
 -- CreateIndex
 CREATE INDEX "Instance_vitalsAt_idx" ON "Instance"("vitalsAt");

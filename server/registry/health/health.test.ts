@@ -25,10 +25,8 @@ async function call(agent, times) {
 }
 const ONCE = { idempotent: false };
 
-describe.concurrent('the breaker', () => {
-  test('an agent that keeps failing is degraded, then open and absent from plans, then back after three good probes', async ({
-    expect,
-  }) => {
+describe('the breaker', () => {
+  test('an agent that keeps failing is degraded, then open and absent from plans, then back after three good probes', async () => {
     const skills = [
       { id: 'diagnose', name: 'Diagnose a VPN', description: 'Runs diagnostics on a VPN connection.' },
     ];
@@ -65,7 +63,7 @@ describe.concurrent('the breaker', () => {
     ]);
   });
 
-  test('one that serves its card while calls fail is open again after one trial call', async ({ expect }) => {
+  test('one that serves its card while calls fail is open again after one trial call', async () => {
     const agent = await register({ handler: fail }, ONCE);
     await call(agent, 5);
     await expect.poll(() => healthOf(agent)).toBe('trial');
@@ -73,7 +71,7 @@ describe.concurrent('the breaker', () => {
     expect(await movesOf(agent)).toContain('open: trial_failed');
   });
 
-  test('three missed probes degrade, and a good one restores', async ({ expect }) => {
+  test('three missed probes degrade, and a good one restores', async () => {
     const agent = await register();
     agent.failCard = 500;
     await expect.poll(() => healthOf(agent)).toBe('degraded');
@@ -85,14 +83,14 @@ describe.concurrent('the breaker', () => {
     await expect.poll(() => movesOf(agent)).toEqual(['degraded: probes_missed', 'healthy: recovered']);
   });
 
-  test('a few failures among many calls, and refusals, leave it closed', async ({ expect }) => {
+  test('a few failures among many calls, and refusals, leave it closed', async () => {
     const busy = await register({ handler: () => (busy.calls.length % 6 === 0 ? fail() : 'Fine') }, ONCE);
     const strict = await register({ handler: () => ({ state: 'rejected', text: 'Not for me' }) }, ONCE);
     await Promise.all([call(busy, 30), call(strict, 6)]);
     expect([await movesOf(busy), await movesOf(strict)]).toEqual([[], []]);
   });
 
-  test('a call in flight finishes while it is open, and an owner can readmit it', async ({ expect }) => {
+  test('a call in flight finishes while it is open, and an owner can readmit it', async () => {
     const held = barrier();
     const agent = await register({ handler: () => held.wait().then(() => 'Late') }, ONCE);
     const inFlight = run(agent.skill);

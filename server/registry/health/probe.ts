@@ -88,7 +88,7 @@ export function startProbes(platform: Platform): void {
   });
 
   async function run(target: Target, controller: AbortController): Promise<void> {
-    const timer = setTimeout(() => controller.abort(), Math.min(intervalMs, MAX_WAIT_MS));
+    const timer = setTimeout(() => controller.abort(), MAX_WAIT_MS);
     try {
       const error = await probe(platform, target, controller.signal);
       if (!closed) await record({ id: target.id, error });
