@@ -17,7 +17,15 @@ export interface Bus {
 }
 
 export type Topic =
-  'run_queued' | 'run_inbox' | 'run_changed' | 'reviews' | 'notices' | 'registry' | 'reputation' | 'policy';
+  | 'run_queued'
+  | 'run_inbox'
+  | 'run_changed'
+  | 'run_rested'
+  | 'reviews'
+  | 'notices'
+  | 'registry'
+  | 'reputation'
+  | 'policy';
 
 const CHANNEL = 'signalbox';
 const noticeSchema = z.object({ origin: z.string(), hints: z.array(z.tuple([z.string(), z.string()])) });

@@ -65,7 +65,10 @@ export function drive(platform: Platform, claim: Claim): Driver {
       const saved = await save(run, lease, change, { writes, idle: quiet && !need && !change.state.end });
       if (saved === 'lost') return 'lost';
       platform.bus.publish('run_changed', runHint(lease));
-      if (saved === 'released' || change.state.end) return 'finished';
+      if (saved === 'released' || change.state.end) {
+        platform.bus.publish('run_rested', lease.id);
+        return 'finished';
+      }
       if (quiet && need) return 'paused';
       for (const effect of due) effects.perform(run, effect);
       // An idle run that was not released has mail.

@@ -12,12 +12,11 @@ import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { Refusal, notFound } from '../../domain/errors';
-import { hasEnded } from '../../domain/run-status';
 import { cancelRun } from '../../runs/cancel';
 import { getRun, type RunView } from '../../runs/get';
 import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema, startRun } from '../../runs/start';
-import { watchRun } from '../../runs/watch';
+import { awaitRun, isAtRest } from '../../runs/watch';
 import { parseInput, toApiError } from '../errors';
 import { ownCard } from './card';
 import { taskOfRun } from './task';
@@ -62,16 +61,6 @@ async function take(
   return { id, answered: questionId };
 }
 
-async function until(
-  caller: Caller,
-  id: string,
-  signal: AbortSignal,
-  done: (run: RunView) => boolean,
-): Promise<RunView> {
-  for await (const run of watchRun(caller, id, signal)) if (done(run)) return run;
-  return getRun(caller, id);
-}
-
 function unsupported(): never {
   throw new UnsupportedOperationError();
 }
@@ -82,7 +71,6 @@ function noPush(): never {
 
 /** A2A's calls, as a shell over runs. A blocking call returns once the run has ended or waits for a person. */
 export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHandler {
-  const rests = ({ status }: RunView): boolean => hasEnded(status) || status.startsWith('waiting');
   return {
     getAgentCard: () => Promise.resolve(AgentCard.fromJSON(ownCard(caller.platform))),
     sendMessage({ message, configuration }) {
@@ -93,11 +81,11 @@ export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHand
       return answering(caller, UnsupportedOperationError, async () => {
         const { id, answered } = await take(caller, message);
         if (configuration?.returnImmediately) return getRun(caller, id);
-        return until(
+        return awaitRun(
           caller,
           id,
           hungUp,
-          (run) => rests(run) && run.questions.every((open) => open.id !== answered),
+          (run) => isAtRest(run) && run.questions.every((open) => open.id !== answered),
         );
       });
     },
@@ -105,7 +93,7 @@ export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHand
     cancelTask: ({ id }) =>
       answering(caller, TaskNotCancelableError, async () => {
         await cancelRun(caller, runIdOf(id));
-        return until(caller, id, hungUp, (run) => rests(run) && !run.mayCancel);
+        return awaitRun(caller, id, hungUp, (run) => isAtRest(run) && !run.mayCancel);
       }),
     getAuthenticatedExtendedAgentCard: () => Promise.reject(new ExtendedAgentCardNotConfiguredError()),
     sendMessageStream: unsupported,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { cancelRun } from '../../runs/cancel';
 import { explainRun, explanationSchema } from '../../runs/explain/explain';
 import { getRun, runSchema } from '../../runs/get';
@@ -5,6 +6,7 @@ import { listRuns, runPageSchema, runQuerySchema } from '../../runs/list';
 import { markWrong, markWrongSchema } from '../../runs/mark-wrong';
 import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema, startRun } from '../../runs/start';
+import { awaitRun } from '../../runs/watch';
 import { byId, procedure, rest, router } from '../trpc';
 
 export const runsRouter = router({
@@ -21,10 +23,20 @@ export const runsRouter = router({
     .output(runPageSchema)
     .query(({ ctx, input }) => listRuns(ctx.caller, input)),
   get: procedure
-    .meta(rest('GET', '/runs/{id}', 'Read a run'))
-    .input(byId)
+    .meta(
+      rest(
+        'GET',
+        '/runs/{id}',
+        'Read a run, after waiting up to `waitSeconds` for it to end or need a person',
+      ),
+    )
+    .input(byId.extend({ waitSeconds: z.int().min(0).max(60).optional() }))
     .output(runSchema)
-    .query(({ ctx, input }) => getRun(ctx.caller, input.id)),
+    .query(({ ctx, input: { id, waitSeconds } }) =>
+      waitSeconds
+        ? awaitRun(ctx.caller, id, AbortSignal.timeout(waitSeconds * 1000))
+        : getRun(ctx.caller, id),
+    ),
   explain: procedure
     .meta(rest('GET', '/runs/{id}/explanation', 'Read a run’s explain log and what each step did'))
     .input(byId)

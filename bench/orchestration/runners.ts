@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { pathToFileURL } from 'node:url';
+import pg from 'pg';
+import { Pool } from 'undici';
+import { sendMessage } from '../../server/a2a/client';
+import { workflowSchema, type Workflow } from '../../server/domain/plan';
+import { newRunSchema, startRun } from '../../server/runs/start';
+import type { Installation } from '../support/installation';
+import { peerPath } from '../support/peers';
+
+export type Runner = () => Promise<unknown>;
+
+const REQUEST = 'Summarise the open incidents for the morning handover';
+const AGENTS = ['a1', 'a2', 'a3', 'a4', 'a5'];
+
+const planOf = (after: (index: number) => string[]): Workflow =>
+  workflowSchema.parse({ steps: AGENTS.map((id, index) => ({ id, capability: id, after: after(index) })) });
+
+export const CHAIN = planOf((index) => AGENTS.slice(Math.max(0, index - 1), index));
+/** One step, then three side by side, then one that joins them. */
+export const FAN_OUT = planOf((index) =>
+  index === 4 ? AGENTS.slice(1, 4) : AGENTS.slice(0, Math.min(index, 1)),
+);
+
+function restOf({
+  url,
+  key,
+}: Installation): (
+  method: 'GET' | 'POST',
+  path: string,
+  body?: object,
+) => Promise<{ id: string; status?: string }> {
+  const pool = new Pool(url);
+  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+  return async (method, path, body) => {
+    const reply = await pool.request({ method, path: `/api/v1${path}`, headers, body: JSON.stringify(body) });
+    if (reply.statusCode >= 300) throw new Error(await reply.body.text());
+    return (await reply.body.json()) as { id: string };
+  };
+}
+
+export async function registerResponders(installation: Installation, origin: string): Promise<void> {
+  const rest = restOf(installation);
+  for (const name of AGENTS) {
+    await rest('POST', '/agents', {
+      cardUrl: `${origin}/${name}/card`,
+      riskTier: 1,
+      idempotent: true,
+      costUsd: 0.001,
+    });
+  }
+}
+
+/** Submits in process, as LangGraph is called, and resolves when the run's end has been committed. */
+export function signalboxRunner({ admin, platform }: Installation, plan: Workflow): Runner {
+  const ends = new Map<string, () => void>();
+  platform.bus.subscribe('run_rested', (id) => {
+    ends.get(id)?.();
+    ends.delete(id);
+  });
+  return async () => {
+    const { id } = await startRun(admin, newRunSchema.parse({ request: REQUEST, plan }));
+    await new Promise<void>((resolve) => ends.set(id, resolve));
+  };
+}
+
+export function restRunner(installation: Installation, plan: Workflow): Runner {
+  const rest = restOf(installation);
+  return async () => {
+    const { id } = await rest('POST', '/runs', { request: REQUEST, plan });
+    const { status } = await rest('GET', `/runs/${id}?waitSeconds=30`);
+    if (status !== 'completed') throw new Error(`A run ended as ${status}.`);
+  };
+}
+
+interface Peer {
+  langGraphRunner(
+    pool: pg.Pool,
+    steps: Workflow['steps'],
+    call: (skillId: string, text: string) => Promise<string>,
+  ): Promise<(request: string) => Promise<void>>;
+}
+
+/** The peer reaches the same responders through Signalbox's own A2A client, with a pool of the same size. */
+export async function peerRunner(
+  { platform, settings }: Installation,
+  plan: Workflow,
+  origin: string,
+): Promise<Runner> {
+  const peer = (await import(pathToFileURL(peerPath('langgraph.js')).href)) as Peer;
+  const pool = new pg.Pool({ connectionString: settings.DATABASE_URL, max: platform.pool.options.max });
+  pool.on('error', () => {});
+  platform.closers.add(() => pool.end());
+  const run = await peer.langGraphRunner(pool, plan.steps, async (skillId, text) => {
+    const endpoint = { url: `${origin}/${skillId}`, transport: 'JSONRPC', protocolVersion: '1.0' } as const;
+    const outgoing = { messageId: randomUUID(), skillId, text, data: null, blocking: true };
+    return (await sendMessage(platform, endpoint, outgoing, new AbortController().signal)).text;
+  });
+  return () => run(REQUEST);
+}
