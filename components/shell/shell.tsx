@@ -5,6 +5,8 @@ import { usePathname } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { ViewerContext } from '@/components/client/viewer';
+import { DemoContext } from '@/components/demo/client';
+import { DemoControls } from '@/components/demo/demo-controls';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Modal } from '@/components/ui/dialog';
 import { Page, PageHeader } from '@/components/ui/page';
@@ -22,6 +24,7 @@ import { BannerSlot, HeaderSlot } from './slots';
 
 export function Shell({
   viewer,
+  demo,
   children,
 }: {
   viewer: Viewer;
@@ -42,51 +45,54 @@ export function Shell({
 
   return (
     <ViewerContext value={viewer}>
-      <a href="#main" className="floating fixed top-2 left-2 px-3 py-2 not-focus:sr-only">
-        Skip to content
-      </a>
-      <div className="flex h-dvh">
-        <div className="w-52 shrink-0 max-md:hidden">
-          <Sidebar />
+      <DemoContext value={demo}>
+        <a href="#main" className="floating fixed top-2 left-2 px-3 py-2 not-focus:sr-only">
+          Skip to content
+        </a>
+        <div className="flex h-dvh">
+          <div className="w-52 shrink-0 max-md:hidden">
+            <Sidebar />
+          </div>
+          <div className="flex min-w-0 flex-1 flex-col overflow-clip bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card">
+            <header className="flex h-12 shrink-0 items-center gap-1.5 border-b px-2 md:gap-2 md:px-3">
+              <Button
+                variant="ghost"
+                icon={<Menu />}
+                aria-label="Open navigation"
+                className="md:hidden"
+                onClick={() => setOverlay('navigation')}
+              />
+              <Button
+                variant="ghost"
+                icon={<Search />}
+                shortcut="mod+k"
+                className="mr-auto font-normal max-md:px-2"
+                onClick={() => setOverlay('palette')}
+              >
+                <span className="max-md:sr-only">Search or jump to…</span>
+              </Button>
+              <LiveIndicator />
+              {demo && <DemoControls />}
+              <HeaderSlot />
+              <AccountMenu onShortcuts={() => setOverlay('shortcuts')} />
+            </header>
+            <aside aria-label="About this installation" className="grid gap-2 px-3 pt-3 empty:hidden">
+              <BannerSlot />
+            </aside>
+            <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
+              {barred ? <Barred title={barred.label} home={landingOf(viewer.roles)} /> : children}
+            </main>
+          </div>
         </div>
-        <div className="flex min-w-0 flex-1 flex-col overflow-clip bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card">
-          <header className="flex h-12 shrink-0 items-center gap-1.5 border-b px-2 md:gap-2 md:px-3">
-            <Button
-              variant="ghost"
-              icon={<Menu />}
-              aria-label="Open navigation"
-              className="md:hidden"
-              onClick={() => setOverlay('navigation')}
-            />
-            <Button
-              variant="ghost"
-              icon={<Search />}
-              shortcut="mod+k"
-              className="mr-auto font-normal max-md:px-2"
-              onClick={() => setOverlay('palette')}
-            >
-              <span className="max-md:sr-only">Search or jump to…</span>
-            </Button>
-            <LiveIndicator />
-            <HeaderSlot />
-            <AccountMenu onShortcuts={() => setOverlay('shortcuts')} />
-          </header>
-          <aside aria-label="About this installation" className="grid gap-2 px-3 pt-3 empty:hidden">
-            <BannerSlot />
-          </aside>
-          <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
-            {barred ? <Barred title={barred.label} home={landingOf(viewer.roles)} /> : children}
-          </main>
-        </div>
-      </div>
-      {overlay === 'palette' && <CommandPalette onClose={close} />}
-      {overlay === 'shortcuts' && <ShortcutSheet onClose={close} />}
-      {overlay === 'navigation' && (
-        <Modal onClose={close} className="inset-y-0 left-0 w-64 bg-canvas shadow-float">
-          <Dialog.Title className="sr-only">Navigation</Dialog.Title>
-          <Sidebar onNavigate={close} />
-        </Modal>
-      )}
+        {overlay === 'palette' && <CommandPalette onClose={close} />}
+        {overlay === 'shortcuts' && <ShortcutSheet onClose={close} />}
+        {overlay === 'navigation' && (
+          <Modal onClose={close} className="inset-y-0 left-0 w-64 bg-canvas shadow-float">
+            <Dialog.Title className="sr-only">Navigation</Dialog.Title>
+            <Sidebar onNavigate={close} />
+          </Modal>
+        )}
+      </DemoContext>
     </ViewerContext>
   );
 }

@@ -72,6 +72,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
 
 interface FormDialogProps extends Omit<DialogProps, 'children'> {
   submitLabel: string;
+  cancelLabel?: string;
   onSubmit: (form: FormData) => void;
   /** Give it `meta: { inlineError: true }`: the dialog shows its error. */
   mutation: { isPending: boolean; error: unknown };
@@ -82,13 +83,13 @@ interface FormDialogProps extends Omit<DialogProps, 'children'> {
 }
 
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { submitLabel, onSubmit, mutation, danger, disabledReason, children, ...dialog } = props;
+  const { submitLabel, cancelLabel, onSubmit, mutation, danger, disabledReason, children, ...dialog } = props;
   return (
     <Dialog {...dialog}>
       <Form onSubmit={onSubmit} error={mutation.error}>
         {children}
         <div className="order-last flex justify-end gap-2 pt-1">
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button onClick={dialog.onClose}>{cancelLabel ?? 'Cancel'}</Button>
           <Button
             type="submit"
             variant={danger ? 'danger' : 'primary'}

@@ -1,4 +1,5 @@
 import type { Caller } from '../access/caller';
+import { exportPopulation, populationSchema } from '../audit/export-population';
 import { exportRun } from '../audit/export-run';
 import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
@@ -36,6 +37,12 @@ export const DOWNLOADS: DownloadRoute[] = [
       'Reviewers’ edits and rejections as labelled cases, in JSONL. Takes agentId, reason and queueKey.',
     contentType: 'application/jsonl',
     get: (caller, input) => exportFeedback(caller, parseInput(feedbackQuerySchema, input)),
+  },
+  {
+    path: '/evidence/runs',
+    summary: 'The population of runs, as CSV. Takes the filters of GET /runs.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportPopulation(caller, parseInput(populationSchema, input)),
   },
   {
     path: '/evidence/key',

@@ -1,12 +1,3 @@
-import type { ReactNode } from 'react';
-import { Page, PageHeader } from '@/components/ui/page';
+export { Ask as default } from '@/components/ask/ask';
 
 export const metadata = { title: 'Ask' };
-
-export default function AskPage(): ReactNode {
-  return (
-    <Page>
-      <PageHeader title="Ask" />
-    </Page>
-  );
-}

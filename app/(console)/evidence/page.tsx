@@ -1,0 +1,3 @@
+export { Evidence as default } from '@/components/evidence/evidence';
+
+export const metadata = { title: 'Evidence' };

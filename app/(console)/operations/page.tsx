@@ -1,0 +1,3 @@
+export { Operations as default } from '@/components/operations/operations';
+
+export const metadata = { title: 'Operations' };

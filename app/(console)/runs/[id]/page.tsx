@@ -1,0 +1,3 @@
+export { RunPage as default } from '@/components/run/run-page';
+
+export const metadata = { title: 'Run' };

@@ -1,0 +1,3 @@
+export { Runs as default } from '@/components/runs/runs';
+
+export const metadata = { title: 'Runs' };

@@ -1,0 +1,53 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
+import { Page, PageHeader } from '@/components/ui/page';
+import { setUrlParams, useUrlState } from '@/components/ui/use-url-state';
+import { AskedRun } from './asked-run';
+import { Composer } from './composer';
+import { Examples } from './examples';
+import { Recent } from './recent';
+
+export function Ask(): ReactNode {
+  // The command palette hands over words in `q`, also while this page is open.
+  const [given] = useUrlState('q');
+  const [runId] = useUrlState('run');
+  const [text, setText] = useState(given);
+  const [seen, setSeen] = useState(given);
+  if (given !== seen) {
+    setSeen(given);
+    setText(given);
+  }
+  const start = useMutation(
+    trpc.runs.start.mutationOptions({
+      meta: { inlineError: true },
+      onSuccess({ id }) {
+        setText('');
+        setUrlParams({ run: id, q: null }, 'push');
+      },
+    }),
+  );
+  function pick(request: string): void {
+    setText(request);
+    document.getElementById('request')?.focus();
+  }
+  return (
+    <Page width="narrow">
+      <PageHeader
+        title="Ask"
+        description="Say what you need. Signalbox finds the agents, and holds anything risky for a person."
+      />
+      <Composer
+        text={text}
+        onChange={setText}
+        onSubmit={start.mutate}
+        busy={start.isPending}
+        error={start.error}
+      />
+      {runId ? <AskedRun key={runId} id={runId} onAskAgain={pick} /> : <Examples onPick={pick} />}
+      <Recent exceptId={runId} />
+    </Page>
+  );
+}

@@ -1,0 +1,84 @@
+import { RotateCcw, Workflow } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { CancelRun } from '@/components/run/cancel-run';
+import { Outcome } from '@/components/run/outcome';
+import type { Run } from '@/components/run/types';
+import { useRun } from '@/components/run/use-run';
+import { TierBadge } from '@/components/ui/badge';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { formatDuration } from '@/components/ui/format';
+import { Money } from '@/components/ui/money';
+import { Loaded } from '@/components/ui/states';
+import { StatusBadge, StatusIcon } from '@/components/ui/status';
+
+export function AskedRun({
+  id,
+  onAskAgain,
+}: {
+  id: string;
+  onAskAgain: (request: string) => void;
+}): ReactNode {
+  return (
+    <Card flush>
+      <Loaded query={useRun(id)}>
+        {(run) => (
+          <>
+            <header className="flex items-start justify-between gap-3 border-b px-4 py-3">
+              <h2 className="written line-clamp-3 font-medium">{run.request}</h2>
+              <StatusBadge status={run.status} />
+            </header>
+            <div className="p-4">
+              <Outcome run={run} />
+            </div>
+            {run.steps.length > 0 && <Steps run={run} />}
+            <footer className="flex flex-wrap items-center gap-2 border-t bg-subtle px-4 py-2">
+              <p className="mr-auto text-xs text-muted">
+                <Money usd={run.spentUsd} /> of <Money usd={run.budgetUsd} /> · {formatDuration(run.activeMs)}
+              </p>
+              <CancelRun run={run} size="sm" />
+              {run.endedAt && run.request && (
+                <Button
+                  size="sm"
+                  variant="ghost"
+                  icon={<RotateCcw />}
+                  onClick={() => onAskAgain(run.request ?? '')}
+                >
+                  Ask again
+                </Button>
+              )}
+              <ButtonLink size="sm" icon={<Workflow />} href={`/runs/${run.id}`}>
+                Graph and log
+              </ButtonLink>
+            </footer>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function Steps({ run }: { run: Run }): ReactNode {
+  return (
+    <ol aria-label="Steps" className="border-t py-1.5">
+      {run.steps.map((step) => (
+        <li key={step.id}>
+          <Link
+            href={`/runs/${run.id}?${new URLSearchParams({ step: step.id })}`}
+            prefetch={false}
+            className="flex h-8 items-center gap-2.5 px-4 -outline-offset-2 hover:bg-subtle"
+          >
+            <StatusIcon status={step.status} />
+            <span className="truncate">{step.name}</span>
+            {step.tier > 1 && <TierBadge tier={step.tier} />}
+            <span className="min-w-0 flex-1 truncate text-muted">{step.agentName}</span>
+            <span className="text-xs text-muted">
+              {step.attempts > 0 && step.status !== 'running' && <Money usd={step.costUsd} />}
+            </span>
+          </Link>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,85 @@
+import { clsx } from 'clsx';
+import {
+  ArrowDownLeft,
+  ArrowUpRight,
+  CircleX,
+  Dot,
+  Flag,
+  GitBranch,
+  Hourglass,
+  MessageSquareText,
+  UserCheck,
+  type LucideIcon,
+} from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { formatDuration, formatTime } from '@/components/ui/format';
+import type { Explanation, Selection } from './types';
+
+const ICONS: Record<string, LucideIcon> = {
+  'run.created': MessageSquareText,
+  'plan.made': GitBranch,
+  'plan.revised': GitBranch,
+  'call.sent': ArrowUpRight,
+  'call.returned': ArrowDownLeft,
+  'step.proposed': Hourglass,
+  'step.in_doubt': Hourglass,
+  'input.asked': Hourglass,
+  'step.reviewed': UserCheck,
+  'input.given': UserCheck,
+  'step.failed': CircleX,
+  'run.ended': Flag,
+};
+
+export function ExplainLog({ log, selection }: { log: Explanation['log']; selection: Selection }): ReactNode {
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    // Only where the log scrolls by itself: on a phone this would drag the whole page.
+    const element = list.current;
+    if (!element || element.scrollHeight <= element.clientHeight) return;
+    element.querySelector('[aria-pressed=true]')?.scrollIntoView({ block: 'nearest' });
+  }, [selection.stepId]);
+
+  const start = Date.parse(log[0]?.at ?? '');
+  return (
+    <ol
+      ref={list}
+      aria-label="Explain log"
+      tabIndex={0}
+      className="min-h-0 overflow-y-auto p-2 -outline-offset-2"
+    >
+      {log.map(({ id, at, type, stepId, text }) => {
+        const Icon = ICONS[type] ?? Dot;
+        const selected = stepId === selection.stepId;
+        const row = 'flex w-full items-start gap-2.5 rounded-md px-2 py-1.5 text-left';
+        const content = (
+          <>
+            <Icon className={clsx('mt-0.5', selected ? 'text-accent' : 'text-muted')} />
+            <span className="written min-w-0 flex-1 select-text">{text}</span>
+            <time
+              dateTime={at}
+              title={formatTime(at, true)}
+              className="mt-0.5 text-xs whitespace-nowrap text-muted"
+            >
+              +{formatDuration(Date.parse(at) - start)}
+            </time>
+          </>
+        );
+        return (
+          <li key={id}>
+            {stepId ? (
+              <button
+                aria-pressed={selected}
+                onClick={() => selection.toggle(stepId)}
+                className={clsx(row, selected ? 'bg-accent-soft' : 'hover:bg-subtle')}
+              >
+                {content}
+              </button>
+            ) : (
+              <div className={row}>{content}</div>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

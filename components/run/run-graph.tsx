@@ -1,0 +1,147 @@
+import {
+  Background,
+  Handle,
+  Panel,
+  Position,
+  ReactFlow,
+  useReactFlow,
+  type Edge,
+  type Node,
+  type NodeProps,
+} from '@xyflow/react';
+import '@xyflow/react/dist/base.css';
+import { clsx } from 'clsx';
+import { Maximize, Minus, Plus } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { TierBadge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { StatusIcon } from '@/components/ui/status';
+import { NODE, edgesOf, positionsOf, type Outline } from './layout-graph';
+import type { Selection, Step } from './types';
+
+type StepNode = Node<{ step: Step; selection: Selection }, 'step'>;
+
+const FIT = { maxZoom: 1, padding: 0.08 };
+const NODE_TYPES = { step: StepBox };
+
+const isDropped = (step: Step | undefined): boolean =>
+  step?.status === 'skipped' || step?.status === 'failed';
+
+export function RunGraph({ steps, selection }: { steps: Step[]; selection: Selection }): ReactNode {
+  // Steps change state many times, but the picture is laid out again only when the plan changes.
+  const shape = JSON.stringify(steps.map(({ id, after }) => ({ id, after })));
+  const { positions, links } = useMemo(() => {
+    const outline = JSON.parse(shape) as Outline[];
+    return { positions: positionsOf(outline), links: edgesOf(outline) };
+  }, [shape]);
+
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  const nodes = steps.map((step, index): StepNode => ({
+    id: step.id,
+    type: 'step',
+    position: positions[index] ?? { x: 0, y: 0 },
+    data: { step, selection },
+    ...NODE,
+    measured: NODE,
+  }));
+  const edges = links.map(({ source, target }): Edge => {
+    const flowing = byId.get(target)?.status === 'running';
+    const dropped = isDropped(byId.get(source)) || isDropped(byId.get(target));
+    return {
+      id: `${source} ${target}`,
+      source,
+      target,
+      animated: flowing,
+      ariaLabel: `${byId.get(target)?.name} follows ${byId.get(source)?.name}`,
+      style: {
+        stroke: `var(--color-${flowing ? 'accent' : dropped ? 'line-strong' : 'control'})`,
+        strokeWidth: 1.25,
+        strokeDasharray: dropped ? '3 4' : undefined,
+      },
+    };
+  });
+
+  return (
+    <ReactFlow
+      key={shape}
+      aria-label="Plan"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      fitView
+      fitViewOptions={FIT}
+      minZoom={0.05}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      nodesFocusable={false}
+      edgesFocusable={false}
+      elementsSelectable={false}
+      zoomOnScroll={false}
+      zoomOnDoubleClick={false}
+      preventScrolling={false}
+      panActivationKeyCode={null}
+      deleteKeyCode={null}
+      className="[&_.react-flow\_\_attribution]:bg-transparent [&_.react-flow\_\_attribution_a]:text-muted"
+    >
+      <Background gap={16} color="var(--color-line-strong)" bgColor="var(--color-subtle)" />
+      <Zoom />
+    </ReactFlow>
+  );
+}
+
+function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode {
+  const selected = selection.stepId === step.id;
+  return (
+    <>
+      <Handle type="target" position={Position.Top} className="invisible" />
+      <button
+        aria-pressed={selected}
+        onClick={() => selection.toggle(step.id)}
+        className={clsx(
+          'pointer-events-auto flex size-full items-center gap-2.5 rounded-lg border px-3 text-left',
+          isDropped(step) ? 'border-dashed bg-subtle text-muted' : 'bg-raised shadow-card',
+          selected ? 'border-accent ring-3 ring-accent/20' : 'border-line-strong hover:border-control',
+        )}
+      >
+        <StatusIcon status={step.status} />
+        <span className="grid min-w-0 flex-1">
+          <span className="truncate font-medium">{step.name}</span>
+          <span className="truncate text-xs text-muted">
+            {step.agentName ?? (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
+          </span>
+        </span>
+        {step.tier > 1 && <TierBadge tier={step.tier} />}
+      </button>
+      <Handle type="source" position={Position.Bottom} className="invisible" />
+    </>
+  );
+}
+
+function Zoom(): ReactNode {
+  const flow = useReactFlow();
+  return (
+    <Panel position="bottom-left" className="m-2 flex rounded-md border bg-raised shadow-card">
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={<Minus />}
+        aria-label="Zoom out"
+        onClick={() => void flow.zoomOut()}
+      />
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={<Plus />}
+        aria-label="Zoom in"
+        onClick={() => void flow.zoomIn()}
+      />
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={<Maximize />}
+        aria-label="Fit the graph"
+        onClick={() => void flow.fitView(FIT)}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,161 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { clsx } from 'clsx';
+import { Workflow } from 'lucide-react';
+import { useParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
+import { useCan } from '@/components/client/viewer';
+import { DownloadEvents } from '@/components/evidence/download-events';
+import { OriginBadge, titleOf } from '@/components/runs/run-row';
+import { formatDuration } from '@/components/ui/format';
+import { Money } from '@/components/ui/money';
+import { GUTTER, PageHeader } from '@/components/ui/page';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { StatusBadge } from '@/components/ui/status';
+import { Tabs } from '@/components/ui/tabs';
+import { Time } from '@/components/ui/time';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import { useUrlState } from '@/components/ui/use-url-state';
+import { CancelRun } from './cancel-run';
+import { ExplainLog } from './explain-log';
+import { RunGraph } from './run-graph';
+import { RunSummary } from './run-summary';
+import { StepDetail } from './step-detail';
+import { Timeline } from './timeline';
+import type { Explanation, Run, Selection } from './types';
+import { useRun } from './use-run';
+
+export function RunPage(): ReactNode {
+  const { id } = useParams<{ id: string }>();
+  const runQuery = useRun(id);
+  const explanationQuery = useQuery(trpc.runs.explain.queryOptions({ id }));
+  return (
+    <Loaded query={runQuery}>
+      {(run) => (
+        <Loaded query={explanationQuery}>
+          {(explanation) => <RunView run={run} explanation={explanation} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function useSelection({ steps }: Run): Selection {
+  const [stepId, setStepId] = useUrlState('step');
+  const index = steps.findIndex(({ id }) => id === stepId);
+  useShortcut('j', 'Next step', () => setStepId(steps[index + 1]?.id ?? stepId), { repeat: true });
+  useShortcut('k', 'Previous step', () => setStepId(steps[index - 1]?.id ?? null), { repeat: true });
+  useShortcut('escape', 'Close the step', () => setStepId(null));
+  return { stepId, toggle: (id) => setStepId(id === stepId ? null : id) };
+}
+
+function RunView({ run, explanation }: { run: Run; explanation: Explanation }): ReactNode {
+  const selection = useSelection(run);
+  const mayExport = useCan('evidence.export') || run.mine;
+  const step = run.steps.find(({ id }) => id === selection.stepId);
+  const story = explanation.steps.find(({ id }) => id === selection.stepId);
+  const noPlan = run.steps.length === 0 && (
+    <EmptyState icon={<Workflow />} title={run.endedAt ? 'No plan was made' : 'Planning'}>
+      {run.endedAt ? 'The run ended before any agent was called.' : 'Steps appear here once there is a plan.'}
+    </EmptyState>
+  );
+  const graphAndLog = (
+    <div className="grid h-full grid-cols-1 md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)] md:grid-rows-1">
+      <div className={clsx('relative bg-subtle max-md:border-b md:border-r', !noPlan && 'max-xl:min-h-112')}>
+        {noPlan || (
+          <div className="absolute inset-0">
+            <RunGraph steps={run.steps} selection={selection} />
+          </div>
+        )}
+      </div>
+      <ExplainLog log={explanation.log} selection={selection} />
+    </div>
+  );
+
+  return (
+    <div className="flex flex-col xl:h-full">
+      <div className={clsx('border-b py-3', GUTTER)}>
+        <PageHeader
+          back={{ href: '/runs', label: 'Runs' }}
+          title={titleOf({ request: run.request, stepNames: run.steps.map(({ name }) => name) })}
+          badges={
+            <>
+              <StatusBadge status={run.status} />
+              <OriginBadge origin={run.origin} />
+            </>
+          }
+          description={
+            <>
+              {explanation.requesterName} · {explanation.teamName} · <Time at={run.createdAt} seconds />
+            </>
+          }
+          actions={
+            <>
+              <CancelRun run={run} />
+              {mayExport && <DownloadEvents runId={run.id} />}
+            </>
+          }
+        />
+      </div>
+      <div className="flex min-h-0 flex-1 max-xl:flex-col xl:flex-row-reverse">
+        <section
+          key={step?.id}
+          aria-label={step ? 'Step' : 'Summary'}
+          tabIndex={0}
+          className="relative shrink-0 overflow-y-auto -outline-offset-2 max-xl:border-b xl:w-[34%] xl:border-l"
+        >
+          {step && story ? (
+            <StepDetail step={step} story={story} onClose={() => selection.toggle(step.id)} />
+          ) : (
+            <RunSummary run={run} explanation={explanation} />
+          )}
+        </section>
+        <Tabs
+          label="Views of the run"
+          className="xl:flex-1"
+          listClassName={GUTTER}
+          panelClassName="overflow-y-auto"
+          tabs={[
+            { value: 'graph', label: 'Graph and log', content: graphAndLog },
+            {
+              value: 'timeline',
+              label: 'Timeline',
+              content: noPlan || <Timeline run={run} explanation={explanation} selection={selection} />,
+            },
+          ]}
+        />
+      </div>
+      <Totals run={run} />
+    </div>
+  );
+}
+
+function Totals({ run }: { run: Run }): ReactNode {
+  const totals: Record<string, ReactNode> = {
+    Cost: (
+      <>
+        <Money usd={run.spentUsd} /> of <Money usd={run.budgetUsd} />
+      </>
+    ),
+    'Active time': formatDuration(run.activeMs),
+    'Start to end': run.endedAt
+      ? formatDuration(Date.parse(run.endedAt) - Date.parse(run.createdAt))
+      : 'Not ended',
+    'Steps completed': `${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length}`,
+    Calls: run.steps.reduce((sum, { attempts }) => sum + attempts, 0),
+  };
+  return (
+    <section aria-label="Totals" className={clsx('border-t py-2.5', GUTTER)}>
+      <dl className="flex flex-wrap gap-x-6 gap-y-1 text-xs">
+        {Object.entries(totals).map(([label, value]) => (
+          <div key={label} className="flex gap-1.5">
+            <dt className="text-muted">{label}</dt>
+            <dd className="font-medium">{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { Arguments } from '@/components/ui/arguments';
+import { TierBadge } from '@/components/ui/badge';
+import { Fact, Facts } from '@/components/ui/card';
+import { CopyButton } from '@/components/ui/copy-button';
+import { formatDuration } from '@/components/ui/format';
+import { Money } from '@/components/ui/money';
+import { labelOf } from '@/server/domain/fields';
+import { Outcome } from './outcome';
+import { Section } from './section';
+import type { Explanation, Run } from './types';
+
+/** The panel beside the graph while no step is selected. */
+export function RunSummary({
+  run,
+  explanation: { limits },
+}: {
+  run: Run;
+  explanation: Explanation;
+}): ReactNode {
+  return (
+    <>
+      <Section title="Outcome">
+        <Outcome run={run} />
+      </Section>
+      {run.request !== null && (
+        <Section title="Request">
+          <p className="written">{run.request}</p>
+          {run.input && Object.keys(run.input).length > 0 && <Arguments value={run.input} />}
+        </Section>
+      )}
+      <Section title="Envelope">
+        <Facts>
+          <Fact label="Use case">{labelOf(run.useCase)}</Fact>
+          <Fact label="Budget">
+            <Money usd={run.budgetUsd} />
+          </Fact>
+          <Fact label="Deadline">{formatDuration(limits.deadlineMs)} of active time</Fact>
+          <Fact label="Up to">
+            <TierBadge tier={limits.tierCeiling} />
+          </Fact>
+          <Fact label="Data">
+            {limits.dataDomains ? limits.dataDomains.join(', ') || 'No domain' : 'Any domain'}
+          </Fact>
+          <Fact label="Run id">
+            <span className="-my-1 flex items-center gap-1">
+              <code className="truncate text-xs">{run.id}</code>
+              <CopyButton text={run.id} label="Copy the run id" />
+            </span>
+          </Fact>
+        </Facts>
+      </Section>
+    </>
+  );
+}

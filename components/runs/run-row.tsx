@@ -1,0 +1,95 @@
+import { clsx } from 'clsx';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Outputs } from '@/components/client/trpc';
+import { MarkedWrongBadge } from '@/components/run/mark-wrong';
+import { Badge } from '@/components/ui/badge';
+import { formatDuration } from '@/components/ui/format';
+import { Money } from '@/components/ui/money';
+import { GUTTER } from '@/components/ui/page';
+import { StatusBadge, StatusIcon } from '@/components/ui/status';
+import { Time } from '@/components/ui/time';
+import { describeReason } from '@/server/domain/run-status';
+
+export type ListedRun = Outputs['runs']['list']['items'][number];
+
+/** For someone who may not read the request, the plan says what the run was about. */
+export function titleOf({ request, stepNames }: Pick<ListedRun, 'request' | 'stepNames'>): string {
+  return request ?? (stepNames.join(' → ') || 'A private request');
+}
+
+export function OriginBadge({ origin }: { origin: string }): ReactNode {
+  return origin !== 'request' && <Badge>{origin === 'trial' ? 'Trial' : 'Example'}</Badge>;
+}
+
+const CELLS = {
+  status: 'w-36 shrink-0 max-md:hidden',
+  who: 'w-36 shrink-0 max-xl:hidden',
+  figure: 'w-16 shrink-0 text-right whitespace-nowrap max-lg:hidden',
+  time: 'w-40 shrink-0 text-right whitespace-nowrap max-md:hidden',
+};
+
+export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
+  return (
+    <div
+      aria-hidden
+      className={clsx(
+        'flex h-8 shrink-0 items-center gap-4 border-b text-xs font-medium text-muted max-md:hidden',
+        GUTTER,
+      )}
+    >
+      <span className="flex-1">Request</span>
+      <span className={CELLS.status}>Status</span>
+      <span className={CELLS.who}>Requester</span>
+      <span className={CELLS.figure}>Cost</span>
+      <span className={CELLS.figure}>Active</span>
+      <span className={CELLS.time}>Started</span>
+      {withAction && <span className="w-7" />}
+    </div>
+  );
+}
+
+export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }): ReactNode {
+  const plan = run.request === null ? '' : run.stepNames.join(' → ');
+  const note = run.reason && run.reason !== 'answered' ? describeReason(run.reason) : plan;
+  return (
+    <div
+      className={clsx(
+        'relative flex min-h-13 items-center gap-3 border-b py-1.5 hover:bg-subtle md:gap-4',
+        GUTTER,
+      )}
+    >
+      <StatusIcon status={run.status} className="md:hidden" />
+      <div className="min-w-0 flex-1">
+        <div className="flex items-center gap-2">
+          <Link
+            href={`/runs/${run.id}`}
+            prefetch={false}
+            className="truncate font-medium normal-nums after:absolute after:inset-0"
+          >
+            {titleOf(run)}
+          </Link>
+          {run.origin === 'trial' && <OriginBadge origin={run.origin} />}
+          {run.markedWrong && <MarkedWrongBadge />}
+        </div>
+        <p className="truncate text-xs text-muted">
+          <Time at={run.createdAt} className="mr-2 md:hidden" />
+          {note}
+        </p>
+      </div>
+      <span className={CELLS.status}>
+        <StatusBadge status={run.status} />
+      </span>
+      <div className={CELLS.who}>
+        <p className="truncate">{run.requesterName}</p>
+        <p className="truncate text-xs text-muted">{run.teamName}</p>
+      </div>
+      <span className={CELLS.figure}>
+        <Money usd={run.spentUsd} />
+      </span>
+      <span className={clsx(CELLS.figure, 'text-muted')}>{formatDuration(run.activeMs)}</span>
+      <Time at={run.createdAt} className={clsx(CELLS.time, 'text-muted')} />
+      {action && <span className="relative flex">{action}</span>}
+    </div>
+  );
+}
