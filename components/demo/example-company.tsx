@@ -77,9 +77,10 @@ function Orders(): ReactNode {
 }
 
 function Customers(): ReactNode {
+  const customers = useQuery(demo.customers.queryOptions());
   return (
     <Card flush>
-      <Loaded query={useQuery(demo.customers.queryOptions())}>
+      <Loaded query={customers}>
         {(rows) => (
           <Table
             label="Customers"
