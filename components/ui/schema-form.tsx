@@ -9,6 +9,8 @@ export interface SchemaFormState {
   fields: FormField[];
   /** Whether the value differs from the first one. */
   changed: boolean;
+  /** The value so far, in which a field that is wrong keeps what it held. */
+  draft: JsonObject;
   /** The typed value, or null after marking the fields that are wrong. The server checks the full contract. */
   read(): JsonObject | null;
   textOf(field: FormField): string;
@@ -24,6 +26,7 @@ export function useSchemaForm(schema: JsonObject | null, initial: JsonObject = {
   const { value, problems } = readEdits(fields, initial, edits);
   return {
     fields,
+    draft: value,
     changed: problems.size > 0 || JSON.stringify(value) !== JSON.stringify(initial),
     read() {
       setChecked(true);

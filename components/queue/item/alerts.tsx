@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Time } from '@/components/ui/time';
+import { formatUsd, toUsd } from '@/server/domain/money';
+import { OUTCOMES, REASON_CODES } from '@/server/domain/review';
+import { SeedVerdict } from '../seed-reveal';
+import type { Item } from '../types';
+
+function wideningOf({ limit, from, to }: NonNullable<Item['widening']>): string {
+  return limit === 'tierCeiling'
+    ? `Approving raises the highest tier allowed from ${from} to ${to}`
+    : `Approving raises the budget from ${formatUsd(toUsd(from))} to ${formatUsd(toUsd(to))}`;
+}
+
+function Ending({ item }: { item: Item }): ReactNode {
+  const lapsed =
+    item.state === 'expired'
+      ? 'Nobody decided this in time, so it expired'
+      : 'This was withdrawn, and needs no decision';
+  return (
+    <>
+      <Callout
+        title={item.outcome ? OUTCOMES[item.outcome] : lapsed}
+        action={
+          item.runId && (
+            <ButtonLink size="sm" href={`/runs/${item.runId}`}>
+              Open the run
+            </ButtonLink>
+          )
+        }
+      >
+        {item.reason && <p>{REASON_CODES[item.reason]}</p>}
+        {item.seed && <p>This was a seeded check. Nothing was executed.</p>}
+      </Callout>
+      {item.seed && <SeedVerdict reveal={item.seed} />}
+    </>
+  );
+}
+
+/** What a reviewer must know before reading the details. */
+export function Alerts({ item }: { item: Item }): ReactNode {
+  if (item.state !== 'open') return <Ending item={item} />;
+  const twin = item.related.find(({ duplicate }) => duplicate);
+  return (
+    <>
+      {item.blocked && <Callout title={item.blocked}>{item.staffingProblem}</Callout>}
+      {twin && (
+        <Callout tone="warn" title="This may be a duplicate">
+          The same action with the same arguments was proposed <Time at={twin.at} relative /> and{' '}
+          {twin.status === 'pending' ? 'is still waiting' : 'was approved'}.
+        </Callout>
+      )}
+      {item.widening && (
+        <Callout tone="accent" title={wideningOf(item.widening)}>
+          The wider limit applies to this one action.
+        </Callout>
+      )}
+      {item.sentAt && (
+        <Callout tone="warn" title="Check the agent’s own system before you answer">
+          The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.
+        </Callout>
+      )}
+      {item.approvers > 1 && !item.blocked && (
+        <Callout>
+          {item.approvers} people must approve this. Votes stay hidden, so that each decides alone.
+        </Callout>
+      )}
+    </>
+  );
+}
