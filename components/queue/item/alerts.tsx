@@ -48,7 +48,7 @@ export function Alerts({ item }: { item: Item }): ReactNode {
       {twin && (
         <Callout tone="warn" title="This may be a duplicate">
           The same action with the same arguments was proposed <Time at={twin.at} relative /> and{' '}
-          {twin.status === 'pending' ? 'is still waiting' : 'was approved'}.
+          {twin.status === 'pending' ? 'is still waiting' : 'went ahead'}.
         </Callout>
       )}
       {item.widening && (

@@ -14,6 +14,7 @@ const STATUSES: Record<Other['status'], [string, Tone]> = {
   approved: ['Approved', 'ok'],
   rejected: ['Rejected', 'neutral'],
   lapsed: ['Lapsed', 'neutral'],
+  unreviewed: ['Ran without review', 'ok'],
 };
 
 function summaryOf({ text, data }: Other['input']): string {
@@ -28,7 +29,7 @@ export function Related({ item }: { item: Item }): ReactNode {
   return (
     <Section title="Earlier and pending actions">
       {item.related.length === 0 ? (
-        <p className="text-muted">No other reviewed action on this case or record.</p>
+        <p className="text-muted">No other action on this case or record.</p>
       ) : (
         <ul className="divide-y rounded-lg border">
           {item.related.map(({ skillName, input, status, at, duplicate }, index) => (
