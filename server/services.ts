@@ -1,3 +1,4 @@
+import { startLedger } from './budget/sweep';
 import { startUsage } from './insights/fold';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
@@ -13,7 +14,7 @@ import { startWorker } from './runs/worker';
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [startOutbound, checkMailSettings];
+const SHARED: Service[] = [startLedger, startOutbound, checkMailSettings];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [

@@ -64,6 +64,7 @@ export const REASONS = {
   tier_ceiling: ['policy_conflict', 'The action is riskier than this use case allows.'],
   data_domain: ['policy_conflict', 'The action reaches data outside this use case.'],
   over_budget: ['policy_conflict', 'The budget does not cover the work.'],
+  rate_limited: ['policy_conflict', 'A rate limit has been reached.'],
   step_limit: ['policy_conflict', 'The plan has more steps than this use case allows.'],
   stopped: ['policy_conflict', 'A stop switch forbids the call.'],
   dry_run: ['policy_conflict', 'A dry run sends no calls.'],

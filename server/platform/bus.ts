@@ -25,6 +25,7 @@ export type Topic =
   | 'notices'
   | 'registry'
   | 'reputation'
+  | 'budgets'
   | 'policy';
 
 const CHANNEL = 'signalbox';

@@ -4,7 +4,7 @@ import { createBatcher } from '../platform/batcher';
 import { RUN_QUEUE, type RunJob } from '../platform/jobs';
 import { perPlatform } from '../platform/platform';
 import type { RunState } from './machine/state';
-import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from './rows';
+import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
 
 export interface NewRun {
   row: {

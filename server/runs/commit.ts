@@ -6,7 +6,7 @@ import type { Tx } from '../platform/transaction';
 import type { JournalEntry } from './machine/protocol';
 import { statusOf } from './machine/read';
 import type { RunState } from './machine/state';
-import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from './rows';
+import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
 
 /** All that one run writes at once. */
 export interface Change {

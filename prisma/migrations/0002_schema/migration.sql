@@ -85,6 +85,99 @@ CREATE TABLE "Installation" (
 );
 
 -- CreateTable
+CREATE TABLE "Budget" (
+    "id" UUID NOT NULL,
+    "scope" TEXT NOT NULL,
+    "targetId" TEXT NOT NULL,
+    "period" TEXT NOT NULL,
+    "zone" TEXT NOT NULL,
+    "limitMicros" BIGINT,
+    "limitTokens" BIGINT,
+    "limitCalls" INTEGER,
+    "warnPercent" INTEGER NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Budget_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL,
+    "micros" BIGINT NOT NULL DEFAULT 0,
+    "tokens" BIGINT NOT NULL DEFAULT 0,
+    "calls" INTEGER NOT NULL DEFAULT 0,
+    "heldMicros" BIGINT NOT NULL DEFAULT 0,
+    "heldTokens" BIGINT NOT NULL DEFAULT 0,
+    "closed" BOOLEAN NOT NULL DEFAULT false,
+    "fallback" BOOLEAN NOT NULL DEFAULT false,
+    "refused" BOOLEAN NOT NULL DEFAULT false,
+    "told" INTEGER NOT NULL DEFAULT 0,
+    "keepUntil" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Account_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Hold" (
+    "id" TEXT NOT NULL,
+    "accounts" TEXT[],
+    "micros" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "callKey" TEXT,
+    "attempt" INTEGER,
+    "runId" UUID,
+    "record" JSON,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Hold_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SpendRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "meteredMicros" BIGINT NOT NULL,
+    "declaredMicros" BIGINT NOT NULL,
+    "estimatedMicros" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "promptTokens" BIGINT NOT NULL,
+    "cachedTokens" BIGINT NOT NULL,
+    "repeatedTokens" BIGINT NOT NULL,
+    "repeatedMicros" BIGINT NOT NULL,
+    "overcharges" INTEGER NOT NULL,
+
+    CONSTRAINT "SpendRollup_pkey" PRIMARY KEY ("minutes","at","teamId","useCaseKey","agentId","model","source")
+);
+
+-- CreateTable
+CREATE TABLE "CaseRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "resolved" INTEGER NOT NULL,
+
+    CONSTRAINT "CaseRollup_pkey" PRIMARY KEY ("minutes","at","teamId","useCaseKey")
+);
+
+-- CreateTable
+CREATE TABLE "ResolvedCase" (
+    "caseId" UUID NOT NULL,
+    "runId" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+
+    CONSTRAINT "ResolvedCase_pkey" PRIMARY KEY ("caseId")
+);
+
+-- CreateTable
 CREATE TABLE "Event" (
     "id" BIGSERIAL NOT NULL,
     "xid" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
@@ -176,6 +269,36 @@ CREATE TABLE "PlanShape" (
     "steps" JSONB NOT NULL,
 
     CONSTRAINT "PlanShape_pkey" PRIMARY KEY ("shape")
+);
+
+-- CreateTable
+CREATE TABLE "Upstream" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "baseUrl" TEXT NOT NULL,
+    "sealedKey" BYTEA,
+    "selfHosted" BOOLEAN NOT NULL,
+    "prices" JSONB NOT NULL DEFAULT '[]',
+    "models" TEXT[],
+    "testedAt" TIMESTAMPTZ(3),
+    "testError" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Upstream_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ModelKey" (
+    "id" UUID NOT NULL,
+    "agentId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "hint" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "revokedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ModelKey_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -616,6 +739,12 @@ CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 CREATE INDEX "Session_principalId_idx" ON "Session"("principalId");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Budget_scope_targetId_period_key" ON "Budget"("scope", "targetId", "period");
+
+-- CreateIndex
+CREATE INDEX "Account_keepUntil_idx" ON "Account"("keepUntil");
+
+-- CreateIndex
 CREATE INDEX "Event_xid_id_idx" ON "Event"("xid", "id");
 
 -- CreateIndex
@@ -632,6 +761,12 @@ CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
 
 -- CreateIndex
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Upstream_name_key" ON "Upstream"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ModelKey_hash_key" ON "ModelKey"("hash");
 
 -- CreateIndex
 CREATE INDEX "Notice_recipientId_id_idx" ON "Notice"("recipientId", "id");

@@ -1,5 +1,5 @@
-import type { EventRow } from '../evidence/append';
-import type { PayloadRow } from '../evidence/payloads';
+import type { EventRow } from './append';
+import type { PayloadRow } from './payloads';
 
 // Rows travel as one JSON parameter for each table, so a statement is the same text whatever its size
 // and can be prepared once.

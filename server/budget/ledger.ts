@@ -1,0 +1,107 @@
+import type { Actor } from '../domain/event';
+import type { Micros } from '../domain/money';
+import type { EventDraft, EventRow } from '../evidence/append';
+import type { PayloadRow } from '../evidence/payloads';
+import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
+import { createBatcher } from '../platform/batcher';
+import { perPlatform, type Platform } from '../platform/platform';
+
+/** An account, and the most that it may spend and hold together. Null is no limit. */
+export interface Limit {
+  id: string;
+  micros: Micros | null;
+  tokens: number | null;
+  calls: number | null;
+  keepUntil: string;
+}
+
+/** A fixed amount, and as many further units as can be afforded. A model call's units are output tokens. */
+export interface Claim {
+  id: string;
+  limits: Limit[];
+  micros: Micros;
+  tokens: number;
+  units?: { unitMicros: number; unitTokens: number; leastUnits: number; mostUnits: number };
+  /** The claimant has a cheaper way on, so falling short turns nobody away. */
+  tentative?: boolean;
+  leaseMs: number;
+  call?: { callKey: string; attempt: number; runId: string };
+  record?: { draft: EventDraft; actor: Actor };
+}
+
+export interface Held {
+  is: 'held';
+  units: number;
+  micros: Micros;
+  tokens: number;
+}
+export interface Shortfall {
+  is: 'short';
+  account: string;
+  of: 'micros' | 'tokens' | 'calls' | 'closed';
+  needed: number;
+  left: number;
+}
+/** The last two answer only a claim with a `call`: the journal has it, or an earlier driver left a hold. */
+export type Answer = Held | Shortfall | { is: 'recorded' } | { is: 'left_over' };
+
+const NO_UNITS = { unitMicros: 0, unitTokens: 0, leastUnits: 0, mostUnits: 0 };
+
+const reserver = perPlatform(({ pool }) =>
+  createBatcher<Claim, Answer>({ maxSize: 128 }, async (claims) => {
+    const limits = new Map(claims.flatMap((claim) => claim.limits).map((limit) => [limit.id, limit]));
+    const rows = claims.map(({ limits: own, units = NO_UNITS, call, tentative = false, ...claim }) => ({
+      ...{ ...claim, ...units, ...call, tentative },
+      accounts: own.map(({ id }) => id),
+    }));
+    const result = await pool.query<{ answers: Answer[] }>({
+      name: 'reserve',
+      text: 'SELECT reserve_holds($1::text::json, $2::text::json) AS answers',
+      values: [JSON.stringify([...limits.values()]), JSON.stringify(rows)],
+    });
+    return result.rows.flatMap(({ answers }) => answers);
+  }),
+);
+
+/** Holds an amount in every one of its accounts, or in none. */
+export function reserve(platform: Platform, claim: Claim & { call?: undefined }): Promise<Held | Shortfall>;
+export function reserve(platform: Platform, claim: Claim): Promise<Answer>;
+export function reserve(platform: Platform, claim: Claim): Promise<Answer> {
+  return reserver(platform)(claim);
+}
+
+export interface Charge {
+  /** The hold's id. */
+  id: string;
+  micros: Micros;
+  tokens: number;
+  fallback?: boolean;
+  /** Written with the charge or not at all. Its stream must be the hold's id. */
+  event?: EventRow;
+  payloads?: PayloadRow[];
+}
+
+const SETTLE = `
+  WITH won AS MATERIALIZED (SELECT settle_holds($1::text::json) AS id),
+  events AS (${insertEvents('$2', 'WHERE stream IN (SELECT id FROM won)')}),
+  payloads AS (${insertPayloads('$3')})
+  SELECT count(*) FROM won`;
+
+const settler = perPlatform(({ pool }) =>
+  createBatcher<Charge, void>({ maxSize: 128 }, async (batch) => {
+    // As between batches, the first charge to a hold is the one that counts.
+    const charges = [...new Map(batch.toReversed().map((charge) => [charge.id, charge])).values()];
+    const values = [
+      JSON.stringify(charges.map(({ id, micros, tokens, fallback }) => ({ id, micros, tokens, fallback }))),
+      eventsParameter(charges.flatMap(({ event }) => event ?? [])),
+      payloadsParameter(charges.flatMap(({ payloads }) => payloads ?? [])),
+    ];
+    await pool.query({ name: 'settle', text: SETTLE, values });
+    return batch.map(() => undefined);
+  }),
+);
+
+/** Replaces a hold with what was spent. A hold that is already settled is left as it was. */
+export function charge(platform: Platform, spent: Charge): Promise<void> {
+  return settler(platform)(spent);
+}

@@ -1,0 +1,60 @@
+import { createHmac, hkdfSync, timingSafeEqual } from 'node:crypto';
+import type { Micros } from '../domain/money';
+import type { PriorityMode } from '../domain/use-case';
+import { perPlatform, type Platform } from '../platform/platform';
+
+export const STEP_TOKEN_PREFIX = 'sbs_';
+
+/** What a step's token says. It is signed and not secret, so it holds only ids and figures. */
+export interface StepToken {
+  runId: string;
+  stepId: string;
+  key: string;
+  attempt: number;
+  agentId: string;
+  /** The place of the step's `call.sent` event in the run's stream. */
+  sentSeq: number;
+  release: number;
+  caseId: string;
+  principalId: string;
+  teamId: string;
+  useCaseKey: string;
+  priorityMode: PriorityMode;
+  allowanceMicros: Micros;
+  allowanceTokens: number;
+  /** Milliseconds since the epoch. */
+  expiresAt: number;
+}
+
+type CallId = Pick<StepToken, 'key' | 'attempt'>;
+
+export const allowanceIdOf = ({ key, attempt }: CallId): string => `step:${key}:${attempt}`;
+
+const signingKeyOf = perPlatform(({ keys }) =>
+  Buffer.from(hkdfSync('sha256', keys.encryption, '', 'step token', 32)),
+);
+
+function sign(platform: Platform, body: string): string {
+  return `${STEP_TOKEN_PREFIX}${body}.${createHmac('sha256', signingKeyOf(platform)).update(body).digest('base64url')}`;
+}
+
+export function mintStepToken(platform: Platform, token: StepToken): string {
+  return sign(platform, Buffer.from(JSON.stringify(token)).toString('base64url'));
+}
+
+/** Null for a token that is forged or has expired, or whose call is closed. */
+export async function readStepToken(platform: Platform, text: string): Promise<StepToken | null> {
+  const body = text.slice(STEP_TOKEN_PREFIX.length, text.lastIndexOf('.'));
+  const [given, expected] = [Buffer.from(text), Buffer.from(sign(platform, body))];
+  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return null;
+  // Only this installation could have signed it, so its shape is known.
+  const token = JSON.parse(Buffer.from(body, 'base64url').toString()) as StepToken;
+  if (token.expiresAt <= Date.now()) return null;
+  const { rowCount } = await platform.pool.query({
+    name: 'step-open',
+    text: `SELECT 1 FROM "Call" WHERE key = $1 AND attempt = $2 AND outcome = 'sent'
+           AND NOT EXISTS (SELECT 1 FROM "Account" WHERE id = $3 AND closed)`,
+    values: [token.key, token.attempt, allowanceIdOf(token)],
+  });
+  return rowCount ? token : null;
+}

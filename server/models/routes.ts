@@ -1,0 +1,14 @@
+import { routeSchema, type Route } from '../domain/model-route';
+import type { Platform } from '../platform/platform';
+import {
+  configurationAt,
+  currentRelease,
+  type ConfigurationKind,
+  type Configured,
+} from '../policy/configuration';
+
+export const ROUTES: ConfigurationKind<Route> = { name: 'model_route', schema: routeSchema, builtIn: {} };
+
+export async function currentRoutes(platform: Platform): Promise<Map<string, Configured<Route>>> {
+  return configurationAt(platform, ROUTES, await currentRelease(platform));
+}
