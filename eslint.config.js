@@ -20,7 +20,7 @@ const LAYERS = [
   ['domain'],
 ];
 
-const TESTS = ['**/*.test.ts', 'e2e/**', 'server/testing/**'];
+const TESTS = ['**/*.test.ts', 'e2e/**', '**/testing/**'];
 const restrict = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 
 const layerRules = LAYERS.slice(1).flatMap((row, index) =>

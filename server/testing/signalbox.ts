@@ -33,6 +33,15 @@ export async function startSignalbox(settings = {}, options = {}) {
     authorization: `Bearer ${TEST_KEY}`,
   });
 
+  async function signedIn(id) {
+    const principal = await loadPrincipal(platform.db, id);
+    const token = await encode({
+      token: { sub: await openSession({ platform, principal }) },
+      secret: platform.keys.session,
+    });
+    return actor(platform, principal, { cookie: `${sessionCookie(platform).name}=${token}` });
+  }
+
   return {
     platform,
     environment,
@@ -54,13 +63,10 @@ export async function startSignalbox(settings = {}, options = {}) {
           ...fields,
         },
       });
-      const principal = await loadPrincipal(platform.db, id);
-      const token = await encode({
-        token: { sub: await openSession({ platform, principal }) },
-        secret: platform.keys.session,
-      });
-      return actor(platform, principal, { cookie: `${sessionCookie(platform).name}=${token}` });
+      return signedIn(id);
     },
+    /** An existing account, signed in. */
+    signedIn,
     /** Resolves with the run once it has ended or waits for a person; or once it has `status`. */
     async settled(id, { as = admin, status = /^(?!queued|planning|running)/ } = {}) {
       await expect.poll(async () => (await as.api.runs.get.query({ id })).status).toMatch(status);

@@ -84,6 +84,7 @@ export const ticketSearch: ExampleAgent = {
         category: category.optional(),
         status: z.enum(['open', 'closed']).meta({ title: 'Status' }).optional(),
         customerName: field.customerName.optional(),
+        customerIds: field.customerIds.optional(),
         from: field.from.optional(),
         to: field.to.optional(),
       }),
@@ -98,6 +99,7 @@ export const ticketSearch: ExampleAgent = {
               : (input.category ?? ticket.category) === ticket.category &&
                 (input.status ?? ticket.status) === ticket.status &&
                 (anyCustomer || named.includes(ticket.customerId)) &&
+                (input.customerIds?.includes(ticket.customerId) ?? true) &&
                 within(ticket.openedOn, input),
           )
           .reverse();

@@ -42,7 +42,7 @@ function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Dr
     !clause.tokens.some(({ kind }) => kind === 'quote');
   const open = earlier.filter((draft) => !earlier.some((other) => other.after.includes(draft)));
   if (profile.plainText) {
-    const referred = stepReferredTo(clause, earlier, profile.nameTerms);
+    const referred = stepReferredTo(clause, earlier, profile);
     return referred || transforms || clause.follows || isWriter(profile)
       ? [...new Set([...(referred ? [referred] : []), ...open])]
       : [];

@@ -14,6 +14,8 @@ export interface Reading {
   explains: Map<Token, number>;
   /** Orders the skills for one clause. It has no fixed scale. */
   score: number;
+  /** The share of the skill's name that the clause says. */
+  named: number;
   /** The skill needs an identifier that the request does not lead to. */
   lacksKey?: boolean;
 }
@@ -33,6 +35,7 @@ export function rarityAmong(profiles: Profile[]): Rarity {
 }
 
 const GENERAL_WEIGHT = 0.4;
+const DETAIL_WEIGHT = 0.7;
 
 export const isSpecific = (token: Token): boolean =>
   token.terms.some((term) => !isGeneral(term) && !isTelling(term));
@@ -87,13 +90,25 @@ function overlap(terms: Set<string>, other: Set<string>): number {
   return shared / (terms.size + other.size - shared || 1);
 }
 
+/** Where the subject has been named and a preposition leads on to details: "the square | of the monthly payment". */
+function endOfHead(tokens: Token[]): number {
+  const subject = tokens.findIndex((token) => isSpecific(token) && !token.terms.some(isVerb));
+  const end = tokens.findIndex(
+    ({ lower }, index) => subject >= 0 && index > subject && PREPOSITIONS.has(lower),
+  );
+  return end < 0 ? tokens.length : end;
+}
+
 export function gainOf({ explains }: Pick<Reading, 'explains'>, tokens: Token[], rarity: Rarity): number {
-  return tokens.reduce((sum, token) => {
+  const head = endOfHead(tokens);
+  return tokens.reduce((sum, token, index) => {
     const [term] = token.kind === 'word' ? token.terms : [];
     const claim = explains.get(token) ?? 0;
     return (
       sum +
-      (token.kind === 'number' ? Math.floor(claim) : weightOf(token) * claim * (term ? rarity(term) : 1))
+      (token.kind === 'number'
+        ? Math.floor(claim)
+        : weightOf(token) * claim * (term ? rarity(term) * (index < head ? 1 : DETAIL_WEIGHT) : 1))
     );
   }, 0);
 }
@@ -114,10 +129,10 @@ export function read(profile: Profile, tokens: Token[], rarity: Rarity): Reading
   const score =
     gainOf({ explains }, counted, rarity) +
     0.25 * Math.min(recognised.length, 2) +
-    0.3 * Math.min(pairs, 3) +
+    0.2 * Math.min(pairs, 3) +
     0.5 * likeness +
     (0.8 * nameSaid.length) / (profile.nameTerms.length + 0.5);
-  return { profile, args, explains, score };
+  return { profile, args, explains, score, named: nameSaid.length / (profile.nameTerms.length || 1) };
 }
 
 /** What is missed by not knowing a word. Names, and whatever follows "about", are mostly material to work on. */

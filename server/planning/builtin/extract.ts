@@ -74,11 +74,15 @@ function listed(slot: Slot, tokens: Token[]): Mention[] {
     const value = slot.values[index];
     const at = keys.findIndex((_, start) => words.every((word, offset) => keys[start + offset] === word));
     const [first] = words;
-    if (!first) return [];
+    if (!first || (tokens[at]?.kind === 'number' && !slot.required && !isLabelled(slot, tokens, at)))
+      return [];
     // A short code such as "IN" or "on" is also a word, so it counts only as the contract spells it.
     const grammar = words.length === 1 && tokens[at]?.kind === 'word' && tokens[at].terms.length === 0;
     if (at >= 0 && (!grammar || String(value).length > 3 || /^[A-Z]+$/.test(tokens[at]?.text ?? ''))) {
-      return [{ value, tokens: tokens.slice(at, at + words.length), certain: true }];
+      // "2" or "open" may be an option, but such a word says little about which skill is meant.
+      const used = tokens.slice(at, at + words.length);
+      const common = used.every((token) => token.kind === 'number' || token.terms.every(isGeneral));
+      return [{ value, tokens: used, certain: !common }];
     }
     const own = (slot.kind === 'choice' ? words : [first]).filter(
       (word) =>

@@ -1,11 +1,11 @@
 import { argumentsIn, recognisedIn } from './arguments';
-import type { Profile } from './cards/profile';
+import { CLAIM, type Profile } from './cards/profile';
 import { feeds } from './cards/supply';
 import { commands, coverageOf, gainOf, isSpecific, read, type Rarity, type Reading } from './evidence';
 import { isWriter } from './finish';
 import { mayServe } from './intent';
 import type { Clause } from './text/clauses';
-import { TRANSFORMS } from './text/english';
+import { CHANGES, LIGHT_VERBS, TRANSFORMS } from './text/english';
 import type { Token } from './text/tokens';
 
 /** One part of a request, with the skills that a search found for it. */
@@ -86,6 +86,15 @@ function readWithLookup(profile: Profile, tokens: Token[], setting: Setting): Re
   return { ...reading, score: reading.score + Math.min(1, values.length) };
 }
 
+/** A skill that books is a poor answer to a request to find, even when its owner calls it harmless. */
+function oversteps({ profile, explains }: Reading, { tokens }: Clause): boolean {
+  const [verb] = profile.verbs;
+  const said = tokens.some(
+    (token) => explains.has(token) && token.terms.some((term) => CHANGES.has(term) || LIGHT_VERBS.has(term)),
+  );
+  return verb !== undefined && CHANGES.has(verb) && !said;
+}
+
 function rank({ clause, matches }: Part, background: Token[], setting: Setting): Reading[] {
   const { profiles, rarity } = setting;
   return profiles
@@ -97,7 +106,9 @@ function rank({ clause, matches }: Part, background: Token[], setting: Setting):
       const around =
         background.length > 0 ? gainOf(read(profile, background, rarity), background, rarity) : 0;
       const asked = commands(clause, reading) ? (profile.action ? 1.5 : 0.6) : 0;
-      const score = reading.score + 0.3 * Math.min(around, 3) + (matches.get(profile) ?? 0) + asked;
+      const score =
+        (reading.score + 0.3 * Math.min(around, 3) + (matches.get(profile) ?? 0) + asked) *
+        (oversteps(reading, clause) ? 0.7 : 1);
       return { ...reading, score };
     })
     .sort((a, b) => b.score - a.score);
@@ -128,8 +139,8 @@ function complete(clause: Clause, first: Reading, ranked: Reading[], rarity: Rar
       );
       const joins = chosen.some(
         (other) =>
-          (values.length > 0 && feeds(profile, other.profile)) ||
-          (words.length > 0 && (passesList(other.profile, profile) || passesList(profile, other.profile))),
+          values.length + words.length > 0 &&
+          (passesList(other.profile, profile) || passesList(profile, other.profile)),
       );
       const listed = words.some((token) => isListed(token, clause, best));
       const writes = chosen.some((other) => isWriter(other.profile)) && values.length + words.length > 0;
@@ -173,7 +184,13 @@ function choose(part: Part, background: Token[], setting: Setting): Choice | nul
     if (first.score < 0.7 * (ranked[0]?.score ?? 0)) break;
     const readings = complete(clause, first, ranked, setting.rarity);
     const coverage = coverageOf(clause, readings);
-    const commanded = commands(clause, first);
+    const commanded =
+      commands(clause, first) ||
+      (!first.profile.action &&
+        !first.lacksKey &&
+        first.named === 1 &&
+        first.profile.nameTerms.length > 1 &&
+        coverage >= 0.3);
     if (
       commanded ||
       (!first.profile.action &&
@@ -218,7 +235,13 @@ function addsTo(goal: Goal, clause: Clause, choice: Choice | null, { rarity }: S
       return ![...args.keys()].some((slot) => earlier.has(slot));
     });
   }
-  if (own.some((profile) => profile.action) || (choice && clause.follows)) return false;
+  const newlyNamed = clause.tokens.some(
+    (token) =>
+      isSpecific(token) &&
+      token.terms.some((term) => own.at(0)?.nameTerms.includes(term)) &&
+      readings.every(({ explains }) => (explains.get(token) ?? 0) < CLAIM.example),
+  );
+  if (own.some((profile) => profile.action) || newlyNamed || (choice && clause.follows)) return false;
   if (goal.profiles.some((profile) => !profile.action && !mayServe(clause, profile))) return false;
   const gain = (some: Reading[]): number =>
     Math.max(...some.map((reading) => gainOf(reading, clause.tokens, rarity)));
@@ -229,10 +252,25 @@ function goalOf(clause: Clause, { readings, coverage }: Choice): Goal {
   return { clause, additions: [], profiles: inWorkingOrder(clause, readings), coverage };
 }
 
+const OPENER =
+  /\b(?:help|assistance|information|data) (?:with|in|for|about|to)\b|\bsome (?:information|data)\b/i;
+
+/** "I need help with a project. First, …" announces requests. It is not one, unless it names a skill that they do not. */
+function isPreamble([first, next]: Part[], setting: Setting): boolean {
+  if (!first || !next || !OPENER.test(first.clause.text) || !/^(?:i|we)\b.*\.$/i.test(first.clause.text))
+    return false;
+  const [reading] = choose(first, [], setting)?.readings ?? [];
+  if (!reading || reading.named < 0.6) return true;
+  return next.clause.tokens.some(
+    (token) => isSpecific(token) && token.terms.some((term) => reading.profile.nameTerms.includes(term)),
+  );
+}
+
 /** Decides which skills the parts of a request call for. */
 export function chooseGoals(parts: Part[], setting: Setting): Goals {
   const transforms = ({ verb }: Clause): boolean => verb?.terms.some((term) => TRANSFORMS.has(term)) ?? false;
   const asks = parts.filter(({ clause }) => clause.mood !== 'statement');
+  if (isPreamble(asks, setting)) asks.shift();
   const told = parts.filter((part) => !asks.includes(part));
   const context = told.flatMap(({ clause }) => clause.tokens);
   const goals: Goal[] = [];

@@ -1,4 +1,5 @@
 import type { Wire } from '../../domain/plan';
+import type { Profile } from './cards/profile';
 import type { Slot } from './cards/slots';
 import { typesAgree } from './cards/supply';
 import type { Draft } from './draft';
@@ -6,25 +7,37 @@ import type { Clause } from './text/clauses';
 import { DETERMINERS, isGeneral } from './text/english';
 
 /** The terms of each phrase that opens with "the", "that" or the like: "the encrypted data". */
-function definiteTerms({ tokens }: Clause): string[] {
+function definitePhrases({ tokens }: Clause): string[][] {
   return tokens.flatMap((token, index) => {
     if (!DETERMINERS.has(token.lower) || token.lower === 'a' || token.lower === 'an') return [];
-    const rest = tokens.slice(index + 1, index + 5);
-    const end = rest.findIndex((next) => next.kind !== 'word' || next.terms.length === 0);
-    return rest.slice(0, end < 0 ? undefined : end).flatMap((next) => next.terms);
+    const rest = tokens.slice(index + 1, index + 6);
+    const end = rest.findIndex(
+      (next) => next.kind !== 'word' || (next.terms.length === 0 && next.lower !== 's'),
+    );
+    // "The account with number 7" brings its own value.
+    const after = rest.slice(end, end + 4).map(({ kind }) => kind);
+    const valued = end >= 0 && (after[0] === 'quote' || after[0] === 'code' || after[0] === 'number');
+    return valued ? [] : [rest.slice(0, end < 0 ? undefined : end).flatMap((next) => next.terms)];
   });
 }
 
+/** How well a phrase names what a step did or returned, from 0 to 1. */
+function naming(phrase: string[], { profile }: Draft): number {
+  const names = [profile.nameTerms, ...profile.outputs.map(({ label }) => label)].flat();
+  const shared = phrase.filter((term) => names.includes(term));
+  const telling = shared.length > 1 || shared.some((term) => !isGeneral(term) && term !== 'id');
+  return telling ? shared.length / phrase.length : 0;
+}
+
 /** The earlier step that a clause speaks of: by what that step returns or does, or else as "it" or "the result". */
-export function stepReferredTo(clause: Clause, earlier: Draft[], ownTerms: string[]): Draft | undefined {
-  const terms = definiteTerms(clause).filter((term) => !ownTerms.includes(term));
-  const mentions = ({ profile }: Draft): number => {
-    const names = [...profile.nameTerms, ...profile.outputs.flatMap(({ label }) => label)];
-    return terms.reduce((sum, term) => sum + (names.includes(term) ? (isGeneral(term) ? 0.5 : 1) : 0), 0);
-  };
+export function stepReferredTo(clause: Clause, earlier: Draft[], { nameTerms }: Profile): Draft | undefined {
+  const phrases = definitePhrases(clause).filter(
+    (phrase) => !phrase.every((term) => nameTerms.includes(term)),
+  );
+  const mentions = (draft: Draft): number => Math.max(0, ...phrases.map((phrase) => naming(phrase, draft)));
   const [named] = earlier
     .toReversed()
-    .filter((draft) => mentions(draft) >= 1)
+    .filter((draft) => mentions(draft) >= 0.5)
     .sort((a, b) => mentions(b) - mentions(a));
   return named ?? (clause.refersBack ? earlier.at(-1) : undefined);
 }
@@ -37,7 +50,7 @@ export function wireByReference(slot: Slot, clause: Clause, source: Draft): Wire
     .filter((output) => typesAgree(output, slot))
     .sort((a, b) => mentions(b) - mentions(a));
   const [best] = fitting;
-  if (best && (fitting.length === 1 || mentions(best) > 0))
+  if (best && (mentions(best) > 0 || (fitting.length === 1 && slot.kind !== 'identifier')))
     return { from: 'step', step: source.id, path: best.name };
   const takesText = slot.kind === 'prose' || (slot.kind === 'string' && slot.words.includes('data'));
   return takesText && !slot.list ? { from: 'text', steps: [source.id] } : undefined;

@@ -57,6 +57,7 @@ function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
 /** Whether a field holds something that people look up rather than type. */
 function isLookedUp(slot: Slot, supplier: Profile): boolean {
   if (slot.kind === 'identifier' || slot.kind === 'structure') return true;
+  if (slot.kind === 'name' && slot.words.length > 1) return supplier.nameTerms.includes(slot.label[0] ?? '');
   // A skill that reads free text and labels it, such as a classifier, gives what the text only implies.
   const labels = supplier.inputs.length > 0 && supplier.inputs.every(({ kind }) => kind === 'prose');
   return (
@@ -135,7 +136,7 @@ export function wireInputs(
   const anywhere = argumentsIn(profile, bench.everything);
   const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
   const isGoal = chain.length === 1;
-  const referred = isGoal ? stepReferredTo(clause, earlier, profile.nameTerms) : undefined;
+  const referred = isGoal ? stepReferredTo(clause, earlier, profile) : undefined;
   const finishes = isWriter(profile) || isChecker(profile);
   const inputs: Record<string, Wire> = {};
   const waiting = new Set(profile.inputs);
@@ -154,7 +155,9 @@ export function wireInputs(
   const sure = (mentions: Mention[] | undefined): Mention[] | undefined =>
     mentions?.some(({ certain }) => certain) ? mentions : undefined;
   const guessesAmount = (slot: Slot): boolean =>
-    slot.kind === 'money' && (PART.test(job.instruction) || job.own.some((token) => token.kind === 'money'));
+    profile.action !== null &&
+    slot.kind === 'money' &&
+    (PART.test(job.instruction) || job.own.some((token) => token.kind === 'money'));
 
   fill(({ name }) => Object.hasOwn(bench.input, name) && { from: 'input', path: name });
   fill(({ name }) => {
@@ -178,7 +181,7 @@ export function wireInputs(
       ),
   );
   fill((slot) => slot.required && slot.kind === 'identifier' && stated(slot, sure(anywhere.get(slot))));
-  // Numbers wait until suppliers have been added, as those may have them.
+
   const continues = (slot: Slot): boolean =>
     slot.required || finishes || (referred !== undefined && slot.kind === 'identifier');
   fill(

@@ -87,14 +87,18 @@ function readCard(capability: Capability): Profile {
   for (const slot of [...inputs, ...outputs]) claim([...slot.label, ...slot.hints], CLAIM.aside);
 
   const verbs = [
-    ...new Set([named, described, id, id?.slice(-1)].flatMap((tokens = []) => leadingVerb(tokens))),
+    ...new Set(
+      [named, described, id, tokenize(spaced(key.split('.').at(-1) ?? ''))].flatMap((tokens = []) =>
+        leadingVerb(tokens),
+      ),
+    ),
   ];
   const nameTerms = [...new Set(termsOf(named))];
   return {
     ...{ capability, vocabulary, pairs, nameTerms, verbs, inputs, outputs },
     examples: exampleTerms.map((terms) => new Set(terms)),
     action: actionOf(capability, verbs, nameTerms),
-    plainText: inputs.length === 0,
+    plainText: !capability.inputSchema?.properties,
   };
 }
 

@@ -1,12 +1,12 @@
 import { stemmer } from 'stemmer';
 import {
   AUXILIARIES,
-  BACK_REFERENCES,
   DETERMINERS,
   PREPOSITIONS,
   PRONOUNS,
   QUESTION_WORDS,
   TRANSFORMS,
+  isGeneral,
   isVerb,
   wordSet,
 } from './english';
@@ -38,7 +38,7 @@ const COURTESIES = wordSet(
 );
 /** What comes before the verb of a polite command. It is matched against words joined by spaces. */
 const POLITE =
-  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|after that|proceed to)(?= |$)/;
+  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
 const WISH =
   /\b(?:need|needs|want|wants|like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
 
@@ -53,7 +53,8 @@ function openingOf(tokens: Token[]): { at: number; polite: boolean } {
     const frame = POLITE.exec(joined(tokens.slice(at, at + 7)))?.[0];
     const skipped =
       [SEQUENCE, JOINERS, COURTESIES].some((words) => isWord(tokens[at], words)) ||
-      tokens[at]?.kind === 'mark';
+      tokens[at]?.kind === 'mark' ||
+      /..(?:ous|ful|al|nt|te)ly$/.test(tokens[at]?.lower ?? '');
     if (!frame && !skipped) break;
     polite ||= Boolean(frame) || tokens[at]?.lower === 'please';
     at += frame ? frame.split(' ').length : 1;
@@ -68,7 +69,12 @@ function isCommand([first, second, third]: Token[], knowsVerb: KnowsVerb): boole
     [QUESTION_WORDS, AUXILIARIES, DETERMINERS, PRONOUNS, PREPOSITIONS].some((words) => isWord(first, words))
   )
     return false;
-  if (/[^s]s$|ed$/.test(first.lower) || isWord(second, COPULAS) || second?.terms[0] === 'fault') return false;
+  if (
+    /[^s]s$|[^e]ed$|[aeiou].*ing$/.test(first.lower) ||
+    isWord(second, COPULAS) ||
+    second?.terms[0] === 'fault'
+  )
+    return false;
   const term = first.terms[0] ?? stemmer(first.lower);
   if (isVerb(term) || knowsVerb(term)) return !(second?.kind === 'code' && isWord(third, COPULAS));
   return first.terms.length > 0 && !first.proper && isWord(second, OBJECTS);
@@ -109,7 +115,10 @@ function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
     const hard = token.lower === ';' || token.lower === 'then' || token.lower === 'because';
     if (begun && (opens || hard) && joined(part.slice(-2)) !== 'go ahead') part = (parts.push(part), []);
     part.push(token);
-    if (endsSentence(token) && !(tokens[index + 1]?.kind === 'quote' && index + 3 >= tokens.length))
+    const closes =
+      endsSentence(token) ||
+      (token.kind === 'quote' && /[.!?]$/.test(token.text) && tokens[index + 1]?.proper);
+    if (closes && !(tokens[index + 1]?.kind === 'quote' && index + 3 >= tokens.length))
       part = (parts.push(part), []);
   });
   return [...parts, part].filter((some) => some.some((token) => token.kind !== 'mark'));
@@ -118,29 +127,48 @@ function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
 /** In "Translate this: good morning", what follows the colon is material to work on, not more requests. */
 function quoteMaterial(text: string, tokens: Token[]): Token[] {
   const colon = tokens.findIndex((token) => token.kind === 'mark' && token.text === ':');
-  const [first, ...rest] = colon < 0 ? [] : tokens.slice(colon + 1).filter((token) => token.text !== '\n');
-  if (!first || first.kind === 'quote') return tokens;
+  const from = tokens.findIndex((token, index) => index > colon && token.text !== '\n');
+  const first = tokens[from];
+  if (colon < 0 || !first || first.kind === 'quote') return tokens;
   const lead = tokens.slice(tokens.slice(0, colon).findLastIndex(endsSentence) + 1, colon);
-  const introduces = lead.some(
-    ({ lower, terms }) =>
-      ['this', 'these', 'following'].includes(lower) || terms.some((term) => TRANSFORMS.has(term)),
-  );
-  if (!introduces || /\b(?:do|help|with) (?:this|these|the following)$|steps$/.test(joined(lead)))
+  const transforms = lead.some(({ terms }) => terms.some((term) => TRANSFORMS.has(term)));
+  const points = lead.some(({ lower }) => ['this', 'these', 'following'].includes(lower));
+  if (
+    (!transforms && !points) ||
+    /\b(?:do|help|with) (?:this|these|the following)$|steps$/.test(joined(lead))
+  )
     return tokens;
-  const end = rest.length > 0 ? text.length : first.end;
+
+  // A text to work on may run for sentences, until the requester goes on with "Then…". A list of values does not.
+  const isText = transforms || !joined(lead).includes('following');
+  const stop = tokens.findIndex(
+    (token, index) => index > from && endsSentence(token) && (!isText || isWord(tokens[index + 1], SEQUENCE)),
+  );
+  const end = tokens[stop]?.start ?? text.length;
   const quoted = text.slice(first.start, end).trim();
-  return [
-    ...tokens.slice(0, colon),
-    {
-      kind: 'quote',
-      text: quoted,
-      lower: quoted.toLowerCase(),
-      start: first.start,
-      end,
-      terms: [],
-      proper: false,
-    },
-  ];
+  const quote: Token = {
+    kind: 'quote',
+    text: quoted,
+    lower: quoted.toLowerCase(),
+    start: first.start,
+    end,
+    terms: [],
+    proper: false,
+  };
+  return [...tokens.slice(0, colon), quote, ...(stop < 0 ? [] : tokens.slice(stop))];
+}
+
+const EARLIER_WORK = wordSet('result results resulting output findings above previous obtained both');
+const POINTERS = wordSet('it its them their they this that these those');
+
+/** A pronoun points outside its clause only until the clause has a subject of its own, or right after a preposition. */
+function pointsBack(tokens: Token[], index: number): boolean {
+  const [before, token] = [tokens[index - 1], tokens[index]];
+  if (isWord(token, EARLIER_WORK))
+    return token?.lower !== 'previous' || tokens[index + 1]?.terms[0] !== 'year';
+  if (!isWord(token, POINTERS)) return false;
+  const subjects = tokens.slice(1, index).filter(({ terms }) => terms.some((term) => !isGeneral(term)));
+  return subjects.length === 0 || isWord(before, PREPOSITIONS) || isWord(before, AUXILIARIES);
 }
 
 function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsVerb: KnowsVerb): Clause {
@@ -174,8 +202,10 @@ function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsV
             ? 'question'
             : 'statement',
     verb: commands ? first : undefined,
-    follows: all.slice(0, at).some((token) => isWord(token, SEQUENCE) || token.lower === 'after'),
-    refersBack: body.some((token) => isWord(token, BACK_REFERENCES)),
+    follows:
+      (before?.mood === 'statement' && /^(?:after|once)\b/i.test(before.text)) ||
+      all.slice(0, at).some((token) => isWord(token, SEQUENCE) || token.lower === 'after'),
+    refersBack: body.some((_, index) => pointsBack(body, index)),
   };
 }
 

@@ -73,9 +73,6 @@ export const PREPOSITIONS = wordSet(
   'about after against at before between by during for from in into near of on over to under with without',
 );
 export const NEGATIONS = wordSet('not no never don dont without shouldn mustn t');
-export const BACK_REFERENCES =
-  wordSet(`it its them their they those these that result results output above previous obtained
-  findings resulting same`);
 
 /** Expressions that mean one word, and that word. */
 export const EXPRESSIONS: [pattern: string, word: string][] = [
