@@ -1,4 +1,5 @@
 import { startLedger } from './budget/sweep';
+import { startSealer } from './evidence/log/seal';
 import { startUsage } from './insights/fold';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
@@ -23,6 +24,7 @@ const BACKGROUND: Service[] = [
   startSweeper,
   startWorker,
   startReruns,
+  startSealer,
   startMaintenance,
   startReview,
   startDeliveries,

@@ -1,6 +1,6 @@
 import { createHash, generateKeyPairSync, hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import type { PrismaClient } from './generated/client';
@@ -43,15 +43,34 @@ function keyError(path: string, problem: string): StartupError {
   return new StartupError(`The key file ${path} ${problem}. Set SIGNALBOX_KEY_FILE to the right one.`);
 }
 
+function newSigningKey(): string {
+  return generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+}
+
+function writeKeyFile(path: string, file: KeyFile): Promise<void> {
+  return writeFile(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+}
+
 async function generateKeyFile(path: string): Promise<void> {
-  const signingKey = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-  const file: KeyFile = {
-    format: 1,
-    secret: randomBytes(32).toString('base64'),
-    signingKeys: [signingKey.toString()],
-  };
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+  const secret = randomBytes(32).toString('base64');
+  await writeKeyFile(path, { format: 1, secret, signingKeys: [newSigningKey()] });
+}
+
+/** Adds a signing key. The old ones stay, to check what they signed. The file is replaced in one step. */
+export async function addSigningKey(path: string): Promise<void> {
+  const file = await readKeyFile(path);
+  const target = await realpath(path);
+  const next = `${target}.${randomBytes(6).toString('hex')}`;
+  await writeKeyFile(next, { ...file, signingKeys: [...file.signingKeys, newSigningKey()] });
+  await rename(next, target);
+}
+
+/** Takes up signing keys that were added to the file since it was loaded. */
+export async function rereadSigningKeys(keys: Keys, path: string): Promise<void> {
+  const read = derive(await readKeyFile(path));
+  if (read.fingerprint !== keys.fingerprint) throw keyError(path, 'belongs to another database');
+  if (read.signingKeys.join() !== keys.signingKeys.join()) keys.signingKeys = read.signingKeys;
 }
 
 async function readKeyFile(path: string): Promise<KeyFile> {
