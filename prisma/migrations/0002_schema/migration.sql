@@ -180,7 +180,6 @@ CREATE TABLE "ResolvedCase" (
 -- CreateTable
 CREATE TABLE "Event" (
     "id" BIGSERIAL NOT NULL,
-    "xid" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
     "stream" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
     "type" TEXT NOT NULL,
@@ -209,10 +208,28 @@ CREATE TABLE "Payload" (
 -- CreateTable
 CREATE TABLE "EventCursor" (
     "name" TEXT NOT NULL,
-    "xid" BIGINT NOT NULL DEFAULT 0,
-    "eventId" BIGINT NOT NULL DEFAULT 0,
+    "position" JSONB NOT NULL,
 
     CONSTRAINT "EventCursor_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "Leaf" (
+    "index" BIGINT NOT NULL,
+    "stream" TEXT NOT NULL,
+    "openedAt" TIMESTAMPTZ(3),
+    "entry" TEXT NOT NULL,
+    "hashes" BYTEA NOT NULL,
+
+    CONSTRAINT "Leaf_pkey" PRIMARY KEY ("index")
+);
+
+-- CreateTable
+CREATE TABLE "LogHead" (
+    "id" INTEGER NOT NULL,
+    "checkpoint" JSONB NOT NULL,
+
+    CONSTRAINT "LogHead_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -745,9 +762,6 @@ CREATE UNIQUE INDEX "Budget_scope_targetId_period_key" ON "Budget"("scope", "tar
 CREATE INDEX "Account_keepUntil_idx" ON "Account"("keepUntil");
 
 -- CreateIndex
-CREATE INDEX "Event_xid_id_idx" ON "Event"("xid", "id");
-
--- CreateIndex
 CREATE INDEX "Event_runId_idx" ON "Event"("runId");
 
 -- CreateIndex
@@ -758,6 +772,12 @@ CREATE INDEX "Payload_runId_idx" ON "Payload"("runId");
 
 -- CreateIndex
 CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
+
+-- CreateIndex
+CREATE INDEX "Leaf_stream_idx" ON "Leaf"("stream");
+
+-- CreateIndex
+CREATE INDEX "Leaf_openedAt_idx" ON "Leaf"("openedAt");
 
 -- CreateIndex
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
