@@ -6,7 +6,7 @@ import type { Card, CardSkill } from './card';
 
 /** One difference between two cards, ready to show. Null is a thing that is absent on that side. */
 export const changeSchema = z.object({
-  kind: z.enum(['wording', 'version', 'endpoint', 'key', 'skill']),
+  kind: z.enum(['description', 'version', 'endpoint', 'key', 'skill']),
   subject: z.string(),
   before: z.string().nullable(),
   after: z.string().nullable(),
@@ -20,8 +20,10 @@ const showSchema = (schema: JsonObject | null): string | null =>
   schema && JSON.stringify(JSON.parse(canonicalJson(schema)), null, 2);
 
 const CARD_FIELDS: [Change['kind'], string, Shown<Card>][] = [
-  ['wording', 'Name', (card) => card.name],
-  ['wording', 'Description', (card) => card.description],
+  ['description', 'Name', (card) => card.name],
+  ['description', 'Description', (card) => card.description],
+  ['description', 'Streams', (card) => (card.streaming ? 'Yes' : 'No')],
+  ['description', 'Pushes updates', (card) => (card.push ? 'Yes' : 'No')],
   ['version', 'Version', (card) => card.version],
   ['endpoint', 'Endpoint', (card) => card.endpoint],
   ['endpoint', 'Protocol', (card) => `A2A ${card.protocolVersion} over ${card.transport}`],

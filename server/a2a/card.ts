@@ -32,6 +32,8 @@ export const cardSchema = wireSchema.extend({
   /** Null when the card names none that can be used, and the owner has supplied one. */
   endpoint: z.string().nullable(),
   tenant: z.string().nullable(),
+  streaming: z.boolean(),
+  push: z.boolean(),
   skills: z.array(cardSkillSchema),
   /** The kinds of credential that the agent asks for. */
   security: z.array(z.string()),

@@ -1,8 +1,11 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import { barrier, startAgent } from '../testing/agents';
 import { bareOutboundPlatform, serve } from '../testing/loopback';
-import { getTask, sendMessage } from './client';
+import { cancelTask, getTask, sendMessage } from './client';
 import { SIGNALBOX_EXTENSION } from './extension';
+
+// The SDK logs each push that it sends.
+for (const level of ['info', 'warn']) vi.spyOn(console, level).mockImplementation(() => {});
 
 const platform = bareOutboundPlatform();
 const message = { messageId: 'm-1', skillId: 'echo', text: 'Hello', data: null, blocking: true };
@@ -18,9 +21,14 @@ const WIRES = [
 ];
 
 describe.each(WIRES)('A2A %s over %s', async (protocol, transport) => {
-  const agent = await startAgent({ protocol, transport });
+  const agent = await startAgent({ protocol, transport, streaming: true, push: true });
   afterAll(() => agent.stop());
-  const endpoint = endpointAt(agent.url, { transport, protocolVersion: protocol });
+  const endpoint = endpointAt(agent.url, {
+    transport,
+    protocolVersion: protocol,
+    streaming: true,
+    push: true,
+  });
   const send = (more = {}) => sendMessage(platform, endpoint, { ...message, ...more }, signal());
 
   test('carries text, data and the skill out, and a bare message with its report back', async () => {
@@ -62,6 +70,48 @@ describe.each(WIRES)('A2A %s over %s', async (protocol, transport) => {
       state: 'completed',
       text: 'Order 7',
     });
+  });
+
+  test('streams progress when asked', async () => {
+    const seen = barrier();
+    const working = async (progress) => {
+      progress('Halfway');
+      await seen.wait();
+      return { text: 'Finished', data: { total: 1 } };
+    };
+    agent.handler = () => ({ working });
+    const updates = [];
+    const onProgress = (update) => updates.push(update) === 2 && seen.release();
+    const { taskId, ...reply } = await send({ onProgress });
+    expect(updates).toMatchObject(['', 'Halfway'].map((text) => ({ state: 'working', taskId, text })));
+    expect(reply).toMatchObject({ state: 'completed', text: 'Finished', data: { total: 1 } });
+  });
+
+  test('cancels a task, and has the agent push its updates', async () => {
+    const tokens = [];
+    const url = await serve((request, response) => {
+      tokens.push(request.headers['x-a2a-notification-token']);
+      response.end();
+    });
+    agent.handler = () => ({ working: barrier().wait() });
+    const { taskId } = await send({ blocking: false, push: { url, token: 'secret' } });
+    expect((await cancelTask(platform, endpoint, taskId, signal())).state).toBe('canceled');
+    expect(agent.cancels).toEqual([taskId]);
+    await expect.poll(() => tokens.slice(0, 2)).toEqual(['secret', 'secret']);
+  });
+
+  test('carries files both ways, and metadata out', async () => {
+    const files = [
+      { mediaType: 'text/csv', base64: btoa('a,b') },
+      { mediaType: 'application/pdf', url: 'https://files.example/a.pdf' },
+    ];
+    agent.handler = (call) => ({ files: call.files });
+    const reply = await send({
+      files: files.map((file) => ({ ...file, name: 'a' })),
+      metadata: { summary: 'So far' },
+    });
+    expect(reply.files).toMatchObject(files);
+    expect(agent.calls.at(-1).metadata).toEqual({ summary: 'So far', skillId: 'echo' });
   });
 
   test('reads a failed task, and refuses an unknown one', async () => {
@@ -131,6 +181,39 @@ describe('servers that stray', () => {
   ])('an event stream in %s shapes that is never closed', async (_shape, list) => {
     const reply = await sendTo((_request, response) => response.writeHead(200, SSE).write(events(list)));
     expect(reply).toMatchObject({ state: 'completed', taskId: 't', text: 'Hello', report: { costUsd: 2 } });
+  });
+
+  test('a card that promises streaming on a server that refuses it', async () => {
+    const url = await serve((request, response, body) =>
+      json(
+        body.includes('Streaming') ? { error: { code: -32004 } } : { result: { parts: [{ text: 'Plain' }] } },
+      )(request, response),
+    );
+    const outgoing = { ...message, onProgress() {} };
+    expect((await sendMessage(platform, endpointAt(url, { streaming: true }), outgoing, signal())).text).toBe(
+      'Plain',
+    );
+  });
+
+  test('a continued task whose stream opens with its old state', async () => {
+    const list = [
+      { id: 't', status: { state: 'input-required' } },
+      { taskId: 't', status: { state: 'completed' } },
+    ];
+    const url = await serve((_request, response) => response.writeHead(200, SSE).write(events(list)));
+    expect((await sendMessage(platform, endpointAt(url), { ...message, taskId: 't' }, signal())).state).toBe(
+      'completed',
+    );
+  });
+
+  test('an endless stream is cut at the limit', async () => {
+    const more = events([
+      { id: 't', status: { state: 'working' }, metadata: { padding: 'x'.repeat(50_000) } },
+    ]);
+    const endless = (response) => response.write(more, (error) => error ?? endless(response));
+    await expect(sendTo((_request, response) => endless(response.writeHead(200, SSE)))).rejects.toMatchObject(
+      { code: 'bad_reply' },
+    );
   });
 
   test('a stream that breaks leaves a task to ask after', async () => {

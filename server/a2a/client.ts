@@ -1,15 +1,16 @@
 import { LRUCache } from 'lru-cache';
-import { isJsonObject } from '../domain/json';
+import { isJsonObject, type JsonObject } from '../domain/json';
 import { outbound, OutboundError, type OutboundRequest, type OutboundResponse } from '../platform/outbound';
 import { perPlatform, type Platform } from '../platform/platform';
 import { badReply, decodeResult } from './decode';
-import { createStreamReader, parseJson, type StreamReader } from './decode-stream';
-import { encodeGetTask, encodeSend } from './encode';
+import { createStreamReader, parseJson, type StreamOptions, type StreamReader } from './decode-stream';
+import { encodeSend, encodeTaskCall } from './encode';
 import { WireError, type Endpoint, type Outgoing, type Reply, type WireErrorCode } from './wire';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
+const UNSUPPORTED_OPERATION = -32004;
 
 const OUTBOUND_CODES: Record<OutboundError['code'], WireErrorCode> = {
   refused: 'agent_unreachable',
@@ -40,7 +41,19 @@ export function sendMessage(
   outgoing: Outgoing,
   signal: AbortSignal,
 ): Promise<Reply> {
-  return call(platform, endpoint, (to) => encodeSend(to, outgoing), true, signal);
+  const { onProgress, taskId } = outgoing;
+  const onWorking =
+    onProgress && ((task: JsonObject): void => onProgress(decodeResult(task, isNested(endpoint))));
+  const stream = { continues: taskId !== undefined, onWorking };
+  return call(platform, endpoint, true, async (to) => {
+    if (to.streaming && onProgress) {
+      const answer = await exchange(platform, encodeSend(to, 'stream', outgoing), signal, stream);
+      // Cards promise streaming more often than servers deliver it. A refused operation did nothing.
+      const code = errorOf(answer)?.code;
+      if (code !== METHOD_NOT_FOUND && code !== UNSUPPORTED_OPERATION) return answer;
+    }
+    return exchange(platform, encodeSend(to, 'send', outgoing), signal, stream);
+  });
 }
 
 export function getTask(
@@ -49,43 +62,69 @@ export function getTask(
   taskId: string,
   signal: AbortSignal,
 ): Promise<Reply> {
-  return call(platform, endpoint, (to) => encodeGetTask(to, taskId), false, signal);
+  return call(platform, endpoint, false, (to) =>
+    exchange(platform, encodeTaskCall(to, 'get', taskId), signal),
+  );
+}
+
+/** Resolves with the task as it then stands. An agent that cannot cancel it answers with an error. */
+export function cancelTask(
+  platform: Platform,
+  endpoint: Endpoint,
+  taskId: string,
+  signal: AbortSignal,
+): Promise<Reply> {
+  return call(platform, endpoint, false, (to) =>
+    exchange(platform, encodeTaskCall(to, 'cancel', taskId), signal),
+  );
 }
 
 interface Answer extends Omit<OutboundResponse, 'body'> {
   body: unknown;
 }
 
+const isNested = ({ transport, protocolVersion }: Endpoint): boolean =>
+  transport === 'HTTP+JSON' && protocolVersion !== '1.0';
+
 async function call(
   platform: Platform,
   declared: Endpoint,
-  encode: (endpoint: Endpoint) => OutboundRequest,
   isSend: boolean,
-  signal: AbortSignal,
+  ask: (endpoint: Endpoint) => Promise<Answer>,
 ): Promise<Reply> {
   const spoken = spokenVersions(platform).get(declared.url);
   const endpoint = spoken ? { ...declared, protocolVersion: spoken } : declared;
-  const startedAt = performance.now();
+  const ended = endpoint.observe?.(isSend);
   let answer: Answer | null = null;
   try {
-    answer = await exchange(platform, encode(endpoint), signal);
+    answer = await ask(endpoint);
     // An unknown method did nothing, so it is safe to ask again in the other version's words.
     if (errorOf(answer)?.code === METHOD_NOT_FOUND) {
       const protocolVersion = endpoint.protocolVersion === '1.0' ? '0.3' : '1.0';
-      answer = await exchange(platform, encode({ ...endpoint, protocolVersion }), signal);
+      answer = await ask({ ...endpoint, protocolVersion });
       if (!errorOf(answer)) spokenVersions(platform).set(endpoint.url, protocolVersion);
     }
-  } finally {
-    endpoint.observe?.({ isSend, latencyMs: performance.now() - startedAt, response: answer });
+    const { status, body } = answer;
+    if (status >= 300 || errorOf(answer)) throw failureOf(answer);
+    if (body === undefined) throw badReply('The reply is neither JSON nor a stream of A2A events.');
+    const reply = decodeResult(
+      isJsonObject(body) && 'result' in body ? body.result : body,
+      isNested(endpoint),
+    );
+    ended?.(answer, reply.state === 'failed');
+    return reply;
+  } catch (error) {
+    ended?.(answer, !(error instanceof WireError && error.code === 'invalid_arguments'));
+    throw error;
   }
-  const { status, body } = answer;
-  if (status >= 300 || errorOf(answer)) throw failureOf(answer);
-  if (body === undefined) throw badReply('The reply is neither JSON nor a stream of A2A events.');
-  const nested = endpoint.transport === 'HTTP+JSON' && endpoint.protocolVersion !== '1.0';
-  return decodeResult(isJsonObject(body) && 'result' in body ? body.result : body, nested);
 }
 
-async function exchange(platform: Platform, request: OutboundRequest, signal: AbortSignal): Promise<Answer> {
+async function exchange(
+  platform: Platform,
+  request: OutboundRequest,
+  signal: AbortSignal,
+  options: StreamOptions = { continues: false },
+): Promise<Answer> {
   let stream: StreamReader | undefined;
   try {
     const { status, headers, body } = await outbound(platform, {
@@ -93,7 +132,7 @@ async function exchange(platform: Platform, request: OutboundRequest, signal: Ab
       signal,
       maxBytes: MAX_REPLY_BYTES,
       onChunk: (chunk, { 'content-type': type }) =>
-        /^text\/event-stream/i.test(type ?? '') && (stream ??= createStreamReader()).feed(chunk),
+        /^text\/event-stream/i.test(type ?? '') && (stream ??= createStreamReader(options)).feed(chunk),
     });
     // The last event of a stream may lack its blank line.
     stream?.feed(Buffer.from('\n\n'));

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { isJsonObject, type JsonObject } from '../domain/json';
-import { isMessage, objectsIn, stateOf, unwrap } from './decode';
+import { idOf, isMessage, objectsIn, stateOf, unwrap } from './decode';
 
 export interface StreamReader {
   /** Returns true once the stream has said all that it will. */
@@ -9,8 +9,15 @@ export interface StreamReader {
   body(): JsonObject | undefined;
 }
 
+export interface StreamOptions {
+  /** A stream that continues a task may open with the task as it stood, still asking for input. */
+  continues: boolean;
+  /** Given the task, without its artifacts, each time that its status says it is under way. */
+  onWorking?: (task: JsonObject) => void;
+}
+
 /** Folds server-sent events, in the shapes of either version, into one task or message. */
-export function createStreamReader(): StreamReader {
+export function createStreamReader({ continues, onWorking }: StreamOptions): StreamReader {
   const decoder = new TextDecoder();
   const artifacts = new Map<unknown, JsonObject>();
   let task: JsonObject | undefined;
@@ -40,6 +47,7 @@ export function createStreamReader(): StreamReader {
       return;
     }
     if (!event.status && !event.artifact && !isMessage(event)) return;
+    const isOpening = !task && 'id' in event;
     task ??= { id: event.taskId ?? event.id, contextId: event.contextId, status: { state: 'working' } };
     if (isMessage(event)) task.history = [event];
     if (event.status) task.status = event.status;
@@ -47,7 +55,10 @@ export function createStreamReader(): StreamReader {
     if (isJsonObject(event.metadata)) task.metadata = { ...(task.metadata ?? {}), ...event.metadata };
     for (const artifact of objectsIn(event.artifacts ?? [event.artifact]))
       addArtifact(artifact, event.append === true);
-    done = stateOf(task) !== 'working';
+    const state = stateOf(task);
+    const isStale = continues && isOpening && (state === 'input_required' || state === 'auth_required');
+    done = state !== 'working' && !isStale;
+    if (state === 'working' && event.status && idOf(task.id)) onWorking?.(task);
   }
 
   const parser = createParser({

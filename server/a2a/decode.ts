@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from '../domain/json';
 import { reportSchema, SIGNALBOX_EXTENSION } from './extension';
-import { WireError, type Reply } from './wire';
+import { WireError, type FilePart, type Reply } from './wire';
 
 // Replies are read by their shape, not by the version on the card: some servers declare one and send another.
 
@@ -24,7 +24,7 @@ export const objectsIn = (list: unknown): JsonObject[] =>
   Array.isArray(list) ? list.filter(isJsonObject) : [];
 
 /** Ids are stored and sent back, so only printable ones of a sane length are kept. */
-const idOf = (value: unknown): string | undefined =>
+export const idOf = (value: unknown): string | undefined =>
   typeof value === 'string' && /^[^\p{C}]{1,500}$/u.test(value) ? value : undefined;
 
 export function stateOf(task: JsonObject): Reply['state'] | undefined {
@@ -42,11 +42,12 @@ export function unwrap(result: JsonObject): JsonObject {
   return isJsonObject(inner) ? inner : result;
 }
 
-type Content = Pick<Reply, 'text' | 'data'>;
+type Content = Pick<Reply, 'text' | 'data' | 'files'>;
 
 /** `nested` is for 0.3 over HTTP+JSON, which wraps each data part once more. */
 function contentOf(holders: JsonObject[], nested: boolean): Content {
   const texts: string[] = [];
+  const files: FilePart[] = [];
   let data: JsonObject | null = null;
   for (const holder of holders) {
     for (const part of objectsIn(holder.parts ?? holder.content)) {
@@ -55,20 +56,22 @@ function contentOf(holders: JsonObject[], nested: boolean): Content {
       } else if (part.data !== undefined && part.data !== null) {
         const value = nested && !part.kind && isJsonObject(part.data) ? (part.data.data ?? {}) : part.data;
         data = { ...(data as JsonObject | null), ...(isJsonObject(value) ? value : { value }) };
-      } else texts.push(...describeFile(part));
+      } else files.push(...fileOf(part));
     }
   }
-  return { text: texts.join('\n'), data };
+  return { text: texts.join('\n'), data, files };
 }
 
-/** Files are not carried between steps, but a reply that is only a file must not read as empty. */
-function describeFile(part: JsonObject): string[] {
+function fileOf(part: JsonObject): FilePart[] {
   const file = isJsonObject(part.file) ? part.file : part;
-  const address = file.url ?? file.uri ?? file.fileWithUri;
-  if (typeof address === 'string') return [`File: ${address}`];
-  if (!(file.raw ?? file.bytes ?? file.fileWithBytes)) return [];
-  const name = file.filename ?? file.name;
-  return [`An attached file${typeof name === 'string' ? `, ${name},` : ''} was not kept.`];
+  const url = file.url ?? file.uri ?? file.fileWithUri;
+  const base64 = file.raw ?? file.bytes ?? file.fileWithBytes;
+  const about = {
+    name: idOf(file.filename ?? file.name) ?? 'file',
+    mediaType: idOf(file.mediaType ?? file.mimeType) ?? 'application/octet-stream',
+  };
+  if (typeof url === 'string') return [{ ...about, url }];
+  return typeof base64 === 'string' ? [{ ...about, base64 }] : [];
 }
 
 function reportOf(holders: JsonObject[]): Reply['report'] {
@@ -105,8 +108,13 @@ export function decodeResult(result: unknown, nested: boolean): Reply {
   let content = contentOf(first, nested);
   if (!content.text || !content.data) {
     const more = contentOf(second, nested);
-    content = { text: content.text || more.text, data: content.data ?? more.data };
+    content = {
+      text: content.text || more.text,
+      data: content.data ?? more.data,
+      files: [...content.files, ...more.files],
+    };
   }
-  if (!content.text && !content.data) content = contentOf(lastAgentTurn(body), nested);
+  if (!content.text && !content.data && content.files.length === 0)
+    content = contentOf(lastAgentTurn(body), nested);
   return { state, taskId, contextId, ...content, report: reportOf([body, ...artifacts, ...status]) };
 }

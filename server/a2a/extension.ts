@@ -25,6 +25,7 @@ export const reportSchema = z.object({
   status: resultStatusSchema.optional().catch(undefined),
   confidence: z.number().min(0).max(1).optional().catch(undefined),
   costUsd: usdSchema.optional().catch(undefined),
+  missingInputs: z.array(z.string().max(200)).max(100).optional().catch(undefined),
   sources: z
     .array(sourceSchema.nullable().catch(null))
     .transform((sources) => sources.filter((source) => source !== null).slice(0, 100))

@@ -25,9 +25,13 @@ export function readCard(raw: JsonObject, context: CardContext = {}): CardReadin
       );
   }
   const skills = readSkills(raw, { name, description }, warn);
-  const security = securityOf(raw);
+  const features = {
+    streaming: field(raw.capabilities, 'streaming') === true,
+    push: field(raw.capabilities, 'pushNotifications') === true,
+    security: securityOf(raw),
+  };
   return {
-    card: { name, description, version: version || '0.0.0', ...address, skills, security, signedBy: null },
+    card: { name, description, version: version || '0.0.0', ...address, ...features, skills, signedBy: null },
     warnings,
   };
 }

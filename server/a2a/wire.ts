@@ -14,16 +14,26 @@ export interface Endpoint {
   tenant?: string;
   /** By skill id, the media types that name its contract. */
   mediaTypes?: Record<string, { input: string | null; output: string | null }>;
-  /** Told of every exchange, so that the registry can steer traffic. */
-  observe?: (exchange: Exchange) => void;
+  /** What its card says that it can do. */
+  streaming?: boolean;
+  push?: boolean;
+  observe?: Observer;
 }
 
-export interface Exchange {
-  /** Whether it carried a message, rather than asking after a task. */
-  isSend: boolean;
-  latencyMs: number;
-  /** Null when nothing came back. */
-  response: { status: number; headers: IncomingHttpHeaders } | null;
+/**
+ * Told when an exchange begins, and through the function that it returns when it ends, so that the
+ * registry can steer traffic. `isSend` is false for a question about a task.
+ */
+export type Observer = (
+  isSend: boolean,
+) => (response: { status: number; headers: IncomingHttpHeaders } | null, failed: boolean) => void;
+
+/** It holds its bytes or their address. Signalbox never fetches the address. */
+export interface FilePart {
+  name: string;
+  mediaType: string;
+  base64?: string;
+  url?: string;
 }
 
 export interface Outgoing {
@@ -37,6 +47,13 @@ export interface Outgoing {
   contextId?: string;
   /** False asks the agent to answer with its task at once. */
   blocking: boolean;
+  files?: FilePart[];
+  /** Sent beside the skill id, in the Signalbox extension. */
+  metadata?: JsonObject;
+  /** Where the agent may post the task's updates. Left out when its card does not offer that. */
+  push?: { url: string; token: string };
+  /** Asks an agent that can stream to do so, and is given each update of a task that is under way. */
+  onProgress?: (reply: Reply) => void;
 }
 
 /** A task or a bare message, in one shape for every protocol version. */
@@ -46,12 +63,14 @@ export interface Reply {
   contextId?: string;
   text: string;
   data: JsonObject | null;
+  files: FilePart[];
   /** What the agent said through the Signalbox extension. */
   report: {
     status?: 'success' | 'partial' | 'not_found';
     confidence?: number;
     costUsd?: number;
     sources?: Source[];
+    missingInputs?: string[];
   };
 }
 

@@ -36,6 +36,8 @@ export interface Capability extends Audience {
   bindings: Record<string, string>;
   tier: Tier;
   idempotent: boolean;
+  /** Whether it may start child runs. */
+  delegates?: boolean;
   priceMicros: Micros | null;
   timeoutMs: number;
   dataDomains: string[];

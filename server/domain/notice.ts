@@ -12,6 +12,8 @@ export const noticeKindSchema = z.enum([
   'reply',
   'outcome',
   'flag',
+  'agent_changed',
+  'agent_cut_off',
   'test',
 ]);
 export type NoticeKind = z.infer<typeof noticeKindSchema>;

@@ -22,6 +22,7 @@ export const skillDetailSchema = z.object({
   riskTier: tierSchema,
   classified: z.boolean(),
   idempotent: z.boolean(),
+  delegates: z.boolean(),
   costUsd: z.number().nullable(),
   timeoutMs: z.number(),
   claims: claimsSchema,

@@ -99,7 +99,7 @@ async function rejoin(tx: CommandTx, key: Principal, agent: Agent, arrival: Arri
     throw new Refusal('conflict', `Version ${card.version} of this agent has been retired.`);
 
   const accepted = { ...cardSchema.parse(version.card), endpoint: card.endpoint };
-  if (agent.announcerId !== key.id || diffCards(accepted, card).some(({ kind }) => kind !== 'wording')) {
+  if (agent.announcerId !== key.id || diffCards(accepted, card).some(({ kind }) => kind !== 'description')) {
     const pending = {
       card,
       cardUrl,

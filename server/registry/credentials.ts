@@ -72,10 +72,13 @@ export async function authorizeEndpoint(platform: Platform, instance: InstanceVi
   return {
     ...endpoint,
     headers: await headersFor(platform, [credential], endpoint.url),
-    observe(exchange) {
-      // A token can be revoked before it expires.
-      if (exchange.response?.status === 401) presented(platform).delete(credential.id);
-      endpoint.observe?.(exchange);
+    observe(isSend) {
+      const ended = endpoint.observe?.(isSend);
+      return (response, failed) => {
+        // A token can be revoked before it expires.
+        if (response?.status === 401) presented(platform).delete(credential.id);
+        ended?.(response, failed);
+      };
     },
   };
 }

@@ -23,6 +23,7 @@ import { similarSkills, type similarSchema } from './inspect';
 import { changesIn, pendingDigest, pendingIn } from './pending';
 import { AGENT_FAULTS } from './reputation/run-facts';
 import { termsIn } from './skill-terms';
+import { ownersIn } from './tell-owner';
 import { registryView, type Registry } from './view';
 
 const MAX_SIBLINGS = 10;
@@ -115,17 +116,6 @@ async function lastFailureOf(db: Db, agentId: string): Promise<AgentDetail['last
       AND "endedAt" IS NOT NULL AND "errorCode" = ANY(${AGENT_FAULTS})
     ORDER BY "endedAt" DESC LIMIT 1`;
   return row ? { at: row.endedAt.toISOString(), reason: reasonSchema.parse(row.errorCode) } : null;
-}
-
-function ownersIn(db: Db, teamId: string): Promise<AgentDetail['possibleOwners']> {
-  return db.principal.findMany({
-    where: {
-      ...{ kind: 'person', disabledAt: null, roles: { hasSome: ['owner', 'admin'] } },
-      OR: [{ teamId }, { otherTeamIds: { has: teamId } }],
-    },
-    select: { id: true, name: true },
-    orderBy: { name: 'asc' },
-  });
 }
 
 export async function getAgent(caller: Caller, id: string): Promise<AgentDetail> {

@@ -51,6 +51,7 @@ export type CredentialInput = z.infer<typeof credentialSchema>;
 export const skillSettingsSchema = z.strictObject({
   ...claimsSchema.shape,
   costUsd: claimsSchema.shape.costUsd.nullable().describe('0 is free; null is unknown'),
+  delegates: z.boolean().optional().describe('Whether it may start child runs'),
   contract: z
     .strictObject({
       input: jsonObjectSchema.nullable().optional(),

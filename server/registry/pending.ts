@@ -11,6 +11,7 @@ import type { Tx } from '../platform/transaction';
 import { cardSettingsSchema } from './inputs';
 import { agentStream, lockManagedAgent } from './ownership';
 import { dropFormerEndpoint, saveVersion } from './save-version';
+import { tellOwner } from './tell-owner';
 import { trustOf } from './trust';
 
 /** A card that waits for the owner. Until they accept it, calls go on as the accepted card describes. */
@@ -45,6 +46,7 @@ export async function holdChange(tx: Tx, version: AgentVersion, pending: Pending
   const waiting = pendingIn(version);
   if (digest === version.declinedDigest || (waiting && digest === pendingDigest(waiting))) return false;
   await tx.db.agentVersion.update({ where: { id: version.id }, data: { pending: asJson(pending) } });
+  if (!waiting) await tellOwner(tx, version.agentId, 'agent_changed');
   return true;
 }
 

@@ -1,58 +1,80 @@
-import { VITALS_KEPT_MS } from '../domain/agent-health';
 import type { Capability } from '../domain/capability';
+import { roomOf, scoresOf, type RoutingWeights } from './health/score';
 import type { InstanceView, Registry } from './view';
 
-/** An instance on trial gets this weight against 1 for the best of its siblings. */
+export interface Routing {
+  strategy: 'adaptive' | 'round_robin';
+  /** They add up to 1. */
+  weights: RoutingWeights;
+}
+
+/** How steeply traffic falls with the score: at 0.9 of the best an instance gets 35% as much, at 0.7 it gets 3%. */
+const STEEPNESS = 10;
 const TRIAL_WEIGHT = 0.1;
-/** Differences that are small beside this are noise. */
-const LATENCY_FLOOR_MS = 25;
 
-/** An old reading is forgotten, which gives an instance that was slow another chance. */
-function recent<T extends { at: number }>(reading: T | null, now: number): T | undefined {
-  return reading && now - reading.at < VITALS_KEPT_MS ? reading : undefined;
+/** For round robin, by the list of a version's instances. */
+const turns = new WeakMap<InstanceView[], number>();
+
+function lowest(instances: InstanceView[], rankOf: (instance: InstanceView) => number): InstanceView[] {
+  const ranks = instances.map(rankOf);
+  const least = Math.min(...ranks);
+  return instances.filter((_, index) => ranks[index] === least);
 }
 
-/** Lower is better. A higher rank is used only when there is no lower one. */
-function rankOf({ id, state, pace }: InstanceView, avoid: string[], now: number): number {
-  const isFull = pace.restUntil > now || recent(pace.said, now)?.freeCapacity === 0;
-  return (avoid.includes(id) ? 4 : 0) + (isFull ? 2 : 0) + (state === 'degraded' ? 1 : 0);
+function nextInTurn(
+  all: InstanceView[],
+  allowed: InstanceView[],
+  isFirstTry: boolean,
+): InstanceView | undefined {
+  const turn = turns.get(all) ?? 0;
+  // A retry takes no turn, or it would skew the shares of first tries.
+  if (isFirstTry) turns.set(all, turn + 1);
+  return allowed[turn % allowed.length];
 }
 
-function weightsOf(instances: InstanceView[], now: number): number[] {
-  const readings = instances.map(({ pace }) => {
-    const [seen, said] = [recent(pace.seen, now), recent(pace.said, now)];
-    const latencyMs =
-      seen || said?.latencyMs !== undefined
-        ? Math.max(seen?.latencyMs ?? 0, said?.latencyMs ?? 0)
-        : undefined;
-    return { latencyMs, errorRate: Math.max(seen?.errorRate ?? 0, said?.errorRate ?? 0) };
+/** Drawn by weight and not simply the best, so that processes that see the same scores do not herd. */
+function draw(
+  allowed: InstanceView[],
+  routing: Routing,
+  random: number,
+  now: number,
+): InstanceView | undefined {
+  const instances = lowest(allowed, ({ state, pace }) => {
+    const isFull = pace.restUntil > now || roomOf(pace, now) === 0;
+    return 2 * Number(isFull) + Number(state === 'degraded');
   });
-  const fastest = Math.min(...readings.map(({ latencyMs }) => latencyMs ?? Infinity));
-  return readings.map(({ latencyMs, errorRate }, index) => {
-    if (instances[index]?.state === 'trial') return TRIAL_WEIGHT;
-    const speed = latencyMs === undefined ? 1 : (fastest + LATENCY_FLOOR_MS) / (latencyMs + LATENCY_FLOOR_MS);
-    return Math.max((speed * (1 - errorRate)) ** 2, 1e-6);
+  const scores = scoresOf(
+    instances.map(({ pace }) => pace),
+    routing.weights,
+    now,
+  );
+  const rooms = instances.map(({ pace }) => roomOf(pace, now));
+  const mostRoom = Math.max(1, ...rooms.map((room) => room ?? 0));
+  const weights = instances.map(({ state, pace }, index) => {
+    const share = state === 'trial' ? TRIAL_WEIGHT : 1;
+    const headroom = (rooms[index] || mostRoom) / mostRoom / (1 + pace.inFlight.size);
+    return share * headroom * (scores[index] ?? 0) ** STEEPNESS + Number.MIN_VALUE;
   });
+  let left = random * weights.reduce((sum, weight) => sum + weight);
+  return instances.find((_, index) => (left -= weights[index] ?? 0) <= 0) ?? instances[0];
 }
 
 /**
  * The instance for a new call, or null when the version is retired or every breaker is open. `avoid`
- * lists those that the step has already failed on. Traffic is spread at random, leaning to the quick and sound.
+ * lists those that the step has already failed on; they are used only when there is no other.
  */
 export function pickInstance(
-  registry: Registry,
-  capability: Capability,
+  { standing, instances, routing }: Registry,
+  { versionId }: Capability,
   avoid: string[],
   random = Math.random,
   now = Date.now(),
 ): InstanceView | null {
-  if (registry.standing.get(capability.versionId)?.status === 'retired') return null;
-  const usable = (registry.instances.get(capability.versionId) ?? []).filter(({ state }) => state !== 'open');
+  if (standing.get(versionId)?.status === 'retired') return null;
+  const all = instances.get(versionId) ?? [];
+  const usable = all.filter(({ state }) => state !== 'open');
   if (usable.length < 2) return usable[0] ?? null;
-
-  const lowest = Math.min(...usable.map((instance) => rankOf(instance, avoid, now)));
-  const best = usable.filter((instance) => rankOf(instance, avoid, now) === lowest);
-  const weights = weightsOf(best, now);
-  let left = random() * weights.reduce((sum, weight) => sum + weight);
-  return best.find((_, index) => (left -= weights[index] ?? 0) <= 0) ?? best[0] ?? null;
+  const allowed = lowest(usable, ({ id }) => Number(avoid.includes(id)));
+  if (routing.strategy === 'round_robin') return nextInTurn(all, allowed, avoid.length === 0) ?? null;
+  return draw(allowed, routing, random(), now) ?? null;
 }

@@ -22,6 +22,7 @@ const decide = async (agent, decision, more = {}) => {
 test('a changed endpoint waits for the owner, and the credential does not follow it', async () => {
   const agent = await register({ handler: () => 'old' }, { credential: { kind: 'bearer', token: 'secret' } });
   const moved = await start({ handler: () => 'new' });
+  const owner = await box.person(['owner']);
   expect(await refresh(agent)).toBe('unchanged');
   agent.card.supportedInterfaces[0].url = moved.url;
   expect(await refresh(agent)).toBe('waiting');
@@ -29,6 +30,10 @@ test('a changed endpoint waits for the owner, and the credential does not follow
     { kind: 'endpoint', subject: 'Endpoint', before: agent.url, after: moved.url },
   ]);
   expect([(await run(agent.skill)).answer, moved.requests]).toEqual(['old', []]);
+
+  expect((await owner.api.notices.list.query({})).items).toMatchObject([
+    { kind: 'agent_changed', path: `/catalog/${agent.id}` },
+  ]);
 
   await decide(agent, 'accept');
   expect((await detail(agent.id)).versions).toMatchObject([{ instances: [{ endpoint: moved.url }] }]);

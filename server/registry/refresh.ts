@@ -30,7 +30,7 @@ async function takeIn(tx: Tx, agentId: string, versionId: string, fresh: Obtaine
   const record = (type: string, digest: string): Promise<unknown> =>
     appendIn(tx, agentStream(agentId), { type, data: { versionId, digest } }, actorOf(SYSTEM));
 
-  if (changes.some(({ kind }) => kind !== 'wording')) {
+  if (changes.some(({ kind }) => kind !== 'description')) {
     const pending = { ...fresh, announced: null };
     if (await holdChange(tx, version, pending)) await record('agent.change_found', pendingDigest(pending));
     return pendingDigest(pending) === version.declinedDigest ? 'declined' : 'waiting';
@@ -45,11 +45,15 @@ async function takeIn(tx: Tx, agentId: string, versionId: string, fresh: Obtaine
     where: { id: agentId },
     data: { name: card.name, description: card.description },
   });
+  await tx.db.instance.updateMany({
+    where: { versionId },
+    data: { streaming: card.streaming, push: card.push },
+  });
   await record('agent.reworded', cardDigest(card));
   return 'updated';
 }
 
-/** Reads a version's card again. The agent's own name and description apply at once; all else waits for the owner. */
+/** Reads a version's card again. What only describes the agent applies at once; all else waits for the owner. */
 async function refreshVersion(platform: Platform, versionId: string): Promise<Outcome> {
   const { agent, cardUrl, card, instances, pending } = await platform.db.agentVersion.findUniqueOrThrow({
     where: { id: versionId },

@@ -67,7 +67,7 @@ async function saveSkills(
   { card, settings }: VersionInput,
   earlier: Earlier | null,
 ): Promise<JsonObject[]> {
-  const { skills = {}, acceptClaims = false, riskTier, idempotent, costUsd, timeoutMs } = settings;
+  const { skills = {}, acceptClaims = false, riskTier, idempotent, delegates, costUsd, timeoutMs } = settings;
   const keys = card.skills.map((skill) => skill.id);
   const stray = Object.keys(skills).find((key) => !keys.includes(key));
   if (stray !== undefined) throw new Refusal('invalid', `The card has no skill with the id “${stray}”.`);
@@ -86,7 +86,7 @@ async function saveSkills(
         earlierSkills?.find(({ id }) => id === key),
         acceptClaims,
       ),
-      { riskTier, idempotent, costUsd, timeoutMs },
+      { riskTier, idempotent, delegates, costUsd, timeoutMs },
       skills[key] ?? {},
     ].reduce(applySettings, before);
     checkTerms(key, terms);
@@ -120,7 +120,8 @@ export async function addInstances(
     serverless,
   }: Pick<VersionInput, 'card' | 'cardUrl' | 'endpoints' | 'serverless'>,
 ): Promise<string[]> {
-  const wire = { transport: card.transport, protocolVersion: card.protocolVersion, tenant: card.tenant };
+  const { transport, protocolVersion, tenant, streaming, push } = card;
+  const wire = { transport, protocolVersion, tenant, streaming, push };
   await tx.db.instance.updateMany({ where: { versionId }, data: wire });
   const ids: string[] = [];
   for (const endpoint of new Set(endpoints)) {

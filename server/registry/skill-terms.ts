@@ -17,6 +17,7 @@ export interface Terms {
   tier: Tier;
   classified: boolean;
   idempotent: boolean;
+  delegates: boolean;
   priceMicros: number | null;
   timeoutMs: number;
   inputSchema: JsonObject | null;
@@ -28,6 +29,7 @@ export const UNCLASSIFIED: Terms = {
   tier: 3,
   classified: false,
   idempotent: false,
+  delegates: false,
   priceMicros: null,
   timeoutMs: DEFAULT_TIMEOUT_MS,
   inputSchema: null,
@@ -40,6 +42,7 @@ export function termsIn(row: CapabilityRow): Terms {
     tier: tierSchema.parse(row.tier),
     classified: row.classified,
     idempotent: row.idempotent,
+    delegates: row.delegates,
     priceMicros: row.priceMicros === null ? null : Number(row.priceMicros),
     timeoutMs: row.timeoutMs,
     inputSchema: contractColumn.parse(row.inputSchema),
@@ -59,8 +62,15 @@ export function termsAsColumns(
 }
 
 /** For events: figures and flags, without the contracts. */
-export function termsAsData({ tier, idempotent, priceMicros, timeoutMs, bindings }: Terms): JsonObject {
-  return { tier, idempotent, priceMicros, timeoutMs, bound: Object.keys(bindings) };
+export function termsAsData({
+  tier,
+  idempotent,
+  delegates,
+  priceMicros,
+  timeoutMs,
+  bindings,
+}: Terms): JsonObject {
+  return { tier, idempotent, delegates, priceMicros, timeoutMs, bound: Object.keys(bindings) };
 }
 
 /**
@@ -97,6 +107,7 @@ export function applySettings(terms: Terms, settings: SkillSettings): Terms {
     tier: settings.riskTier ?? terms.tier,
     classified: terms.classified || settings.riskTier !== undefined,
     idempotent: settings.idempotent ?? terms.idempotent,
+    delegates: settings.delegates ?? terms.delegates,
     priceMicros: price === undefined ? terms.priceMicros : price,
     timeoutMs: settings.timeoutMs ?? terms.timeoutMs,
     inputSchema: contract?.input === undefined ? terms.inputSchema : contract.input,

@@ -85,6 +85,8 @@ function toInstances(platform: Platform, agent: AgentRow, version: VersionRow): 
         url: row.endpoint,
         ...wireSchema.parse(row),
         tenant: row.tenant ?? undefined,
+        streaming: row.streaming,
+        push: row.push,
         mediaTypes,
         observe,
       },

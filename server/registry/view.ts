@@ -2,6 +2,8 @@ import type { Health, VersionStatus } from '../domain/agent-health';
 import type { Capability } from '../domain/capability';
 import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
+import type { Routing } from './pick-instance';
+import { registrySettings } from './settings';
 import { loadAgents, type AgentView, type InstanceView } from './view-agents';
 
 export type { InstanceView };
@@ -18,6 +20,7 @@ export interface Registry {
   instances: Map<string, InstanceView[]>;
   /** By version id. */
   standing: Map<string, { status: VersionStatus; health: Health }>;
+  routing: Routing;
 }
 
 interface Snapshot {
@@ -33,7 +36,7 @@ function group(groups: Map<string, Capability[]>, name: string, capability: Capa
   else groups.set(name, [capability]);
 }
 
-function assemble(agents: Iterable<AgentView>): Registry {
+function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
   const registry: Registry = {
     byId: new Map(),
     listed: new Map(),
@@ -41,6 +44,7 @@ function assemble(agents: Iterable<AgentView>): Registry {
     byFamily: new Map(),
     instances: new Map(),
     standing: new Map(),
+    routing,
   };
   for (const agent of agents) {
     for (const { id, standing, instances, capabilities, listed } of agent.versions) {
@@ -77,7 +81,7 @@ async function loadSnapshot(platform: Platform, previous: Snapshot | undefined):
 
   const agents = new Map(previous?.agents);
   for (const agent of await loadAgents(platform, stale, previous?.registry.byId)) agents.set(agent.id, agent);
-  return { registry: assemble(agents.values()), agents, horizon };
+  return { registry: assemble(agents.values(), registrySettings(platform).routing), agents, horizon };
 }
 
 const snapshotView = view('registry', loadSnapshot);

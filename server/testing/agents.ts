@@ -22,7 +22,7 @@ export function barrier() {
 }
 
 /** The card as it is published. Extensions appear only when a skill has a contract or claims. */
-export function cardFor({ name, description, version, protocol, transport, skills }, url) {
+export function cardFor({ name, description, version, protocol, transport, skills, streaming, push }, url) {
   const schemas = [];
   const claims = {};
   const modesOf = (schema, id, side) => {
@@ -41,7 +41,13 @@ export function cardFor({ name, description, version, protocol, transport, skill
     ...(Object.keys(claims).length > 0 ? [{ uri: SIGNALBOX_EXTENSION, params: { skills: claims } }] : []),
   ];
   return {
-    ...{ name, description, version, skills: entries, capabilities: { extensions } },
+    ...{
+      name,
+      description,
+      version,
+      skills: entries,
+      capabilities: { extensions, streaming, pushNotifications: push },
+    },
     ...{ defaultInputModes: ['text/plain'], defaultOutputModes: ['text/plain'] },
     ...(protocol === '1.0'
       ? { supportedInterfaces: [{ url, protocolBinding: transport, protocolVersion: '1.0' }] }
@@ -49,56 +55,88 @@ export function cardFor({ name, description, version, protocol, transport, skill
   };
 }
 
-const partsOf = ({ text, data }) => [...(text === undefined ? [] : [{ text }]), ...(data ? [{ data }] : [])];
-const normalise = (answer) => (typeof answer === 'string' ? { text: answer } : (answer ?? { text: 'Done.' }));
+const filePartOf = ({ name, mediaType, base64, url }) => ({ filename: name, mediaType, raw: base64, url });
+const partsOf = ({ text, data, files = [] }) => [
+  ...(text === undefined ? [] : [{ text }]),
+  ...(data ? [{ data }] : []),
+  ...files.map(filePartOf),
+];
+
+async function answerOf(get) {
+  try {
+    const answer = await get();
+    return typeof answer === 'string' ? { text: answer } : (answer ?? { text: 'Done.' });
+  } catch (error) {
+    return { state: 'failed', text: error.message };
+  }
+}
+
+function callOf({ userMessage, taskId, task, request, context }) {
+  const { parts, messageId, metadata } = Message.toJSON(userMessage);
+  const said = metadata?.[SIGNALBOX_EXTENSION] ?? {};
+  return {
+    messageId,
+    taskId,
+    continues: Boolean(task),
+    skillId: said.skillId,
+    metadata: said,
+    text: parts.flatMap((part) => part.text ?? []).join('\n'),
+    data: parts.find((part) => part.data)?.data ?? null,
+    files: parts
+      .filter((part) => part.raw ?? part.url)
+      .map(({ filename, mediaType, raw, url }) => ({ name: filename, mediaType, base64: raw, url })),
+    blocking: !request.configuration?.returnImmediately,
+    push: request.configuration?.taskPushNotificationConfig,
+    headers: context.state.get('headers'),
+  };
+}
 
 function executorFor(agent) {
-  async function execute({ userMessage, taskId, contextId, task, request, context }, bus) {
-    const { parts, messageId, metadata } = Message.toJSON(userMessage);
-    const call = {
-      messageId,
-      taskId,
-      continues: Boolean(task),
-      skillId: metadata?.[SIGNALBOX_EXTENSION]?.skillId,
-      text: parts.flatMap((part) => part.text ?? []).join('\n'),
-      data: parts.find((part) => part.data)?.data ?? null,
-      blocking: !request.configuration?.returnImmediately,
-      headers: context.state.get('headers'),
-    };
+  const contexts = new Map();
+  const update = (bus, taskId, status) =>
+    bus.publish(
+      AgentEvent.statusUpdate(
+        TaskStatusUpdateEvent.fromJSON({ taskId, contextId: contexts.get(taskId), status }),
+      ),
+    );
+
+  async function execute(request, bus) {
+    const { taskId, contextId } = request;
+    const call = callOf(request);
     agent.calls.push(call);
-    const outcome = async (get) => {
-      try {
-        return normalise(await get());
-      } catch (error) {
-        return { state: 'failed', text: error.message };
-      }
-    };
     const messageOf = (answer) => ({
       ...{ messageId: randomUUID(), contextId, role: 'ROLE_AGENT', parts: partsOf(answer) },
       metadata: answer.report && { [SIGNALBOX_EXTENSION]: answer.report },
     });
+    const publishTask = (fields) =>
+      bus.publish(AgentEvent.task(Task.fromJSON({ id: taskId, contextId, ...fields })));
 
-    let answer = await outcome(() => agent.handler(call));
-    if (!answer.state && !answer.working && !task) {
-      bus.publish(AgentEvent.message(Message.fromJSON(messageOf(answer))));
-      return bus.finished();
-    }
+    const answer = await answerOf(() => agent.handler(call));
+    if (answer.state || answer.working || call.continues) contexts.set(taskId, contextId);
     if (answer.working) {
-      const working = { id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' } };
-      bus.publish(AgentEvent.task(Task.fromJSON(working)));
-      const later = answer.working;
-      answer = await outcome(() => later);
-      const { status, artifacts } = endingOf(answer, messageOf);
+      const { working } = answer;
+      const state = 'TASK_STATE_WORKING';
+      publishTask({ status: { state } });
+      const progress = (text) => update(bus, taskId, { state, message: messageOf({ text }) });
+      const last = await answerOf(() => (typeof working === 'function' ? working(progress) : working));
+      if (agent.cancels.includes(taskId)) return;
+      const { status, artifacts } = endingOf(last, messageOf);
       for (const artifact of artifacts)
         bus.publish(
           AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, artifact })),
         );
-      bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status })));
-    } else
-      bus.publish(AgentEvent.task(Task.fromJSON({ id: taskId, contextId, ...endingOf(answer, messageOf) })));
+      update(bus, taskId, status);
+    } else if (contexts.has(taskId)) publishTask(endingOf(answer, messageOf));
+    else bus.publish(AgentEvent.message(Message.fromJSON(messageOf(answer))));
     bus.finished();
   }
-  return { execute, cancelTask: async () => {} };
+
+  async function cancelTask(taskId, bus) {
+    agent.cancels.push(taskId);
+    update(bus, taskId, { state: 'TASK_STATE_CANCELED' });
+    bus.finished();
+  }
+  return { execute, cancelTask };
 }
 
 function endingOf(answer, messageOf) {
@@ -116,9 +154,10 @@ function endingOf(answer, messageOf) {
  *
  * `skills` are `{id, name?, description?, tags?, examples?, input?, output?, claims?}`; `input` and `output`
  * are JSON Schemas. `handler(call)` returns, or resolves with:
- * - a string, or `{text?, data?, report?}`, sent as a bare message;
+ * - a string, or `{text?, data?, files?, report?}`, sent as a bare message;
  * - the same with a `state` (completed, input-required, auth-required, rejected, failed), sent as a task;
- * - `{working: promise}`, a task that is under way until the promise gives one of the above.
+ * - `{working: promise}`, a task that is under way until the promise gives one of the above. In its place,
+ *   a function is given `progress(text)`, which sends a status update.
  * A handler that throws gives a failed task. Nothing is answered until the handler returns.
  *
  * While it runs, `handler` and `card` can be replaced, `headers` are added to every response, and
@@ -134,17 +173,21 @@ export async function startAgent({
   handler = (call) => call.text,
   cardPath = protocol === '0.2' ? '/.well-known/agent.json' : '/.well-known/agent-card.json',
   port = 0,
+  streaming = false,
+  push = false,
 } = {}) {
   const app = express();
   const server = app.listen(port, '127.0.0.1');
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
   const url = `${origin}/a2a`;
-  const card = cardFor({ name, description, version, protocol, transport, skills }, url);
+  const card = cardFor({ name, description, version, protocol, transport, skills, streaming, push }, url);
   const agent = {
     ...{ origin, url, cardUrl: origin + cardPath, card, handler },
     /** The messages that reached the handler. */
     calls: [],
+    /** The ids of the tasks that it was asked to cancel while they were under way. */
+    cancels: [],
     /** Every HTTP request, probes included. */
     requests: [],
     headers: {},

@@ -23,7 +23,8 @@ END $$;
 
 CREATE TRIGGER touch AFTER INSERT OR DELETE OR UPDATE OF status ON "AgentVersion"
   FOR EACH ROW EXECUTE FUNCTION touch_agent();
-CREATE TRIGGER touch AFTER INSERT OR DELETE OR UPDATE OF endpoint, transport, "protocolVersion", tenant, state ON "Instance"
+CREATE TRIGGER touch AFTER INSERT OR DELETE OR UPDATE OF endpoint, transport, "protocolVersion", tenant, streaming, push, state
+  ON "Instance"
   FOR EACH ROW EXECUTE FUNCTION touch_agent();
 CREATE TRIGGER touch AFTER INSERT OR DELETE OR UPDATE ON "Capability"
   FOR EACH ROW EXECUTE FUNCTION touch_agent();

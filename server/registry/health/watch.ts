@@ -9,6 +9,7 @@ import { transaction, type Tx } from '../../platform/transaction';
 import { agentStream, lockAgent } from '../ownership';
 import { isAgentFault } from '../reputation/run-facts';
 import { registrySettings } from '../settings';
+import { tellOwner } from '../tell-owner';
 import { MISSED_PROBES, nextState, sampleSize, type BreakerFacts, type BreakerPolicy } from './breaker';
 
 const WATCH_MS = 500;
@@ -65,6 +66,8 @@ export async function judgeInstances(platform: Platform, ids: string[]): Promise
       const [facts] = await readFacts(tx.db, [id], policy);
       const next = facts && nextState(facts, policy);
       if (!facts || !next) return;
+      // A failed trial is the same outage, and the owner has been told.
+      if (next.to === 'open' && facts.state !== 'trial') await tellOwner(tx, agentId, 'agent_cut_off');
       const draft = await moveBreaker(tx, id, facts.state, next.to, next.cause);
       await appendIn(
         tx,
