@@ -16,6 +16,7 @@ import { EmptyState } from '@/components/ui/states';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { useUrlState } from '@/components/ui/use-url-state';
 import { ColumnNames, Row } from './row';
+import { SearchStatus } from './search-status';
 
 const TYPING_PAUSE_MS = 150;
 
@@ -73,7 +74,7 @@ export function Catalog(): ReactNode {
     <FillPage
       header={
         <>
-          <PageHeader title="Catalog" actions={register} />
+          <PageHeader title="Catalog" description={<SearchStatus />} actions={register} />
           <div role="search" className="flex flex-wrap gap-2">
             <SearchBox />
             <Select

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ModelWarning } from '@/components/catalog/search-status';
 
 /** What features add to the right of the header, on every page. */
 export function HeaderSlot(): ReactNode {
@@ -7,5 +8,5 @@ export function HeaderSlot(): ReactNode {
 
 /** What features say above every page, such as a `Callout` about the whole installation. */
 export function BannerSlot(): ReactNode {
-  return null;
+  return <ModelWarning />;
 }

@@ -6,6 +6,8 @@ import { planMadeSchema } from '../registry/reputation/run-facts';
 
 type Steps = z.infer<typeof planMadeSchema>['steps'];
 
+const shapeSchema = planMadeSchema.omit({ source: true });
+
 const MAX_STAGES = 6;
 const MAX_ABREAST = 3;
 
@@ -38,7 +40,7 @@ export async function workflowNames(
   shapes: string[],
 ): Promise<(shape: string) => string> {
   const rows = await db.planShape.findMany({ where: { shape: { in: shapes } } });
-  const plans = rows.map((row) => planMadeSchema.parse(row));
+  const plans = rows.map((row) => shapeSchema.parse(row));
   const families = [...new Set(plans.flatMap(({ steps }) => steps.map((step) => step.family)))];
   const seen = await db.capability.groupBy({
     by: ['family'],

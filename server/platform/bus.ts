@@ -25,6 +25,7 @@ export type Topic =
   | 'notices'
   | 'registry'
   | 'reputation'
+  | 'lessons'
   | 'budgets'
   | 'policy';
 

@@ -40,3 +40,9 @@ export function termsOf(text: string): string[] {
     .filter((word) => !STOP_WORDS.has(word) && /\p{L}/u.test(word))
     .map((word) => stemmer(word));
 }
+
+/** The share of their words that two texts have in common. */
+export function overlapOf(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared / (a.size + b.size - shared || 1);
+}

@@ -7,11 +7,13 @@ export interface TextField {
 }
 
 export interface TextIndex {
-  set(id: string, fields: TextField[]): void;
+  /** `more` adds weight to terms directly. */
+  set(id: string, fields: TextField[], more?: [string, number][]): void;
   delete(id: string): void;
   /**
-   * How well each visible document that shares a word with the query matches it, from 0 to 1. Hidden
-   * documents take no part in the statistics either, so a score says nothing about them.
+   * How well each visible document that shares a word with the query matches it: about 0.7 for a query
+   * of one rare word that the document has. Hidden documents take no part in the statistics either, so a
+   * score says nothing about them.
    */
   match(query: string, visible: { size: number; has(id: string): boolean }): Map<string, number>;
 }
@@ -21,11 +23,10 @@ const SATURATION = 1;
 const USUAL_LENGTH = 20;
 /** Among three agents, a word that two share is not yet a common word. */
 const IMAGINED_DOCUMENTS = 10;
-const STEEPNESS = 2;
 
 /** BM25F's weight of each term, scaled to stay under 1. */
-function weigh(fields: TextField[]): Map<string, number> {
-  const counts = new Map<string, number>();
+function weigh(fields: TextField[], more: [string, number][]): Map<string, number> {
+  const counts = new Map(more);
   for (const { text, weight } of fields) {
     const terms = termsOf(text);
     const each = weight / Math.max(1, 0.5 + (0.5 * terms.length) / USUAL_LENGTH);
@@ -56,9 +57,9 @@ export function createTextIndex(): TextIndex {
 
   return {
     delete: remove,
-    set(id, fields) {
+    set(id, fields, more = []) {
       remove(id);
-      const weights = weigh(fields);
+      const weights = weigh(fields, more);
       termsById.set(id, [...weights.keys()]);
       for (const [term, weight] of weights)
         postings.set(term, (postings.get(term) ?? new Map()).set(id, weight));
@@ -73,7 +74,7 @@ export function createTextIndex(): TextIndex {
         for (const [id, weight] of holders) scores.set(id, (scores.get(id) ?? 0) + worth * weight);
       }
       // A long request needs more shared words than a short one, though not in proportion.
-      for (const [id, found] of scores) scores.set(id, 1 - Math.exp((-STEEPNESS * found) / Math.sqrt(asked)));
+      for (const [id, found] of scores) scores.set(id, found / Math.sqrt(asked));
       return scores;
     },
   };

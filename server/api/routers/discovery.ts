@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { cardExamples, exampleSchema } from '../../registry/discovery/examples';
 import { searchAgents, searchHitSchema, searchQuerySchema } from '../../registry/discovery/search';
+import { searchStatus, searchStatusSchema } from '../../registry/discovery/status';
 import { agentReputation, skillReputationSchema } from '../../registry/reputation/read';
 import { listOf, procedure, rest, router } from '../trpc';
 
@@ -9,6 +11,14 @@ export const discoveryRouter = router({
     .input(searchQuerySchema)
     .output(listOf(searchHitSchema))
     .query(async ({ ctx, input }) => ({ items: await searchAgents(ctx.caller, input) })),
+  status: procedure
+    .meta(rest('GET', '/search/status', 'Read which embedding model search uses, or why it uses none'))
+    .input(z.void())
+    .output(searchStatusSchema)
+    .query(({ ctx }) => searchStatus(ctx.caller)),
+  examples: procedure
+    .output(listOf(exampleSchema))
+    .query(async ({ ctx }) => ({ items: await cardExamples(ctx.caller) })),
   reputation: procedure
     .meta(rest('GET', '/agents/{id}/reputation', 'Read the reputation of each of an agent’s skills'))
     .input(z.object({ id: z.uuid() }))

@@ -1,5 +1,5 @@
 import type { Capability } from '../../domain/capability';
-import { termsOf } from '../../search/terms';
+import { overlapOf, termsOf } from '../../search/terms';
 import type { Registry } from '../view';
 
 /** The share of their words that two skills must have in common. */
@@ -21,9 +21,7 @@ export function wordsOf(capability: Capability): Set<string> {
 function repeats(a: Capability, b: Capability): boolean {
   // One team's cheap and premium forms of a skill are a choice, not waste.
   if (a.family === b.family) return a.teamId !== b.teamId;
-  const [first, second] = [wordsOf(a), wordsOf(b)];
-  const shared = [...first].filter((word) => second.has(word)).length;
-  return shared >= ALIKE * (first.size + second.size - shared);
+  return overlapOf(wordsOf(a), wordsOf(b)) >= ALIKE;
 }
 
 function findPairs({ listed, byFamily }: Registry): [Capability, Capability][] {

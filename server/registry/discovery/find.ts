@@ -6,9 +6,12 @@ import type { Platform } from '../../platform/platform';
 import { reputationView } from '../reputation/view';
 import { registryView } from '../view';
 import { affordability } from './budget-fit';
+import { FIT, fuse } from './fuse';
+import { askMeaning } from './meaning';
 import { handicapOf } from './rank';
 import { textIndexOf } from './text';
 import { usableIn } from './usable';
+import { vocabularyView } from './vocabulary';
 
 export interface FindQuery {
   text: string;
@@ -37,8 +40,10 @@ export const scoreSchema = z.object({
 
 export type Found = z.infer<typeof scoreSchema> & { capability: Capability };
 
-/** The least match at which a skill is taken to be what was asked for. */
-export const FIT = 0.4;
+export { FIT };
+
+/** How many of the best matches by text are also measured by meaning. */
+const BY_TEXT = 40;
 
 /** The skills that the principal may use, best first. Near misses follow those that fit. */
 export async function findCapabilities(
@@ -46,20 +51,48 @@ export async function findCapabilities(
   principal: Principal,
   { text, limit, budgetMicros, agentId, teamId, evenIfOpen = false }: FindQuery,
 ): Promise<{ fits: boolean; items: Found[] }> {
-  const [registry, reputationOf] = await Promise.all([registryView(platform), reputationView(platform)]);
+  const measureMeaning = askMeaning(platform, text);
+  const [registry, reputationOf, vocabularies] = await Promise.all([
+    registryView(platform),
+    reputationView(platform),
+    vocabularyView(platform),
+  ]);
   const usable = usableIn(registry, principal, evenIfOpen);
-  const wanted = (skill: Capability): boolean =>
-    (!agentId || skill.agentId === agentId) && (!teamId || skill.teamId === teamId);
-  const items = [...textIndexOf(platform, registry).match(text, usable)]
-    .flatMap(([id, match]): Found[] => {
-      const capability = usable.get(id);
-      if (!capability || !wanted(capability)) return [];
-      const { score: reputation, samples } = reputationOf(id);
+  const wanted =
+    agentId || teamId
+      ? new Map(
+          [...usable].filter(
+            ([, skill]) => (!agentId || skill.agentId === agentId) && (!teamId || skill.teamId === teamId),
+          ),
+        )
+      : usable;
+
+  const words = textIndexOf(platform, registry, vocabularies).match(text, usable);
+  const byText = [...words]
+    .filter(([id]) => wanted.has(id))
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, BY_TEXT + limit)
+    .map(([id]) => id);
+  const meaning = await measureMeaning(registry, wanted, byText);
+  const candidates = [...new Set([...byText, ...meaning.keys()])]
+    .flatMap((id) => wanted.get(id) ?? [])
+    .map((capability) => ({
+      capability,
+      family: capability.family,
+      words: words.get(capability.id) ?? 0,
+      closeness: meaning.get(capability.id),
+      lessons: vocabularies.get(capability.id)?.lessons ?? 0,
+    }));
+
+  const items = fuse(candidates)
+    .filter(({ match }) => match > 0)
+    .map(({ capability, match, fits }): Found => {
+      const { score: reputation, samples } = reputationOf(capability.id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);
       const soundness = handicapOf(registry.standing.get(capability.versionId)) ? 0 : 1;
       // Standing and price settle close matches. They never lift the wrong skill over the right one.
       const score = match * (0.75 + 0.1 * reputation + 0.1 * budgetFit + 0.05 * soundness);
-      return [{ capability, score, match, reputation, samples, budgetFit, fits: match >= FIT }];
+      return { capability, score, match, reputation, samples, budgetFit, fits };
     })
     .sort((a, b) => Number(b.fits) - Number(a.fits) || b.score - a.score)
     .slice(0, limit);

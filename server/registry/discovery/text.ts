@@ -2,6 +2,10 @@ import type { Capability } from '../../domain/capability';
 import { perPlatform, type Platform } from '../../platform/platform';
 import { createTextIndex, type TextField, type TextIndex } from '../../search/text-index';
 import type { Registry } from '../view';
+import type { Vocabulary } from './vocabulary';
+
+/** What a word counts for each request that had it. */
+const LEARNED_WEIGHT = 0.3;
 
 function fieldsOf(capability: Capability): TextField[] {
   return [
@@ -16,20 +20,30 @@ function fieldsOf(capability: Capability): TextField[] {
   ];
 }
 
-const sameText = (a: Capability, b: Capability): boolean =>
-  a === b || JSON.stringify(fieldsOf(a)) === JSON.stringify(fieldsOf(b));
+const stateOf = perPlatform(() => ({
+  index: createTextIndex(),
+  listed: new Map<string, Capability>(),
+  vocabularies: new Map<string, Vocabulary>(),
+}));
 
-const stateOf = perPlatform(() => ({ index: createTextIndex(), indexed: new Map<string, Capability>() }));
-
-/** The text index, brought level with this view of the registry. Only what changed is read again. */
-export function textIndexOf(platform: Platform, { listed }: Registry): TextIndex {
+/** The text index, brought level with these views. They keep the objects that have not changed. */
+export function textIndexOf(
+  platform: Platform,
+  { listed }: Registry,
+  vocabularies: Map<string, Vocabulary>,
+): TextIndex {
   const state = stateOf(platform);
-  if (state.indexed === listed) return state.index;
-  for (const id of state.indexed.keys()) if (!listed.has(id)) state.index.delete(id);
+  if (state.listed === listed && state.vocabularies === vocabularies) return state.index;
+  for (const id of state.listed.keys()) if (!listed.has(id)) state.index.delete(id);
   for (const [id, capability] of listed) {
-    const before = state.indexed.get(id);
-    if (!before || !sameText(before, capability)) state.index.set(id, fieldsOf(capability));
+    const vocabulary = vocabularies.get(id);
+    if (state.listed.get(id) === capability && state.vocabularies.get(id) === vocabulary) continue;
+    const learned = vocabulary?.terms.map(([term, requests]): [string, number] => [
+      term,
+      LEARNED_WEIGHT * requests,
+    ]);
+    state.index.set(id, fieldsOf(capability), learned);
   }
-  state.indexed = listed;
+  Object.assign(state, { listed, vocabularies });
   return state.index;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { candidateSchema } from '../../domain/choice';
-import type { EventBody } from '../../domain/event';
+import { eventBodySchema, type EventBody } from '../../domain/event';
 import type { Reason } from '../../domain/run-status';
 import type { Db } from '../../platform/database';
 
@@ -8,6 +8,7 @@ const served = { capabilityId: z.string(), agentId: z.string() };
 
 /** What the folds read of a run's events. */
 export const planMadeSchema = z.object({
+  source: z.string(),
   shape: z.string(),
   steps: z.array(
     z.object({ id: z.string(), name: z.string(), family: z.string(), after: z.array(z.string()) }),
@@ -19,6 +20,7 @@ export const callReturnedSchema = z.object({
   stepId: z.string(),
   outcome: z.string(),
   reason: z.string().nullish(),
+  status: z.string().nullish(),
   latencyMs: z.number().nullish(),
   costMicros: z.number().nullish(),
 });
@@ -77,20 +79,25 @@ export async function ofCountedRuns(
   });
 }
 
+const pastSchema = eventBodySchema.pick({ data: true, seq: true, payloads: true });
+type Past<T> = T & Pick<EventBody, 'seq' | 'payloads'>;
+
 /** The data of these runs' events of one type, in order, by run id. */
 export async function pastOf<T>(
   db: Db,
   runIds: string[],
   type: string,
   schema: z.ZodType<T>,
-): Promise<(runId: string) => (T & { seq: number })[]> {
-  const past = new Map<string, (T & { seq: number })[]>();
+): Promise<(runId: string) => Past<T>[]> {
+  const past = new Map<string, Past<T>[]>();
   if (runIds.length > 0) {
-    const rows = await db.$queryRaw<{ runId: string; seq: number; data: unknown }[]>`
-      SELECT "runId", seq, body -> 'data' AS data FROM "Event"
+    const rows = await db.$queryRaw<{ runId: string; body: unknown }[]>`
+      SELECT "runId", body FROM "Event"
       WHERE "runId" = ANY(${[...new Set(runIds)]}::uuid[]) AND type = ${type} ORDER BY seq`;
-    for (const { runId, seq, data } of rows)
-      past.set(runId, [...(past.get(runId) ?? []), { ...schema.parse(data), seq }]);
+    for (const { runId, body } of rows) {
+      const { data, seq, payloads } = pastSchema.parse(body);
+      past.set(runId, [...(past.get(runId) ?? []), { ...schema.parse(data), seq, payloads }]);
+    }
   }
   return (runId) => past.get(runId) ?? [];
 }
