@@ -728,13 +728,31 @@ CREATE TABLE "Call" (
 
 -- CreateTable
 CREATE TABLE "Vector" (
-    "id" UUID NOT NULL,
+    "capabilityId" UUID NOT NULL,
     "model" TEXT NOT NULL,
-    "capabilityId" UUID,
-    "payloadId" UUID,
+    "learned" BOOLEAN NOT NULL,
+    "digest" TEXT NOT NULL,
     "embedding" vector NOT NULL,
 
-    CONSTRAINT "Vector_pkey" PRIMARY KEY ("id")
+    CONSTRAINT "Vector_pkey" PRIMARY KEY ("capabilityId","model","learned")
+);
+
+-- CreateTable
+CREATE TABLE "Lesson" (
+    "capabilityId" UUID NOT NULL,
+    "payloadId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Lesson_pkey" PRIMARY KEY ("capabilityId","payloadId")
+);
+
+-- CreateTable
+CREATE TABLE "Vocabulary" (
+    "capabilityId" UUID NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "sealed" BYTEA,
+
+    CONSTRAINT "Vocabulary_pkey" PRIMARY KEY ("capabilityId")
 );
 
 -- CreateTable
@@ -933,10 +951,7 @@ CREATE INDEX "Call_runId_idx" ON "Call"("runId");
 CREATE INDEX "Call_agentId_sentAt_idx" ON "Call"("agentId", "sentAt");
 
 -- CreateIndex
-CREATE INDEX "Vector_capabilityId_model_idx" ON "Vector"("capabilityId", "model");
-
--- CreateIndex
-CREATE INDEX "Vector_payloadId_idx" ON "Vector"("payloadId");
+CREATE INDEX "Lesson_payloadId_idx" ON "Lesson"("payloadId");
 
 -- CreateIndex
 CREATE INDEX "Reputation_revision_idx" ON "Reputation"("revision");
@@ -1011,4 +1026,4 @@ ALTER TABLE "Call" ADD CONSTRAINT "Call_runId_fkey" FOREIGN KEY ("runId") REFERE
 ALTER TABLE "Vector" ADD CONSTRAINT "Vector_capabilityId_fkey" FOREIGN KEY ("capabilityId") REFERENCES "Capability"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Vector" ADD CONSTRAINT "Vector_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Lesson" ADD CONSTRAINT "Lesson_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
