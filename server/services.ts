@@ -5,17 +5,19 @@ import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
+import { startIndexer } from './registry/discovery/indexer';
 import { startReputation } from './registry/reputation/fold';
 import { startReview } from './review/service';
 import { startRegistryUpkeep } from './registry/upkeep';
 import { startReruns } from './runs/rerun';
 import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
+import { startEmbedder } from './search/embedder';
 
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [startLedger, startOutbound, checkMailSettings];
+const SHARED: Service[] = [startEmbedder, startLedger, startOutbound, checkMailSettings];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
@@ -30,6 +32,7 @@ const BACKGROUND: Service[] = [
   startDeliveries,
   startReputation,
   startUsage,
+  startIndexer,
 ];
 
 export async function startShared(platform: Platform): Promise<void> {

@@ -86,13 +86,13 @@ export async function findCapabilities(
 
   const items = fuse(candidates)
     .filter(({ match }) => match > 0)
-    .map(({ capability, match, fits }): Found => {
+    .map(({ capability, match }): Found => {
       const { score: reputation, samples } = reputationOf(capability.id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);
       const soundness = handicapOf(registry.standing.get(capability.versionId)) ? 0 : 1;
       // Standing and price settle close matches. They never lift the wrong skill over the right one.
       const score = match * (0.75 + 0.1 * reputation + 0.1 * budgetFit + 0.05 * soundness);
-      return { capability, score, match, reputation, samples, budgetFit, fits };
+      return { capability, score, match, reputation, samples, budgetFit, fits: match >= FIT };
     })
     .sort((a, b) => Number(b.fits) - Number(a.fits) || b.score - a.score)
     .slice(0, limit);

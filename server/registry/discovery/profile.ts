@@ -5,7 +5,7 @@ import { lengthOf, unit, weightedSum, type Vector } from '../../search/vector';
 
 const MAX_EXAMPLES = 8;
 /** The card counts as much as this many requests. */
-const CARD_WEIGHT = 3;
+export const CARD_WEIGHT = 3;
 /** How much of a lead a skill gets for serving requests that differ widely. */
 const BREADTH = 0.3;
 /** The length of a mean of requests that differ as much as usual. */
