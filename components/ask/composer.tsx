@@ -57,7 +57,7 @@ export function Composer({ text, onChange, onSubmit, busy, error }: Props): Reac
           value={text}
           onChange={(event) => onChange(event.target.value)}
           onKeyDown={sendOnEnter}
-          className="written block field-sizing-content max-h-72 min-h-18 w-full resize-none px-4 pt-3 text-[16px] outline-none md:text-base"
+          className="written block field-sizing-content max-h-72 min-h-13 w-full resize-none px-4 pt-3 text-[16px] outline-none md:text-base"
         />
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2 p-2.5 pl-4">
           <label className="flex items-center gap-1.5 text-muted">

@@ -49,12 +49,15 @@ export function ExplainLog({ log, selection }: { log: Explanation['log']; select
     >
       {log.map(({ id, at, type, stepId, text }) => {
         const Icon = ICONS[type] ?? Dot;
+        const [happened, ...because] = text.split(/(?<=\.) (?=[A-Z])/);
         const selected = stepId === selection.stepId;
         const row = 'flex w-full items-start gap-2.5 rounded-md px-2 py-1.5 text-left';
         const content = (
           <>
             <Icon className={clsx('mt-0.5', selected ? 'text-accent' : 'text-muted')} />
-            <span className="written min-w-0 flex-1 select-text">{text}</span>
+            <span className="written min-w-0 flex-1 select-text">
+              {happened} <span className="text-muted">{because.join(' ')}</span>
+            </span>
             <time
               dateTime={at}
               title={formatTime(at, true)}

@@ -1,6 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
 
-export const NODE = { width: 232, height: 56 };
+export const NODE = { width: 220, height: 56 };
 
 export interface Outline {
   id: string;
@@ -26,10 +26,11 @@ export function edgesOf(steps: Outline[]): { source: string; target: string }[] 
 
 /** The top left corner of each step, in order, for a graph that runs downwards. */
 export function positionsOf(steps: Outline[]): { x: number; y: number }[] {
-  const graph = new Graph().setGraph({ nodesep: 16, ranksep: 36 }).setDefaultEdgeLabel(() => ({}));
+  const graph = new Graph().setGraph({ nodesep: 12, ranksep: 40 }).setDefaultEdgeLabel(() => ({}));
   // dagre keeps nodes in a plain object, where a step called "constructor" would already exist.
   const nameOf = (id: string): string => `step ${id}`;
-  for (const { id } of steps) graph.setNode(nameOf(id), { ...NODE });
+  // dagre puts the first that it is given on the right.
+  for (const { id } of steps.toReversed()) graph.setNode(nameOf(id), { ...NODE });
   for (const { source, target } of edgesOf(steps)) graph.setEdge(nameOf(source), nameOf(target));
   layout(graph);
   return steps.map(({ id }) => {

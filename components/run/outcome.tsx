@@ -16,13 +16,14 @@ import type { Run } from './types';
 /** Where a run stands, for its requester: the answer, or what it waits for, or why there is none. */
 export function Outcome({ run }: { run: Run }): ReactNode {
   const working = run.status === 'queued' || run.status === 'planning' || run.status === 'running';
-  const waitsForPerson = run.reviews.some(({ state }) => state === 'open');
+
   return (
     <div className="grid grid-cols-1 gap-4">
       <div aria-live="polite" className="grid grid-cols-1 gap-4 empty:hidden">
         {working && <Working run={run} />}
         {run.answer !== null && <Answer run={run} text={run.answer} />}
-        {run.endedAt && run.status !== 'completed' && (
+        {run.status === 'referred' && <p className="written text-base">{run.explanation}</p>}
+        {run.endedAt && run.status !== 'completed' && run.status !== 'referred' && (
           <Callout tone={STATUSES[run.status].tone}>
             <p className="written">{run.explanation}</p>
           </Callout>
@@ -39,7 +40,7 @@ export function Outcome({ run }: { run: Run }): ReactNode {
         .map((review) => (
           <ReviewNote key={review.id} run={run} review={review} />
         ))}
-      {run.reason === 'nothing_fits' && (waitsForPerson || !run.followedById) && <Nearest run={run} />}
+      {run.reason === 'nothing_fits' && !run.followedById && <Nearest run={run} />}
     </div>
   );
 }
@@ -97,7 +98,7 @@ export function Sources({ sources }: { sources: Source[] }): ReactNode {
         >
           <FileText className="size-3.5 text-muted" />
           <span className="truncate">{title ?? id}</span>
-          {date && <span className="whitespace-nowrap text-muted">{date}</span>}
+          {date && <span className="whitespace-nowrap text-muted normal-nums">{date}</span>}
         </li>
       ))}
     </ul>

@@ -17,7 +17,8 @@ interface Props {
 
 /** A review as the run's side sees it: whom it waits for, or what was decided. */
 export function ReviewNote({ run, review }: Props): ReactNode {
-  const subject = run.steps.find(({ id }) => id === review.stepId)?.name ?? 'This request';
+  const step = run.steps.find(({ id }) => id === review.stepId);
+  const subject = step ? `“${step.name}”` : 'This request';
   if (review.state === 'open') return <OpenReview run={run} review={review} subject={subject} />;
   if (!review.outcome)
     return review.kind === 'referral' && <Callout>Nobody took this request up in time.</Callout>;
@@ -26,7 +27,7 @@ export function ReviewNote({ run, review }: Props): ReactNode {
   return (
     <Callout
       tone={agreed ? 'ok' : 'neutral'}
-      title={`${subject}: ${OUTCOMES[review.outcome].toLowerCase()}`}
+      title={step ? `${OUTCOMES[review.outcome]}: ${subject}` : `${OUTCOMES[review.outcome]} by a person`}
       action={
         review.kind === 'referral' &&
         run.followedById && (

@@ -1,6 +1,7 @@
 import {
   Background,
   Handle,
+  MarkerType,
   Panel,
   Position,
   ReactFlow,
@@ -21,7 +22,7 @@ import type { Selection, Step } from './types';
 
 type StepNode = Node<{ step: Step; selection: Selection }, 'step'>;
 
-const FIT = { maxZoom: 1, padding: 0.08 };
+const FIT = { maxZoom: 1, padding: '16px' } as const;
 const NODE_TYPES = { step: StepBox };
 
 const isDropped = (step: Step | undefined): boolean =>
@@ -47,14 +48,16 @@ export function RunGraph({ steps, selection }: { steps: Step[]; selection: Selec
   const edges = links.map(({ source, target }): Edge => {
     const flowing = byId.get(target)?.status === 'running';
     const dropped = isDropped(byId.get(source)) || isDropped(byId.get(target));
+    const stroke = `var(--color-${flowing ? 'accent' : dropped ? 'line-strong' : 'control'})`;
     return {
       id: `${source} ${target}`,
       source,
       target,
       animated: flowing,
+      markerEnd: { type: MarkerType.Arrow, color: stroke },
       ariaLabel: `${byId.get(target)?.name} follows ${byId.get(source)?.name}`,
       style: {
-        stroke: `var(--color-${flowing ? 'accent' : dropped ? 'line-strong' : 'control'})`,
+        stroke,
         strokeWidth: 1.25,
         strokeDasharray: dropped ? '3 4' : undefined,
       },
@@ -93,12 +96,13 @@ function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode 
   const selected = selection.stepId === step.id;
   return (
     <>
-      <Handle type="target" position={Position.Top} className="invisible" />
+      <Handle type="target" position={Position.Top} className="invisible top-0.5" />
       <button
         aria-pressed={selected}
+        title={step.name}
         onClick={() => selection.toggle(step.id)}
         className={clsx(
-          'pointer-events-auto flex size-full items-center gap-2.5 rounded-lg border px-3 text-left',
+          'pointer-events-auto flex size-full items-center gap-2 rounded-lg border px-2.5 text-left',
           isDropped(step) ? 'border-dashed bg-subtle text-muted' : 'bg-raised shadow-card',
           selected ? 'border-accent ring-3 ring-accent/20' : 'border-line-strong hover:border-control',
         )}
@@ -106,13 +110,15 @@ function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode 
         <StatusIcon status={step.status} />
         <span className="grid min-w-0 flex-1">
           <span className="truncate font-medium">{step.name}</span>
-          <span className="truncate text-xs text-muted">
-            {step.agentName ?? (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
+          <span className="flex items-center justify-between gap-1">
+            <span className="truncate text-xs text-muted">
+              {step.agentName ?? (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
+            </span>
+            {step.tier > 1 && <TierBadge tier={step.tier} />}
           </span>
         </span>
-        {step.tier > 1 && <TierBadge tier={step.tier} />}
       </button>
-      <Handle type="source" position={Position.Bottom} className="invisible" />
+      <Handle type="source" position={Position.Bottom} className="invisible bottom-0.5" />
     </>
   );
 }

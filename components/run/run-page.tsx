@@ -17,7 +17,7 @@ import { StatusBadge } from '@/components/ui/status';
 import { Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { useShortcut } from '@/components/ui/use-shortcut';
-import { useUrlState } from '@/components/ui/use-url-state';
+import { readUrlParam, useUrlState } from '@/components/ui/use-url-state';
 import { CancelRun } from './cancel-run';
 import { ExplainLog } from './explain-log';
 import { RunGraph } from './run-graph';
@@ -44,9 +44,13 @@ export function RunPage(): ReactNode {
 
 function useSelection({ steps }: Run): Selection {
   const [stepId, setStepId] = useUrlState('step');
-  const index = steps.findIndex(({ id }) => id === stepId);
-  useShortcut('j', 'Next step', () => setStepId(steps[index + 1]?.id ?? stepId), { repeat: true });
-  useShortcut('k', 'Previous step', () => setStepId(steps[index - 1]?.id ?? null), { repeat: true });
+  function move(by: number): void {
+    // From the address itself, which quick presses change faster than the page is drawn.
+    const index = steps.findIndex(({ id }) => id === readUrlParam('step'));
+    setStepId(steps[Math.min(index + by, steps.length - 1)]?.id ?? null);
+  }
+  useShortcut('j', 'Next step', () => move(1), { repeat: true });
+  useShortcut('k', 'Previous step', () => move(-1), { repeat: true });
   useShortcut('escape', 'Close the step', () => setStepId(null));
   return { stepId, toggle: (id) => setStepId(id === stepId ? null : id) };
 }
@@ -62,7 +66,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
     </EmptyState>
   );
   const graphAndLog = (
-    <div className="grid h-full grid-cols-1 md:grid-cols-[minmax(0,5fr)_minmax(0,6fr)] md:grid-rows-1">
+    <div className="grid h-full grid-cols-1 md:grid-cols-2 md:grid-rows-1">
       <div className={clsx('relative bg-subtle max-md:border-b md:border-r', !noPlan && 'max-xl:min-h-112')}>
         {noPlan || (
           <div className="absolute inset-0">
@@ -104,7 +108,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
           key={step?.id}
           aria-label={step ? 'Step' : 'Summary'}
           tabIndex={0}
-          className="relative shrink-0 overflow-y-auto -outline-offset-2 max-xl:border-b xl:w-[34%] xl:border-l"
+          className="relative shrink-0 overflow-y-auto -outline-offset-2 max-xl:border-b xl:w-[31%] xl:border-l"
         >
           {step && story ? (
             <StepDetail step={step} story={story} onClose={() => selection.toggle(step.id)} />

@@ -1,4 +1,5 @@
 import { clsx } from 'clsx';
+import { GitBranch } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
 import { formatDuration } from '@/components/ui/format';
 import { StatusIcon } from '@/components/ui/status';
@@ -45,6 +46,8 @@ export function Timeline({
     left: `${place(from) * 100}%`,
     width: `${(place(to) - place(from)) * 100}%`,
   });
+  const planned = explanation.log.find(({ type }) => type === 'plan.made');
+  const planning = { from: start, to: planned ? Date.parse(planned.at) : start };
   const idleMs = folds.reduce((sum, { from, to }) => sum + to - from, 0);
 
   return (
@@ -58,6 +61,16 @@ export function Timeline({
         <span className="text-right">Took</span>
       </div>
       <ul aria-label="Timeline">
+        <li className={clsx(COLUMNS, 'h-10 text-muted')}>
+          <span className="flex items-center gap-2">
+            <GitBranch />
+            Planning
+          </span>
+          <span className="relative h-full">
+            <span style={boxOf(planning)} className="absolute top-3 h-4 min-w-1 rounded-sm bg-line-strong" />
+          </span>
+          <span className="text-right text-xs">{formatDuration(planning.to - start)}</span>
+        </li>
         {run.steps.map((step) => {
           const own = explanation.steps.find(({ id }) => id === step.id)?.spans ?? [];
           const intervals = own.map((span) => ({ span, ...intervalOf(span, end) }));

@@ -15,7 +15,7 @@ export type ListedRun = Outputs['runs']['list']['items'][number];
 
 /** For someone who may not read the request, the plan says what the run was about. */
 export function titleOf({ request, stepNames }: Pick<ListedRun, 'request' | 'stepNames'>): string {
-  return request ?? (stepNames.join(' → ') || 'A private request');
+  return request ?? (stepNames.join(' · ') || 'A private request');
 }
 
 export function OriginBadge({ origin }: { origin: string }): ReactNode {
@@ -23,7 +23,7 @@ export function OriginBadge({ origin }: { origin: string }): ReactNode {
 }
 
 const CELLS = {
-  status: 'w-36 shrink-0 max-md:hidden',
+  status: 'flex w-36 shrink-0 max-md:hidden',
   who: 'w-36 shrink-0 max-xl:hidden',
   figure: 'w-16 shrink-0 text-right whitespace-nowrap max-lg:hidden',
   time: 'w-40 shrink-0 text-right whitespace-nowrap max-md:hidden',
@@ -50,7 +50,7 @@ export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
 }
 
 export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }): ReactNode {
-  const plan = run.request === null ? '' : run.stepNames.join(' → ');
+  const plan = run.request === null ? '' : run.stepNames.join(' · ');
   const note = run.reason && run.reason !== 'answered' ? describeReason(run.reason) : plan;
   return (
     <div

@@ -19,7 +19,7 @@ export interface Destination {
   permission: Permission;
 }
 
-export const GROUPS = ['Work', 'Agents', 'Control'] as const;
+export const GROUPS = ['Work', 'Agents', 'Control', 'You'] as const;
 
 /** The sidebar and the command palette. */
 // prettier-ignore
@@ -32,7 +32,7 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
   { group: 'Control', href: '/operations', label: 'Operations', Icon: Activity, permission: 'stops.manage' },
   { group: 'Control', href: '/oversight', label: 'Oversight', Icon: ScanEye, permission: 'reviews.oversee' },
   { group: 'Control', href: '/evidence', label: 'Evidence', Icon: FileCheck2, permission: 'evidence.export' },
-  { group: 'Control', href: '/settings', label: 'Settings', Icon: Settings, permission: 'self.manage' },
+  { group: 'You', href: '/settings', label: 'Settings', Icon: Settings, permission: 'self.manage' },
 ];
 
 /** The tabs of Settings. */

@@ -16,8 +16,8 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
         <Logo />
       </div>
       {GROUPS.filter((group) => allowed.some((item) => item.group === group)).map((group) => (
-        <div key={group} className="grid gap-px">
-          <p className="px-2 pb-1 text-xs font-medium text-muted">{group}</p>
+        <div key={group} className="grid gap-px last:mt-auto">
+          {group !== 'You' && <p className="px-2 pb-1 text-xs font-medium text-muted">{group}</p>}
           {allowed
             .filter((item) => item.group === group)
             .map((item) => (

@@ -52,7 +52,13 @@ function Value({ value, schema, depth }: { value: unknown; schema: unknown; dept
 
   if (Array.isArray(value)) {
     return (
-      <ul className={value.some(isJsonObject) ? 'grid gap-2.5 *:border-l-2 *:pl-3' : undefined}>
+      <ul
+        className={
+          value.some(isJsonObject)
+            ? 'grid grid-cols-1 gap-2 *:not-first:border-t *:not-first:pt-2'
+            : undefined
+        }
+      >
         {value.map((item, index) => (
           <li key={index}>
             <Value value={item} schema={known?.items} depth={depth + 1} />
@@ -70,9 +76,10 @@ function Value({ value, schema, depth }: { value: unknown; schema: unknown; dept
         .filter((name) => values.has(name))
         .map((name) => {
           const field = fields.find((candidate) => candidate.name === name);
+          const held: unknown = values.get(name);
           return (
-            <Fact key={name} label={field?.label ?? labelOf(name)}>
-              <Value value={values.get(name)} schema={field?.schema} depth={depth + 1} />
+            <Fact key={name} label={field?.label ?? labelOf(name)} stacked={[held].flat().some(isJsonObject)}>
+              <Value value={held} schema={field?.schema} depth={depth + 1} />
             </Fact>
           );
         })}

@@ -59,11 +59,20 @@ export function Facts({ className, children }: { className?: string; children: R
   );
 }
 
-export function Fact({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+/** `stacked` puts the value beneath its label, for one that has fields of its own. */
+export function Fact({
+  label,
+  stacked,
+  children,
+}: {
+  label: ReactNode;
+  stacked?: boolean;
+  children: ReactNode;
+}): ReactNode {
   return (
     <>
-      <dt className="text-muted wrap-break-word">{label}</dt>
-      <dd className="min-w-0 wrap-anywhere">{children}</dd>
+      <dt className={clsx('text-muted wrap-break-word', stacked && 'col-span-2')}>{label}</dt>
+      <dd className={clsx('min-w-0 wrap-anywhere', stacked && 'col-span-2 border-l-2 pl-3')}>{children}</dd>
     </>
   );
 }

@@ -1,6 +1,10 @@
 import { useSearchParams } from 'next/navigation';
 import { useCallback } from 'react';
 
+export function readUrlParam(name: string): string | null {
+  return new URLSearchParams(window.location.search).get(name);
+}
+
 /** Changes several parameters at once, with no trip to the server. Null or '' removes one. */
 export function setUrlParams(
   changes: Record<string, string | null>,
