@@ -11,3 +11,13 @@ export function callDigest(
 ): string {
   return sha256(canonicalJson({ capability: id, key, version, input: inputDigest }));
 }
+
+const contracts = new WeakMap<object, string>();
+
+/** Names one version of a skill's contract. An owner can change a contract without a new agent version. */
+export function contractDigest(capability: Pick<Capability, 'inputSchema' | 'outputSchema'>): string {
+  const { inputSchema: input, outputSchema: output } = capability;
+  const digest = contracts.get(capability) ?? sha256(canonicalJson({ input, output }));
+  contracts.set(capability, digest);
+  return digest;
+}
