@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { companyOf, type Company } from '../../examples/company/company';
 import { demoEndpoints } from '../../examples/company/endpoints';
+import { wantsHistory } from '../../examples/company/history/progress';
+import { startTraffic } from '../../examples/company/history/traffic';
 import { start } from '../main';
 import { loadConfig, type Config } from '../platform/config';
 import { publicUrl } from '../platform/platform';
@@ -35,8 +37,10 @@ function welcome({ signIns, host }: Company): string[] {
 
 export async function demo(): Promise<void> {
   const config = demoConfig();
+  const withTraffic = wantsHistory(config.environment);
   const platform = await start(config, { demo: demoEndpoints });
   closeOnSignal(platform);
   // One write, with the address last: whoever waits for that line has the sign-ins too.
   console.log([...welcome(companyOf(platform)), `Signalbox is ready at ${publicUrl(platform)}`].join('\n'));
+  if (withTraffic) startTraffic(platform);
 }

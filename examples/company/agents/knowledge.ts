@@ -23,7 +23,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
     id: 'knowledge.search',
     name: 'Search the knowledge base',
     description:
-      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, warranty cover, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, support hours, data security and retention, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
+      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, warranty cover, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, support hours, data security and retention, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
     tags: [
       'policy',
       'how-to',
@@ -34,6 +34,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
       'refund policy',
       'return window',
       'warranty',
+      'compensation',
       'password reset',
       'vpn',
       'mfa',
@@ -76,14 +77,14 @@ export const knowledgeSearch: ExampleAgent = {
   skills: [
     searchOf(
       ARTICLES.filter((article) => !article.supersededBy),
-      0.003,
+      0.004,
     ),
   ],
 };
 
 const successors = new Set(ARTICLES.map((article) => article.supersededBy));
 
-/** Its index was last built before the refund policy changed. */
+/** Its index was last built before the policy on late deliveries changed. */
 export const legacyKnowledgeSearch: ExampleAgent = {
   slug: 'knowledge-search-legacy',
   name: 'Knowledge search (legacy)',

@@ -81,15 +81,22 @@ export const ARTICLES: Article[] = [
     'refund money back return window eligible reimburse',
     'Hardware can be refunded in full within 60 days of delivery. Plans are refunded pro rata within 14 days of a renewal. A reviewer approves every refund, and the money reaches the original payment method in 5 business days.',
   ),
+  article(
+    210,
+    40,
+    'Compensation for late deliveries',
+    'compensation compensate goodwill voucher late delayed',
+    'When a delivery is more than 3 days late, offer a voucher for 10% of the order. Shipping fees are returned in full.',
+  ),
   {
     ...article(
       200,
       700,
-      'Refund policy',
-      'refund money back return window eligible reimburse',
-      'Hardware can be refunded within 30 days of delivery, less a 15% restocking fee. Plans are not refunded.',
+      'Compensation for late deliveries',
+      'compensation compensate goodwill voucher late delayed',
+      'When a delivery is late by a day or more, offer $50 in cash, whatever the size of the order.',
     ),
-    supersededBy: 'KB-201',
+    supersededBy: 'KB-210',
   },
   article(
     202,

@@ -44,7 +44,7 @@ export interface Records {
 
 /** The first orders are for people to try things on. Generated traffic refunds only the others. */
 export const RESERVED_ORDERS = 24;
-const ORDER_COUNT = 240;
+export const ORDER_COUNT = 480;
 const PAYMENT_TERM_DAYS = 30;
 
 const SUBJECTS: Record<TicketCategory, string[]> = {

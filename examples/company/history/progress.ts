@@ -3,7 +3,7 @@ import { parseSettings, type Environment } from '../../../server/platform/config
 import type { Platform } from '../../../server/platform/platform';
 import type { Memory } from '../memory';
 
-export const HISTORY_RUNS = 900;
+export const HISTORY_RUNS = 600;
 
 const settingsSchema = z.object({
   SIGNALBOX_DEMO_HISTORY: z.enum(['on', 'off'], 'must be on or off').default('on'),

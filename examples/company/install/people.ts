@@ -21,6 +21,7 @@ export interface Account {
   /** Leads and owners answer for the whole company, so that their dashboards show all of it. */
   inEveryTeam?: boolean;
   readsContent?: boolean;
+  useCaseKeys?: string[];
   /** Makes it an end user, who may reach only this customer's records. */
   customerId?: string;
 }
@@ -60,7 +61,7 @@ export async function installAccount(
   account: Account,
   password?: string,
 ): Promise<string> {
-  const { name, roles, customerId } = account;
+  const { name, roles, customerId, useCaseKeys } = account;
   const email = emailOf(account.key);
   const existing = await platform.db.principal.findUnique({ where: { email } });
   if (existing) return existing.id;
@@ -70,7 +71,7 @@ export async function installAccount(
     const made = await insertPerson(
       tx,
       {
-        ...{ name, email, roles, teamId },
+        ...{ name, email, roles, teamId, useCaseKeys },
         otherTeamIds: account.inEveryTeam ? staffTeamIds(teams).filter((other) => other !== teamId) : [],
         grants: account.readsContent ? ['content.read'] : [],
         attributes: customerId ? { customerId } : {},
@@ -111,4 +112,8 @@ export async function callerFor(platform: Platform, id: string): Promise<Caller>
   const principal = await loadPrincipal(platform.db, id);
   if (!principal) throw new Error('An account of the example company has been disabled.');
   return { platform, principal };
+}
+
+export function adminOf(platform: Platform, { signIns }: { signIns: SignIn[] }): Promise<Caller> {
+  return callerFor(platform, signIns.find(({ key }) => key === 'admin')?.id ?? '');
 }

@@ -2,7 +2,7 @@ import type { Platform } from '../../../server/platform/platform';
 import type { ExampleAgent } from '../agents/agent';
 import { AGENTS } from '../agents/roster';
 import type { Company } from '../company';
-import { callerFor, staffTeamIds } from './people';
+import { adminOf, staffTeamIds } from './people';
 import { withPublicApi } from './public-api';
 
 interface Registered {
@@ -52,7 +52,7 @@ export async function registerAgents(
     return { ...place, ...(registered ? { agentId: registered.agentId } : termsOf(agent, teams)) };
   });
   if (registrations.length > 0) {
-    const admin = await callerFor(platform, signIns.find(({ key }) => key === 'admin')?.id ?? '');
+    const admin = await adminOf(platform, { signIns });
     await withPublicApi(admin, async (rest) => {
       for (const registration of registrations) await rest('POST', '/agents', registration);
     });

@@ -35,6 +35,7 @@ export function rarityAmong(profiles: Profile[]): Rarity {
 }
 
 const GENERAL_WEIGHT = 0.4;
+const TELLING_WEIGHT = 0.9;
 const DETAIL_WEIGHT = 0.7;
 
 export const isSpecific = (token: Token): boolean =>
@@ -54,6 +55,7 @@ function weightOf(token: Token): number {
   if (token.kind === 'code') return 1;
   if (token.kind !== 'word') return token.kind === 'mark' || token.kind === 'number' ? 0 : 0.3;
   if (token.terms.length === 0) return 0;
+  if (token.terms.some(isTelling)) return TELLING_WEIGHT;
   // Scripts without spaces put a whole phrase in one token.
   return isSpecific(token) ? Math.sqrt(token.terms.length) : GENERAL_WEIGHT;
 }
@@ -171,7 +173,11 @@ export function coverageOf(clause: Clause, readings: Reading[]): number {
     const strength = claim(token);
     if (strength === 0) missed += missOf(token, clause, takesAnything);
     const bent = strength > 0 && isBent(token, clause, claim);
-    found += weightOf(token) * Math.min(1, strength + 0.2) * Math.sign(strength) * (bent ? 0.5 : 1);
+    found +=
+      (token.terms.some(isTelling) ? 0.2 : weightOf(token)) *
+      Math.min(1, strength + 0.2) *
+      Math.sign(strength) *
+      (bent ? 0.5 : 1);
     anchored ||= strength >= CLAIM.example && (token.kind === 'code' || isSpecific(token));
   }
   // Words such as "status" and "price" carry a clause only when it has nothing else to say.
