@@ -3,6 +3,7 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
 import { Select } from '@/components/ui/field';
 import { useUrlChoice } from '@/components/ui/use-url-state';
 import type { Series } from '@/server/insights/figures';
@@ -13,7 +14,6 @@ const MEASURES = { calls: 'Calls', workflows: 'Workflows', teams: 'Teams' };
 const UNITS = { day: 'Day', week: 'Week starting', month: 'Month starting' };
 /** Lines differ by pattern as well as colour, which also survives a grey printer. */
 const DASHES = ['', '7 3', '2 3', '10 3 2 3', '4 4', '1 4'];
-const AXIS_TEXT = { fill: 'var(--color-muted)', fontSize: 12 };
 
 const strokeOf = (index: number): { stroke: string; strokeDasharray?: string; strokeWidth: number } => ({
   stroke: `var(--color-chart-${(index % DASHES.length) + 1})`,
@@ -65,47 +65,19 @@ export function UsageChart({
             if (period) router.push(runsHref(period, only && { agentId: only.id }));
           }}
         >
-          <CartesianGrid vertical={false} stroke="var(--color-line)" />
+          <CartesianGrid {...GRID} />
           <XAxis
             dataKey="from"
             tickFormatter={(day: string) => formatDay(day, range.unit === 'month')}
-            tick={AXIS_TEXT}
-            minTickGap={28}
-            stroke="var(--color-line-strong)"
-            label={{
-              value: `${UNITS[range.unit]} (${range.zone})`,
-              position: 'insideBottom',
-              offset: -12,
-              ...AXIS_TEXT,
-            }}
+            {...dayAxis(`${UNITS[range.unit]} (${range.zone})`)}
           />
-          <YAxis
-            allowDecimals={false}
-            tickFormatter={(count: number) => count.toLocaleString('en-US', { notation: 'compact' })}
-            tick={AXIS_TEXT}
-            axisLine={false}
-            tickLine={false}
-            width={52}
-            label={{
-              value: MEASURES[measure],
-              angle: -90,
-              position: 'insideLeft',
-              textAnchor: 'middle',
-              ...AXIS_TEXT,
-            }}
-          />
+          <YAxis {...countAxis(MEASURES[measure])} />
           <Tooltip
-            isAnimationActive={false}
+            {...TOOLTIP}
             labelFormatter={(from) =>
               formatDays(range.periods.find((period) => period.from === from) ?? range)
             }
             cursor={{ stroke: 'var(--color-line-strong)' }}
-            contentStyle={{
-              background: 'var(--color-raised)',
-              borderColor: 'var(--color-line)',
-              borderRadius: 8,
-            }}
-            itemStyle={{ color: 'var(--color-ink)', padding: 0 }}
             itemSorter={({ value }) => -Number(value)}
           />
           {lines.map(({ id, name }, index) => (

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Coffee } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { viewerZone } from '@/components/adoption/range';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -10,11 +11,36 @@ import { textOf } from '@/components/ui/form';
 import { Time } from '@/components/ui/time';
 import { setUrlParams } from '@/components/ui/use-url-state';
 
-/** Tomorrow at nine, as a `datetime-local` box holds it. */
-function tomorrowMorning(): string {
-  const day = new Date();
-  day.setDate(day.getDate() + 1);
-  return `${day.toLocaleDateString('sv')}T09:00`;
+function tomorrowMorning(): Date {
+  const now = new Date();
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1, 9);
+}
+
+export function AwayField({
+  until,
+  optional,
+}: {
+  until: Date | string | null;
+  optional?: boolean;
+}): ReactNode {
+  // Swedish dates are written as this kind of box wants them, in the browser's zone.
+  const local = until ? new Date(until).toLocaleString('sv').slice(0, 16).replace(' ', 'T') : '';
+  return (
+    <Field label="Away until" optional={optional} hint={`In ${viewerZone()} time.`}>
+      <Input
+        type="datetime-local"
+        name="until"
+        required={!optional}
+        max="9999-12-31T23:59"
+        defaultValue={local}
+      />
+    </Field>
+  );
+}
+
+export function awayUntilOf(form: FormData): string | null {
+  const local = textOf(form, 'until');
+  return local ? new Date(local).toISOString() : null;
 }
 
 export function AwayButton(): ReactNode {
@@ -40,17 +66,9 @@ export function AwayButton(): ReactNode {
           submitLabel="Set away"
           mutation={away}
           onClose={() => setOpen(false)}
-          onSubmit={(form) => away.mutate({ until: new Date(textOf(form, 'until')).toISOString() })}
+          onSubmit={(form) => away.mutate({ until: awayUntilOf(form) })}
         >
-          <Field label="Back at" hint={`In ${Intl.DateTimeFormat().resolvedOptions().timeZone} time.`}>
-            <Input
-              type="datetime-local"
-              name="until"
-              required
-              max="9999-12-31T23:59"
-              defaultValue={tomorrowMorning()}
-            />
-          </Field>
+          <AwayField until={tomorrowMorning()} />
         </FormDialog>
       )}
     </>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { formatDuration } from '@/components/ui/format';
 import { Time } from '@/components/ui/time';
-import { OUTCOMES, OUTCOME_OF, REASON_CODES, reviewPath } from '@/server/domain/review';
+import { OUTCOMES, REASON_CODES, reviewPath } from '@/server/domain/review';
 import type { Decision } from './types';
 
 const EXECUTIONS: Record<Decision['execution'], [string, Tone, LucideIcon] | null> = {
@@ -36,9 +36,18 @@ function Result({ decision: { seed, execution } }: { decision: Decision }): Reac
   );
 }
 
-function verbOf({ action }: Decision): string {
-  return action === 'ask' ? 'Asked' : action === 'escalate' ? 'Escalated' : OUTCOMES[OUTCOME_OF[action]];
-}
+export const VERBS: Record<Decision['action'], string> = {
+  approve: OUTCOMES.approved,
+  edit: OUTCOMES.edited,
+  reject: OUTCOMES.rejected,
+  ask: 'Asked the requester',
+  escalate: 'Escalated',
+  happened: OUTCOMES.happened,
+  did_not_happen: OUTCOMES.did_not_happen,
+  answer: OUTCOMES.answered,
+  rerun: OUTCOMES.rerun,
+  close: OUTCOMES.closed,
+};
 
 /** One person's decision, and what came of it. `named` says whose it was. */
 export function DecisionRow({ decision, named }: { decision: Decision; named?: boolean }): ReactNode {
@@ -66,7 +75,7 @@ export function DecisionRow({ decision, named }: { decision: Decision; named?: b
         <p className="truncate text-xs text-muted">{preview || queueName}</p>
       </div>
       <div className="min-w-0">
-        <p>{verbOf(decision)}</p>
+        <p>{VERBS[decision.action]}</p>
         <p className="text-xs text-muted wrap-anywhere">{details.filter(Boolean).join(' · ')}</p>
       </div>
       <div className="flex">

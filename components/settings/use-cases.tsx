@@ -1,33 +1,24 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { Download, Plus, Upload } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { TierBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
-import { saveFile } from '@/components/ui/save-file';
 import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
+import { ExportYaml, ImportYaml } from '@/components/ui/yaml-buttons';
 import { useCaseSchema } from '@/server/domain/use-case';
 import { PRIORITIES, UseCaseDialog } from './use-case-dialog';
-import { MAX_YAML_BYTES, fromYaml, toYaml, type KeyedUseCase } from './use-case-yaml';
+import { useCaseFileSchema, type KeyedUseCase } from './use-case-yaml';
 
 export function UseCases(): ReactNode {
   const useCases = useQuery(trpc.policy.useCases.queryOptions());
   const [draft, setDraft] = useState<KeyedUseCase | null>(null);
-  const picker = useRef<HTMLInputElement>(null);
-  // An import fills the form, so that nothing is saved unseen.
-  const importing = useMutation({
-    async mutationFn(file: File) {
-      if (file.size > MAX_YAML_BYTES) throw new Error(`${file.name} is over the limit of 100 kB.`);
-      return fromYaml(await file.text());
-    },
-    onSuccess: setDraft,
-  });
   return (
     <Card
       flush
@@ -35,19 +26,7 @@ export function UseCases(): ReactNode {
       description="The limits of one kind of work. Runs under way keep the version that they started with."
       actions={
         <>
-          <input
-            ref={picker}
-            hidden
-            type="file"
-            accept=".yaml,.yml,.json"
-            onChange={({ target }) => {
-              if (target.files?.[0]) importing.mutate(target.files[0]);
-              target.value = '';
-            }}
-          />
-          <Button icon={<Upload />} onClick={() => picker.current?.click()}>
-            Import YAML
-          </Button>
+          <ImportYaml schema={useCaseFileSchema} onImport={setDraft} />
           <Button
             variant="primary"
             icon={<Plus />}
@@ -98,12 +77,12 @@ export function UseCases(): ReactNode {
                 hideHeader: true,
                 cell: (useCase) => (
                   <div className="flex justify-end gap-1">
-                    <Button
+                    <ExportYaml
                       variant="ghost"
                       size="sm"
-                      icon={<Download />}
                       aria-label={`Export ${useCase.name} as YAML`}
-                      onClick={() => saveFile(`${useCase.key}.yaml`, toYaml(useCase), 'application/yaml')}
+                      fileName={useCase.key}
+                      content={useCaseFileSchema.parse(useCase)}
                     />
                     <Button size="sm" aria-label={`Edit ${useCase.name}`} onClick={() => setDraft(useCase)}>
                       Edit

@@ -38,10 +38,13 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
 /** The tabs of Settings. */
 export const SETTINGS: Destination[] = [
   { href: '/settings', label: 'Account', permission: 'self.manage' },
+  { href: '/settings/notices', label: 'Notices', permission: 'self.manage' },
   { href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
   { href: '/settings/people', label: 'People', permission: 'access.manage' },
   { href: '/settings/teams', label: 'Teams', permission: 'access.manage' },
   { href: '/settings/use-cases', label: 'Use cases', permission: 'policy.manage' },
+  { href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
+  { href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },
 ];
 
 export function isWithin(pathname: string, { href }: Destination): boolean {

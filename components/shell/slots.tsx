@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { ModelWarning } from '@/components/catalog/search-status';
+import { NoticeBell } from '@/components/notices/bell';
 
 /** What features add to the right of the header, on every page. */
 export function HeaderSlot(): ReactNode {
-  return null;
+  return <NoticeBell />;
 }
 
 /** What features say above every page, such as a `Callout` about the whole installation. */

@@ -5,6 +5,7 @@ import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
+import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { parseInput } from './errors';
 import { byId } from './trpc';
 
@@ -30,6 +31,12 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'A run’s events and their manifest, as a zip',
     contentType: 'application/zip',
     get: (caller, input) => exportRun(caller, parseInput(byId, input).id),
+  },
+  {
+    path: '/oversight/export',
+    summary: 'One table of the Oversight screen, as CSV. Takes table, from, to, zone and queueKey.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportOversight(caller, parseInput(oversightExportSchema, input)),
   },
   {
     path: '/feedback/export',

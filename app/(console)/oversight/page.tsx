@@ -1,0 +1,3 @@
+export { Oversight as default } from '@/components/oversight/oversight';
+
+export const metadata = { title: 'Oversight' };

@@ -1,0 +1,3 @@
+export { NoticeSettings as default } from '@/components/notices/settings';
+
+export const metadata = { title: 'Notices' };

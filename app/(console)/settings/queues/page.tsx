@@ -1,0 +1,3 @@
+export { Queues as default } from '@/components/review-settings/queues';
+
+export const metadata = { title: 'Queues' };

@@ -1,0 +1,3 @@
+export { Rules as default } from '@/components/review-settings/rules';
+
+export const metadata = { title: 'Review rules' };

@@ -1,0 +1,127 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Check, Wrench } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
+import { useCan } from '@/components/client/viewer';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { DownloadButton } from '@/components/ui/download-button';
+import { formatCount } from '@/components/ui/format';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { REASON_CODES } from '@/server/domain/review';
+import { CsvButton } from './scope';
+
+const EXPORT = '/api/v1/feedback/export';
+
+export function Backlog(): ReactNode {
+  const backlog = useQuery(trpc.oversight.backlog.queryOptions());
+  const resolve = useMutation(trpc.oversight.resolveBacklog.mutationOptions());
+  const mayResolve = useCan('queues.manage');
+  return (
+    <Card
+      flush
+      title="What reviewers had to correct"
+      description="Each edit and rejection is a labelled case, grouped here by agent and reason."
+      actions={
+        <>
+          <CsvButton table="backlog" />
+          <DownloadButton href={EXPORT}>Evaluation set (JSONL)</DownloadButton>
+        </>
+      }
+    >
+      <Loaded query={backlog}>
+        {({ items }) => (
+          <Table
+            label="Improvement backlog"
+            rows={items}
+            rowKey={({ agentId, reason }) => `${agentId} ${reason}`}
+            empty={
+              <EmptyState icon={<Wrench />} title="Nothing to improve yet">
+                Cases appear here when a reviewer edits or rejects a proposal.
+              </EmptyState>
+            }
+            columns={[
+              {
+                header: 'Reason and agent',
+                className: 'min-w-44',
+                cell: ({ reason, agentId, agentName, skillNames }) => (
+                  <>
+                    <p className="font-medium">{REASON_CODES[reason]}</p>
+                    <p className="text-xs text-muted wrap-anywhere">
+                      <Link href={`/catalog/${agentId}`} prefetch={false} className="link">
+                        {agentName}
+                      </Link>{' '}
+                      · {skillNames.join(', ')}
+                    </p>
+                  </>
+                ),
+              },
+              {
+                header: 'Open',
+                numeric: true,
+                cell: ({ open }) => <span className="font-medium">{formatCount(open)}</span>,
+              },
+              {
+                header: 'Edited',
+                numeric: true,
+                className: 'max-md:hidden',
+                cell: ({ edited }) => formatCount(edited),
+              },
+              {
+                header: 'Rejected',
+                numeric: true,
+                className: 'max-md:hidden',
+                cell: ({ rejected }) => formatCount(rejected),
+              },
+              {
+                header: 'Latest',
+                numeric: true,
+                className: 'max-md:hidden',
+                cell: ({ lastAt }) => <Time at={lastAt} relative />,
+              },
+              {
+                header: 'Actions',
+                hideHeader: true,
+                cell: ({ agentId, agentName, reason, open }) => (
+                  <div className="flex flex-wrap items-center justify-end gap-1">
+                    <DownloadButton
+                      variant="ghost"
+                      size="sm"
+                      aria-label={`JSONL of ${agentName}: ${REASON_CODES[reason]}`}
+                      href={`${EXPORT}?${new URLSearchParams({ agentId, reason })}`}
+                    >
+                      JSONL
+                    </DownloadButton>
+                    {open === 0 ? (
+                      <Badge tone="ok" icon={<Check />}>
+                        Dealt with
+                      </Badge>
+                    ) : (
+                      mayResolve && (
+                        <Button
+                          size="sm"
+                          busy={
+                            resolve.isPending &&
+                            resolve.variables.agentId === agentId &&
+                            resolve.variables.reason === reason
+                          }
+                          onClick={() => resolve.mutate({ agentId, reason })}
+                        >
+                          Mark dealt with
+                        </Button>
+                      )
+                    )}
+                  </div>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
