@@ -93,9 +93,11 @@ async function carryOut(before: Work, choice: Choice): Promise<{ result: Verdict
   const approves = (choice.action === 'approve' || choice.action === 'edit') && kind !== 'sample';
   const approverIds = approves ? await quorum(work) : [];
   if (!approverIds) {
+    // A lead has now spoken, and a queue with one lead could otherwise never find the second approver.
+    const placed = await tx.db.review.update({ where: { id }, data: { escalated: false } });
     // Whoever voted before the edit, or works the queue that it moved to, has to be told.
     if (choice.action === 'edit') {
-      const others = ableToWork(await loadStaff(tx.db), queues, { ...review, passedIds: [member.id] });
+      const others = ableToWork(await loadStaff(tx.db), queues, placed);
       await announce(tx, queues, review, 'opened', idsOf(others));
     }
     return { result: { id, outcome: null, seed: null }, event: voted };

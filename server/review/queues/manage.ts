@@ -8,10 +8,13 @@ import { can } from '../../domain/roles';
 import { lockName } from '../../platform/transaction';
 import { latestRelease, readConfiguration, saveConfiguration } from '../../policy/configuration';
 import { configurationKeySchema } from '../../policy/use-cases';
+import { lockReview } from '../lock';
+import { present } from '../present';
 import { REVIEW_RULES } from '../rules/configuration';
 import { HORIZON_DAYS } from '../sla/clock';
 import { scheduleOf } from '../sla/schedule';
 import { loadStaff } from '../staff';
+import { withdrawSeedOver } from '../withdraw';
 import { QUEUES, currentQueues, readQueues, type Queues } from './configuration';
 
 export const keyedQueueSchema = queueSchema.extend({ key: configurationKeySchema });
@@ -80,6 +83,21 @@ async function demandSound(tx: CommandTx, queue: Queue): Promise<void> {
   }
 }
 
+/** With seeding off, runs are no longer sealed from reviewers, so a seed that stayed could be told apart. */
+async function removeSeeds(tx: CommandTx, queueKey: string): Promise<void> {
+  const queues = await readQueues(tx.db);
+  const held = await tx.db.review.findMany({
+    where: { queueKey, closedAt: null, state: 'held' },
+    select: { id: true },
+  });
+  for (const { id } of held) {
+    const { review } = await lockReview(tx, id);
+    if (review.state !== 'held') continue;
+    await withdrawSeedOver(tx, id);
+    await present(tx, queues, review);
+  }
+}
+
 /** Saves the next version of a queue. Items that are open keep the clock that they were given. */
 export function saveQueue(
   caller: Caller,
@@ -93,7 +111,9 @@ export function saveQueue(
     if (!can(principal, 'policy.manage')) await demandWithinTeams(tx, principal, before, body);
     await demandSound(tx, body);
     tx.hint('reviews');
-    return saveConfiguration(tx, QUEUES, { key, body, authorId: principal.id });
+    const saved = await saveConfiguration(tx, QUEUES, { key, body, authorId: principal.id });
+    if (body.seedRate === 0) await removeSeeds(tx, key);
+    return saved;
   });
 }
 

@@ -13,9 +13,12 @@ import { faultSchema, noteSchema } from '../../domain/review';
 import { can } from '../../domain/roles';
 import { readPayloads, storePayload } from '../../evidence/payloads';
 import type { Db } from '../../platform/database';
+import type { Platform } from '../../platform/platform';
 import { ownerOf } from '../eligibility';
 import { currentQueues, readQueues } from '../queues/configuration';
 import { demandQueue } from '../queues/manage';
+import { readSnapshots } from '../snapshot';
+import { idsOf } from '../staff';
 import { writtenCaseSchema } from './material';
 
 const contentSchema = z.object({
@@ -53,6 +56,8 @@ export const seedCaseSchema = z.object({
   /** How often it has been decided, and how often rightly. */
   decided: z.int(),
   correct: z.int(),
+  /** Why it cannot stand in for proposals like the latest one of its skill; null when it can. */
+  problem: z.string().nullable(),
   /** Only for its author: anyone else who read it would know it in the queue. */
   content: contentSchema.nullable(),
 });
@@ -146,6 +151,33 @@ export function retireSeedCase(caller: Caller, id: string): Promise<{ id: string
   });
 }
 
+/** The steps of evidence on the queue's latest closed proposal of a skill, if it has had one. */
+async function usualSteps(
+  { db, keys }: Platform,
+  queueKey: string,
+  key: string,
+): Promise<string[] | undefined> {
+  const skills = await db.capability.findMany({ where: { key }, select: { id: true } });
+  const latest = await db.review.findFirst({
+    where: {
+      queueKey,
+      capabilityId: { in: idsOf(skills) },
+      closedAt: { not: null },
+      kind: 'approval',
+      coversId: null,
+    },
+    orderBy: { closedAt: 'desc' },
+  });
+  const [snapshot] = (await readSnapshots(db, keys, latest ? [latest] : [])).values();
+  return snapshot?.call?.basis.map((step) => step.skillName);
+}
+
+function mismatch(steps: string[]): string {
+  const needs =
+    steps.length === 0 ? 'no evidence' : `one piece of evidence for each of these steps: ${steps.join(', ')}`;
+  return `It would stand out, so it is not being used. Real proposals of this skill show ${needs}.`;
+}
+
 export async function listSeedCases(
   caller: Caller,
   queueKey: string,
@@ -154,12 +186,14 @@ export async function listSeedCases(
   const { db, keys } = caller.platform;
   demandQueue(caller.principal, await currentQueues(caller.platform), queueKey);
   const rows = await db.seedCase.findMany({ where: { queueKey, retiredAt: null }, orderBy: { id: 'desc' } });
-  const own = rows.filter((row) => row.authorId === ownerOf(caller.principal));
   const contents = await readPayloads(
     db,
     keys,
-    own.map((row) => row.payloadId),
+    rows.map((row) => row.payloadId),
   );
+  const steps = new Map<string, string[] | undefined>();
+  for (const skillKey of new Set(rows.map((row) => row.skillKey)))
+    steps.set(skillKey, await usualSteps(caller.platform, queueKey, skillKey));
   const names = await principalNames(
     db,
     rows.map((row) => row.authorId),
@@ -174,15 +208,18 @@ export async function listSeedCases(
     const count = (correct: boolean): number =>
       uses.find((use) => use.seedCaseId === row.id && use.correct === correct)?._count ?? 0;
     const content = writtenCaseSchema.safeParse(contents.get(row.payloadId)).data;
+    const usual = steps.get(row.skillKey);
     return seedCaseSchema.parse({
       ...row,
+      problem: usual && usual.length !== content?.basis.length ? mismatch(usual) : null,
       authorName: names.get(row.authorId) ?? '',
       createdAt: row.createdAt.toISOString(),
       decided: count(true) + count(false),
       correct: count(true),
-      content: content
-        ? { ...content, args: content.input.data, evidence: content.basis.map(({ result }) => result) }
-        : null,
+      content:
+        content && row.authorId === ownerOf(caller.principal)
+          ? { ...content, args: content.input.data, evidence: content.basis.map(({ result }) => result) }
+          : null,
     });
   });
 }

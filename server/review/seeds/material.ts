@@ -44,6 +44,7 @@ export function vocabularyOf({ capability }: SnapshotCall): string {
   return [capability.name, capability.description, capability.agentName, ...capability.tags].join(' ');
 }
 
+/** A case is used only where it has as many steps of evidence as the real item, which the run's graph shows. */
 async function* written(tx: Tx, { review, call, faulty, random }: Need): AsyncGenerator<Material> {
   const cases = await tx.db.seedCase.findMany({
     where: {
@@ -55,7 +56,7 @@ async function* written(tx: Tx, { review, call, faulty, random }: Need): AsyncGe
   });
   for (const { id, fault, payloadId } of shuffled(cases, random).slice(0, TRIES)) {
     const found = await readPayload(tx.db, tx.platform.keys, payloadId, writtenCaseSchema);
-    if (!found) continue;
+    if (!found || found.basis.length !== call.basis.length) continue;
     // Its names and numbers change with each use. The explanation goes through too, so it still matches.
     const told = { ...found, requestText: `${found.requestText}\0${found.explanation}` };
     const story = scrub(

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { gate } from '../../domain/gate';
 import { quoteOf } from '../../domain/money';
+import type { StepResult } from '../../domain/result';
 import type { Review } from '../../platform/generated/client';
 import type { Tx } from '../../platform/transaction';
 import { recordBySystem } from '../close';
@@ -15,6 +16,8 @@ import { materialFor, type Material } from './material';
 /** An item this close to its warning is never made to wait behind a seed. */
 const MIN_SLACK_MS = 5 * 60_000;
 
+const NO_RESULT: StepResult = { text: '', data: null, status: 'success', sources: [] };
+
 /** The real item's snapshot with the seed's story in it, and with nothing that a run could use. */
 function disguise(
   real: Snapshot,
@@ -23,14 +26,10 @@ function disguise(
   openedAt: Date,
   random: Random,
 ): Snapshot {
-  const basis = story.basis.map((step, index) => {
-    const own = call.basis[index];
-    return {
-      skillName: step.skillName || (own?.skillName ?? 'Lookup'),
-      agentName: own?.agentName ?? (step.agentName || call.capability.agentName),
-      result: { ...step.result, confidence: own?.result.confidence },
-    };
-  });
+  const basis = call.basis.map((own, index) => ({
+    ...own,
+    result: { ...(story.basis[index]?.result ?? NO_RESULT), confidence: own.result.confidence },
+  }));
   const earlierAt = new Date(openedAt.getTime() - (0.5 + random() * 70) * 3600_000).toISOString();
   return {
     ...real,
