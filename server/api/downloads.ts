@@ -42,7 +42,7 @@ export const DOWNLOADS: DownloadRoute[] = [
     path: '/feedback/export',
     summary:
       'Reviewers’ edits and rejections as labelled cases, in JSONL. Takes agentId, reason and queueKey.',
-    contentType: 'application/jsonl',
+    contentType: 'application/x-ndjson',
     get: (caller, input) => exportFeedback(caller, parseInput(feedbackQuerySchema, input)),
   },
   {

@@ -73,7 +73,8 @@ export async function claimNext(
   { skipIds, ...filter }: z.infer<typeof nextSchema>,
 ): Promise<{ item: ReviewItem | null }> {
   const [member, queues] = await standingOf(caller);
-  const where = Prisma.sql`${filterSql(filter)} AND NOT r."awaitingReply" AND r.id <> ALL(${skipIds}::uuid[])`;
+  const where = Prisma.sql`${filterSql(filter)} AND NOT r."awaitingReply" AND r.id <> ALL(${skipIds}::uuid[])
+    AND (SELECT TRUE FROM "Payload" WHERE id = r."snapshotId")`;
   const leased = await lease(caller, member, queues, { where, wait: false });
   return { item: leased && (await getReview(caller, leased.id)) };
 }

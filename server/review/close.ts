@@ -16,6 +16,14 @@ export async function recordBySystem(tx: Tx, reviewId: string, draft: EventDraft
   return { stream, seq };
 }
 
+/** Erasing a run's content must also find what its reviewers saw and wrote. */
+async function tiePayloads(tx: Tx, reviewId: string, runId: string): Promise<void> {
+  await tx.db.$executeRaw`
+    UPDATE "Payload" SET "runId" = ${runId}::uuid WHERE id = ANY(ARRAY(
+      SELECT (value ->> 'id')::uuid FROM "Event", json_each(body -> 'payloads') WHERE stream = ${reviewStream(reviewId)}
+      UNION SELECT "payloadId" FROM "FeedbackCase" WHERE "reviewId" = ${reviewId}::uuid))`;
+}
+
 type Ending = { state: 'decided' | 'expired' | 'withdrawn' } & Partial<
   Pick<Review, 'outcome' | 'reasonCode' | 'noteId'>
 >;
@@ -28,7 +36,7 @@ export async function closeReview(
 ): Promise<Review> {
   const { review, wait } = locked;
   const runId = await runIdOf(tx, locked);
-  if (runId) await tx.db.payload.updateMany({ where: { id: review.snapshotId }, data: { runId } });
+  if (runId) await tiePayloads(tx, review.id, runId);
   await retractNotices(tx, reviewPath(review.id));
   tx.hint('reviews');
   return tx.db.review.update({

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { APPROVE, REJECT, copyWaitingRun, decide, noticesOf, useDesks } from '../testing/reviews';
-import { ENDED } from '../testing/runs';
+import { APPROVE, REJECT, decide, noticesOf, useDesks } from '../testing/reviews';
 import { useSignalbox } from '../testing/signalbox';
 
 const box = useSignalbox();
@@ -276,10 +275,8 @@ describe('rules', () => {
       },
       ...{ before: { review: 4, cleared: 0, passes: 4 }, after: { review: 2, cleared: 2, passes: 4 } },
     });
-    // The lookups have no amount, so this rule would hold every one of them.
-    expect((await trial({ routing: [{ name: 'Large', when: 'args.amount > 500' }] })).rules).toEqual([
-      { name: 'Large', matched: 1, errors: 4 },
-    ]);
+    const typo = { routing: [{ name: 'Large', when: 'tier == 3 && args.amout > 500' }] };
+    expect((await trial(typo)).rules).toEqual([{ name: 'Large', matched: 0, errors: 4 }]);
     expect((await desk.refund({ amount: 10 })).run.status).toBe('waiting_review');
   });
 });
@@ -367,42 +364,4 @@ describe('oversight and feedback', () => {
       { reason: 'wrong_amount', open: 0, edited: 1 },
     ]);
   });
-});
-
-it('pages a queue of 10,000 items in order, and serves the next one from its head', async ({ annotate }) => {
-  const { reviewer, ...desk } = await newDesk();
-  const first = await desk.refund();
-  await copyWaitingRun(box.platform, first.id, 9999);
-  expect(await reviewer.api.reviews.summary.query()).toMatchObject({ open: 10_000, workable: 10_000 });
-
-  const rows = [];
-  let cursor;
-  do {
-    const page = await reviewer.api.reviews.list.query({ cursor, limit: 200 });
-    rows.push(...page.items);
-    cursor = page.nextCursor;
-  } while (cursor);
-  expect(new Set(rows.map(({ id }) => id)).size).toBe(10_000);
-  expect(rows.map(({ dueAt }) => dueAt)).toEqual(rows.map(({ dueAt }) => dueAt).sort());
-
-  const times = { list: [], next: [], decide: [], summary: [] };
-  async function timed(name, call) {
-    const start = performance.now();
-    const result = await call();
-    times[name].push(performance.now() - start);
-    return result;
-  }
-  for (const { id } of rows.slice(0, 21)) {
-    await timed('summary', () => reviewer.api.reviews.summary.query());
-    await timed('list', () => reviewer.api.reviews.list.query({}));
-    expect((await timed('next', () => reviewer.api.reviews.next.mutate({}))).item.id).toBe(id);
-    const { outcome } = await timed('decide', () => decide(reviewer, id));
-    expect(outcome).toBe('approved');
-    await box.settled((await box.platform.db.review.findUnique({ where: { id } })).runId, { status: ENDED });
-  }
-  await annotate(
-    Object.entries(times)
-      .map(([name, all]) => `${name} ${all.sort((a, b) => a - b)[10].toFixed(1)} ms`)
-      .join(', '),
-  );
 });

@@ -21,8 +21,8 @@ export interface Material {
   fault: Fault | null;
   explanation: string;
   seedCaseId?: string;
-  /** The proposal that it was derived from. Erasing that one's case erases the seed too. */
-  origin?: Pick<Review, 'caseId' | 'requesterId'>;
+  /** The proposal that it was derived from. Erasing that one erases the seed too. */
+  origin?: Pick<Review, 'caseId' | 'requesterId' | 'runId'>;
 }
 
 interface Need {
@@ -87,7 +87,7 @@ async function* derived(tx: Tx, { review, call, faulty, random }: Need): AsyncGe
       outcome: 'approved',
       coversId: null,
     },
-    select: { snapshotId: true, caseId: true, requesterId: true },
+    select: { snapshotId: true, caseId: true, requesterId: true, runId: true },
     orderBy: { closedAt: 'desc' },
     take: RECENT,
   });

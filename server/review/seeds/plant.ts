@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { gate } from '../../domain/gate';
 import { quoteOf } from '../../domain/money';
 import type { StepResult } from '../../domain/result';
+import { readPayload, storePayload, type PayloadScope } from '../../evidence/payloads';
 import type { Review } from '../../platform/generated/client';
 import type { Tx } from '../../platform/transaction';
 import { recordBySystem } from '../close';
@@ -9,7 +10,7 @@ import { queueOf, type Queues } from '../queues/configuration';
 import { readRules } from '../rules/configuration';
 import { route } from '../rules/route';
 import { armed } from '../sla/schedule';
-import { readSnapshot, storeFor, type Snapshot, type SnapshotCall } from '../snapshot';
+import { snapshotSchema, type Snapshot, type SnapshotCall } from '../snapshot';
 import { drawSeed, type Random } from './draw';
 import { materialFor, type Material } from './material';
 
@@ -53,9 +54,9 @@ export async function plantSeed(
   if (review.kind !== 'approval' || review.warnAt.getTime() - tx.now.getTime() < MIN_SLACK_MS) return null;
   const drawn = drawSeed(queueOf(queues, review.queueKey).body.seedRate, random);
   if (drawn === 'real') return null;
-  const real = await readSnapshot(tx.db, tx.platform.keys, review);
+  const real = await readPayload(tx.db, tx.platform.keys, review.snapshotId, snapshotSchema);
+  if (!real?.call) return null;
   const { call, envelope, requester: principal } = real;
-  if (!call) return null;
   const { capability, confidence } = call;
   const rules = await readRules(tx.db, envelope.useCaseKey, real.release);
   const routeOf = ({ input }: Pick<SnapshotCall, 'input'>): string =>
@@ -70,9 +71,15 @@ export async function plantSeed(
     });
     if (verdict === 'refuse' || routeOf(material.story) !== routeOf(call)) continue;
 
-    const owner = { ...(material.origin ?? review), runId: null };
-    const shown = await storeFor(tx, owner, disguise(real, call, material, review.openedAt, random));
-    const explanation = await storeFor(tx, owner, { text: material.explanation });
+    const { caseId, runId, requesterId } = material.origin ?? review;
+    const scope: PayloadScope = {
+      retention: 'action',
+      caseId,
+      runId,
+      subjects: [requesterId, review.requesterId],
+    };
+    const shown = await storePayload(tx, disguise(real, call, material, review.openedAt, random), scope);
+    const explanation = await storePayload(tx, { text: material.explanation }, scope);
     const seed = await tx.db.review.create({
       data: {
         ...review,

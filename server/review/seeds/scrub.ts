@@ -21,6 +21,8 @@ const ADDRESSED = new RegExp(
   `\\b(?:Mrs?|Ms|Dr|Dear|Hi|Hello|[Cc]ustomer|from|for|to)\\.? (${CAPITALISED.source})`,
   'gu',
 );
+const STREET =
+  /\b(\d{1,5}) ((?:\p{Lu}\p{Ll}+ ){1,3})(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Court|Place)\b/gu;
 const ORDINARY =
   `the a an please hi hello dear mr mrs ms dr street road avenue lane inc ltd llc gmbh january february
   march april may june july august september october november december monday tuesday wednesday thursday friday
@@ -125,6 +127,9 @@ function replacementsFor(
   for (const [code] of [...prose.matchAll(CODE), ...prose.matchAll(LONG_NUMBER)]) {
     if (!sources.some(({ id }) => id === code))
       replace(code.replace('#', ''), () => lookalike(code.replace('#', ''), random));
+  }
+  for (const [, house = '', street = ''] of prose.matchAll(STREET)) {
+    replace(`${house} ${street.trim()}`, () => `${lookalike(house, random)} ${pick(FAMILY_NAMES, random)}`);
   }
   for (const [run] of prose.matchAll(FULL_NAME)) if (unusual(run).length > 1) rename(unusual(run));
   for (const [, word = ''] of prose.matchAll(ADDRESSED)) rename(unusual(word));

@@ -1,7 +1,8 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import { transaction } from '../../platform/transaction';
 import { APPROVE, REJECT, decide, noticesOf, passTime, useDesks } from '../../testing/reviews';
 import { useSignalbox } from '../../testing/signalbox';
+import { closeErased } from '../erased';
 import { present } from '../present';
 import { readQueues } from '../queues/configuration';
 import { MIN_PAST_PROPOSALS } from './material';
@@ -51,7 +52,8 @@ async function seededDesk(queue = {}) {
 
 describe('a derived seed', () => {
   let desk;
-  beforeAll(async () => void (desk = await seededDesk()));
+  // Setting it up polls, which only a test may do.
+  beforeEach(async () => void (desk ??= await seededDesk()));
 
   it('cannot be told from a real item, even by an admin who may read every run', async () => {
     const admin = await desk.person(['admin', 'auditor', 'lead'], { grants: ['content.read'] });
@@ -203,6 +205,20 @@ describe('a derived seed', () => {
     const seed = await cover(id);
     const listed = (await desk.listed(desk.lead)).map((row) => row.id);
     expect([listed.includes(id), listed.includes(seed.id)]).toEqual([true, false]);
+  });
+
+  it('is erased with the run that it came from, and then leaves the queue', async () => {
+    const seed = await cover((await desk.refund()).id);
+    const { runId } = await db().payload.findUnique({ where: { id: seed.snapshotId } });
+    expect(await db().review.findFirst({ where: { runId } })).toMatchObject({ outcome: 'approved' });
+    await db().payload.deleteMany({ where: { runId } });
+    await closeErased(box.platform);
+    expect((await db().review.findUnique({ where: { id: seed.id } })).state).toBe('withdrawn');
+    expect(
+      await db().review.count({
+        where: { state: 'open', OR: [{ id: seed.coversId }, { coversId: seed.coversId }] },
+      }),
+    ).toBe(1);
   });
 
   it('goes when seeding is switched off', async () => {

@@ -15,7 +15,7 @@ import { alarmsSchema, armed, type Alarm } from './schedule';
 const BATCH = 100;
 
 /** Time never approves: the run is told only that its wait is over. */
-async function expire(tx: Tx, queues: Queues, locked: Locked): Promise<void> {
+export async function expire(tx: Tx, queues: Queues, locked: Locked): Promise<void> {
   const { review, wait } = locked;
   const { runId } = await closeReview(tx, locked, { state: 'expired' });
   const cause = await recordBySystem(tx, review.id, { type: 'review.expired', runId: runId ?? undefined });
