@@ -903,6 +903,9 @@ CREATE UNIQUE INDEX "FeedbackCase_payloadId_key" ON "FeedbackCase"("payloadId");
 CREATE INDEX "FeedbackCase_agentId_reasonCode_idx" ON "FeedbackCase"("agentId", "reasonCode");
 
 -- CreateIndex
+CREATE INDEX "FeedbackCase_reviewId_idx" ON "FeedbackCase"("reviewId");
+
+-- CreateIndex
 CREATE INDEX "UnreviewedAction_caseId_idx" ON "UnreviewedAction"("caseId");
 
 -- CreateIndex
