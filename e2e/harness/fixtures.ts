@@ -1,5 +1,6 @@
 import { test as base, expect, type Page } from '@playwright/test';
 import { install, type Installation } from './installation';
+import { connection } from './steps';
 
 export { expect };
 export { expectAccessible, expectFitsPhone } from './accessibility';
@@ -55,7 +56,7 @@ export const test = base.extend<Fixtures, { demo: Installation }>({
         await fillSignIn(page, email, password);
       }
       // The stream opens once the page's scripts are running.
-      await expect(page.getByRole('status', { name: 'Connection' })).toHaveText('Live');
+      await expect(connection(page)).toHaveText('Live');
       sessions.set(account, await context.storageState());
       return page;
     });

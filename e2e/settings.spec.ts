@@ -1,0 +1,70 @@
+import { restClient } from '../server/testing/rest';
+import { expect, expectAccessible, fillSignIn, test } from './harness/fixtures';
+import { ask, connection, goTo } from './harness/steps';
+
+test('an admin adds a person, whose key works until it is revoked', async ({ signIn, demo, page: other }) => {
+  const page = await signIn('admin');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('people');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Add person' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('<b>Rae</b>');
+  await dialog.getByLabel('Email').fill('admin@example.com');
+  await dialog.getByLabel('First password').fill('another long password');
+  await dialog.getByRole('button', { name: 'Add person' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('already has that e-mail address');
+  await expectAccessible(page);
+  await dialog.getByLabel('Email').fill('rae@example.com');
+  await dialog.getByRole('button', { name: 'Add person' }).click();
+  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Requester');
+
+  await other.goto(`${demo.url}/settings/keys`);
+  await fillSignIn(other, 'rae@example.com', 'not the password');
+  await expect(other.getByRole('main').getByRole('alert')).toContainText('do not match');
+  await fillSignIn(other, 'rae@example.com', 'another long password');
+  await expect(connection(other)).toHaveText('Live');
+
+  await other.getByRole('button', { name: 'New key' }).click();
+  await other.getByRole('dialog').getByLabel('Name').fill('Script');
+  await other.getByRole('dialog').getByRole('button', { name: 'Create key' }).click();
+  const rest = restClient(demo.url, {
+    authorization: `Bearer ${await other.getByRole('dialog').getByText(/^sbx_/).innerText()}`,
+  });
+  expect((await rest('GET', '/me')).body.roles).toEqual(['requester']);
+  await other.keyboard.press('Escape');
+  await other.getByRole('button', { name: 'Revoke Script' }).click();
+  await other.getByRole('dialog').getByRole('button', { name: 'Revoke key' }).click();
+  await expect(other.getByText('No keys yet')).toBeVisible();
+  expect((await rest('GET', '/me')).status).toBe(401);
+
+  await other.goto(`${demo.url}/settings/people`);
+  await expect(other.getByText('Your role does not include this page')).toBeVisible();
+  await expect(connection(other)).toHaveText('Live');
+  const cookies = await other.context().cookies();
+  await other.getByRole('button', { name: /^Account/ }).click();
+  await other.getByRole('menuitem', { name: 'Sign out' }).click();
+  await expect(other.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+  // The session has ended on the server, and not only in this browser.
+  await other.context().addCookies(cookies);
+  expect((await other.request.get(`${demo.url}/api/v1/me`)).status()).toBe(401);
+});
+
+test('a new use case binds the runs that pick it', async ({ signIn }) => {
+  const page = await signIn('admin', '/settings/use-cases');
+  await page.getByRole('button', { name: 'New use case' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('Read only');
+  await dialog.getByLabel('Key').fill('read-only');
+  await dialog.getByLabel('Highest tier', { exact: true }).selectOption('1');
+  await dialog.getByLabel('Budget per run').fill('0.25');
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Create use case' }).click();
+  await expect(page.getByRole('row', { name: 'Read only' })).toContainText('$0.25');
+
+  await goTo(page, 'Ask');
+  await page.getByLabel('Use case').selectOption('read-only');
+  await ask(page, 'Refund $5 on order ORD-1021');
+  await expect(page.getByText('Policy conflict')).toBeVisible();
+  await expect(page.getByText('of $0.25')).toBeVisible();
+});
