@@ -6,13 +6,18 @@ import { consoleHandle } from '@/server/domain/console-handle';
 export function authOptions(): AuthOptions {
   const handle = consoleHandle();
   const { secret, maxAgeSeconds, cookie } = handle.session;
+  // next-auth takes any cookie whose name begins with the session's for a piece of it.
+  const companion = (purpose: string): typeof cookie => ({
+    ...cookie,
+    name: cookie.name.replace('signalbox', `signalbox-${purpose}`),
+  });
   return {
     secret,
     session: { strategy: 'jwt', maxAge: maxAgeSeconds },
     cookies: {
       sessionToken: cookie,
-      csrfToken: { ...cookie, name: `${cookie.name}-csrf` },
-      callbackUrl: { ...cookie, name: `${cookie.name}-callback` },
+      csrfToken: companion('csrf'),
+      callbackUrl: companion('callback'),
     },
     pages: { signIn: '/', signOut: '/', error: '/' },
     providers: [
