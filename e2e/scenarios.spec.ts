@@ -151,16 +151,18 @@ test('a request that no agent fits goes to a person, whose answer comes back', a
   });
 });
 
-test('a run that lacks an argument asks for it, and can be cancelled', async ({ signIn }) => {
+test('a run that lacks an argument asks for it, and one that waits can be cancelled', async ({ signIn }) => {
   const page = await signIn('requester');
-  await ask(page, 'Please refund $10, the order arrived scratched');
+  await ask(page, 'Where is the shipment for my order?');
   await page.getByRole('button', { name: 'Send reply' }).click();
   await expect(page.getByText('This is required.')).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('textbox', { name: /^Order/ }).fill('ORD-1020');
   await page.getByRole('button', { name: 'Send reply' }).click();
-  await expect(page.getByText('waits for a reviewer')).toBeVisible();
+  await expect(answerOf(page)).toContainText('ORD-1020');
 
+  await ask(page, 'Refund $10 on order ORD-1020');
+  await expect(page.getByText('waits for a reviewer')).toBeVisible();
   await page.getByRole('button', { name: 'Cancel run' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel run' }).click();
   await expect(page.getByText('Cancelled.')).toBeVisible();
