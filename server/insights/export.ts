@@ -1,7 +1,7 @@
-import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import type { Download } from '../domain/download';
+import { toCsv } from '../platform/csv';
 import { readAdoption, type Limits } from './adoption';
 import type { Adoption } from './adoption-schema';
 import type { Figures } from './figures';
@@ -122,12 +122,6 @@ export async function exportAdoption(
   const adoption = await readAdoption(caller, query, limits);
   return {
     fileName: `adoption-${table}-${adoption.range.from}-to-${adoption.range.to}.csv`,
-    // The mark makes spreadsheets read UTF-8; an agent named "=…" must stay a name.
-    body: stringify(TABLES[table](adoption), {
-      bom: true,
-      escape_formulas: true,
-      record_delimiter: 'windows',
-      quoted_match: /[\r\n;\t]/,
-    }),
+    body: toCsv(TABLES[table](adoption)),
   };
 }

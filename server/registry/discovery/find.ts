@@ -85,7 +85,6 @@ export async function findCapabilities(
     }));
 
   const items = fuse(candidates)
-    .filter(({ match }) => match > 0)
     .map(({ capability, match }): Found => {
       const { score: reputation, samples } = reputationOf(capability.id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);

@@ -30,7 +30,11 @@ const LEAST_CROWD = 0.5;
  * Requests resemble other requests more than they resemble any card. Without this allowance, a skill with
  * lessons would draw requests away from one that has none.
  */
-const LEARNED_ALLOWANCE = 0.505;
+const LEARNED_ALLOWANCE = 0.5;
+const CLEARLY_CLOSER = 0.2;
+
+/** A skill that shares no word with the query, and is no closer than this, is not even a near miss. */
+const UNRELATED = 0.25;
 
 type Strength = (closeness: Closeness, words: number) => number;
 const byCard: Strength = ({ card }, words) => card + WORDS_WEIGHT * words;
@@ -48,17 +52,25 @@ function crowdOf(candidates: Evidence[], strength: Strength): number {
   return CROWD_WEIGHT * Math.max(LEAST_CROWD, crowd.reduce((sum, one) => sum + one, 0) / CROWD_SIZE);
 }
 
-const matchOf = (evidence: number, enough: number): number =>
-  1 - (1 - FIT) ** (Math.max(0, evidence) / enough);
+/** `FIT` at enough evidence, and towards 1 beyond it. */
+const rising = (share: number): number => 1 - (1 - FIT) ** share;
 
-/** Turns each candidate's evidence into a match from 0 to 1. */
+/** A lead can be below zero, and near misses must still keep their order. */
+const matchOf = (lead: number): number =>
+  lead >= ENOUGH ? rising(lead / ENOUGH) : FIT * Math.exp(lead / ENOUGH - 1);
+
+/** Gives a match from 0 to 1 to each candidate that has anything to do with the query. */
 export function fuse<T extends Evidence>(candidates: T[]): (T & { match: number })[] {
   const [cardCrowd, lessonCrowd] = [crowdOf(candidates, byCard), crowdOf(candidates, byLessons)];
   function match({ words, closeness, lessons }: Evidence): number {
-    if (!closeness) return matchOf(words, ENOUGH_WORDS);
-    if (closeness.learned === null) return matchOf(byCard(closeness, words) - cardCrowd, ENOUGH);
+    if (!closeness) return rising(words / ENOUGH_WORDS);
+    if (closeness.learned === null) return matchOf(byCard(closeness, words) - cardCrowd);
     const allowance = (LEARNED_ALLOWANCE * lessons) / (lessons + CARD_WEIGHT);
-    return matchOf(byLessons(closeness, words) - lessonCrowd - allowance, ENOUGH);
+    // When the card is by far the closer, the lessons gave no advantage to allow for.
+    const waived = 2 * Math.max(0, closeness.card - closeness.learned - CLEARLY_CLOSER);
+    return matchOf(byLessons(closeness, words) - lessonCrowd - Math.max(0, allowance - waived));
   }
-  return candidates.map((candidate) => ({ ...candidate, match: match(candidate) }));
+  return candidates
+    .filter(({ words, closeness }) => words > 0 || (closeness && byLessons(closeness, 0) > UNRELATED))
+    .map((candidate) => ({ ...candidate, match: match(candidate) }));
 }

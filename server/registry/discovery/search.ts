@@ -5,7 +5,7 @@ import { MAX_REQUEST_LENGTH } from '../../domain/plan';
 import { findCapabilities, scoreSchema } from './find';
 
 export const searchQuerySchema = z.object({
-  q: z.string().max(MAX_REQUEST_LENGTH),
+  q: z.string().max(MAX_REQUEST_LENGTH).default(''),
   limit: z.number().int().min(1).max(100).default(10),
   budgetUsd: usdSchema.optional(),
 });
