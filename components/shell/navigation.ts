@@ -42,6 +42,7 @@ export const SETTINGS: Destination[] = [
   { href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
   { href: '/settings/people', label: 'People', permission: 'access.manage' },
   { href: '/settings/teams', label: 'Teams', permission: 'access.manage' },
+  { href: '/settings/registration', label: 'Agent registration', permission: 'agents.manage' },
   { href: '/settings/use-cases', label: 'Use cases', permission: 'policy.manage' },
   { href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
   { href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },

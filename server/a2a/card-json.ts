@@ -1,6 +1,6 @@
+import { MAX_CARD_BYTES } from '../domain/capability';
 import { Refusal } from '../domain/errors';
 import { isJsonObject, type JsonObject } from '../domain/json';
-import { MAX_CARD_BYTES } from './card';
 
 export const MAX_DEPTH = 64;
 

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { jsonObjectSchema } from '../domain/json';
 import { claimsSchema } from './extension';
 
-export const MAX_CARD_BYTES = 512 * 1024;
 export const MAX_SKILLS = 200;
 
 export const wireSchema = z.object({

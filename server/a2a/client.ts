@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { isJsonObject, type JsonObject } from '../domain/json';
+import { isJsonObject, parseJson, type JsonObject } from '../domain/json';
 import { outbound, OutboundError, type OutboundRequest, type OutboundResponse } from '../platform/outbound';
 import { perPlatform, type Platform } from '../platform/platform';
 import { badReply, decodeResult } from './decode';
-import { createStreamReader, parseJson, type StreamOptions, type StreamReader } from './decode-stream';
+import { createStreamReader, type StreamOptions, type StreamReader } from './decode-stream';
 import { encodeSend, encodeTaskCall } from './encode';
 import { WireError, type Endpoint, type Outgoing, type Reply, type WireErrorCode } from './wire';
 

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { isJsonObject, type JsonObject } from '../domain/json';
+import { isJsonObject, parseJson, type JsonObject } from '../domain/json';
 import { idOf, isMessage, objectsIn, stateOf, unwrap } from './decode';
 
 export interface StreamReader {
@@ -74,12 +74,4 @@ export function createStreamReader({ continues, onWorking }: StreamOptions): Str
     },
     body: () => final ?? (task && { ...task, artifacts: [...artifacts.values()] }),
   };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

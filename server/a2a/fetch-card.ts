@@ -1,8 +1,8 @@
+import { MAX_CARD_BYTES } from '../domain/capability';
 import { Refusal } from '../domain/errors';
 import type { JsonObject } from '../domain/json';
 import { outbound, OutboundError } from '../platform/outbound';
 import type { Platform } from '../platform/platform';
-import { MAX_CARD_BYTES } from './card';
 import { parseCardJson } from './card-json';
 
 const WELL_KNOWN = ['/.well-known/agent-card.json', '/.well-known/agent.json'];

@@ -7,6 +7,7 @@ export const tierSchema = z.union([z.literal(1), z.literal(2), z.literal(3)]);
 export type Tier = z.infer<typeof tierSchema>;
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
+export const MAX_CARD_BYTES = 512 * 1024;
 
 /** Who may use an agent. An empty list does not restrict. */
 export interface Audience {

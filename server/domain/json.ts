@@ -8,6 +8,15 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a dotted path. A name applied to a list is applied to each item, so `orders.id` lists the ids. */
 export function readPath(value: unknown, path: string): unknown {
   return path.split('.').filter(Boolean).reduce(readSegment, value);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseJson } from '../a2a/decode-stream';
 import { WireError } from '../a2a/wire';
+import { parseJson } from '../domain/json';
 import { outbound, OutboundError, type OutboundResponse } from '../platform/outbound';
 import type { Platform } from '../platform/platform';
 import type { CredentialInput } from './inputs';

@@ -1,0 +1,3 @@
+export { AgentPage as default } from '@/components/agent/page/agent-page';
+
+export const metadata = { title: 'Agent' };

@@ -1,0 +1,3 @@
+export { RegisterAgent as default } from '@/components/agent/register/register-agent';
+
+export const metadata = { title: 'Register an agent' };
