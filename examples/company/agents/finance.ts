@@ -107,8 +107,18 @@ export const revenueCalculator: ExampleAgent = {
     skill({
       id: 'revenue.contract_value',
       name: 'Total contract value',
-      description: 'Adds up what the annual contracts of some or all customers are worth, biggest first.',
-      tags: ['contract value', 'worth', 'arr', 'acv', 'annual recurring revenue', 'largest', 'top'],
+      description:
+        'Adds up what the annual contracts of some or all customers are worth: what each pays us per year, biggest first.',
+      tags: [
+        'contract value',
+        'worth',
+        'arr',
+        'acv',
+        'annual recurring revenue',
+        'largest',
+        'pays per year',
+        'top',
+      ],
       examples: [
         'What is the combined contract value of these customers?',
         'How much is CUS-103 worth to us a year?',
@@ -133,7 +143,8 @@ export const revenueCalculator: ExampleAgent = {
     skill({
       id: 'revenue.period',
       name: 'Calculate revenue',
-      description: 'Totals the revenue that we earned from plans in a period, for some or all customers.',
+      description:
+        'Totals the revenue that we earned or billed for plans in a period, for some or all customers.',
       tags: ['revenue', 'sales', 'income', 'turnover', 'earnings'],
       examples: ['What was our revenue last quarter?', 'How much money did we make or bring in last month?'],
       priceUsd: 0.004,

@@ -47,7 +47,7 @@ export const orderLookup: ExampleAgent = {
         }
         const refunded = refundedOn(ledger, orderId);
         return {
-          text: `Order ${orderId} for ${customerName(order.customerId)}: ${summary(order)}. Refunded so far: ${dollars(refunded)}.`,
+          text: `Order ${orderId} for ${customerName(order.customerId)}: ${summary(order)} (tracking number ${order.shipment.trackingNumber}, ${order.status === 'delivered' ? 'arrived' : 'due'} on ${order.shipment.arrivesOn}). Refunded so far: ${dollars(refunded)}.`,
           data: {
             orderId,
             customerId: order.customerId,

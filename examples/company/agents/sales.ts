@@ -22,7 +22,7 @@ export const productSpecs: ExampleAgent = {
       id: 'product.specs',
       name: 'Get product specs',
       description:
-        'Gives the price, features and limits of our plans and devices: cost per seat, participants, recording storage, single sign-on, audit log, API access, uptime SLA, battery life, and the difference between our tiers.',
+        'Gives the price, features and limits of our plans and devices: cost per seat, how many participants or people can join a meeting, recording storage, single sign-on, audit log, API access, uptime SLA, what support customers get, battery life, noise cancelling, video resolution, and the difference between our tiers.',
       tags: ['product', 'plan', 'specs', 'specifications', 'features', 'pricing', 'sso', 'hardware'],
       examples: [
         'What does the Business plan include?',
@@ -144,7 +144,9 @@ export const customerLookup: ExampleAgent = {
           .meta({ description: 'Set when exactly one customer matched.' })
           .optional(),
       }),
-      answer({ customerIds, customerName, plan, region }) {
+      answer({ customerIds, customerName, ...filters }) {
+        // Asked whether one customer is on a plan, its profile answers better than an empty list.
+        const { plan, region } = customerName ? { plan: undefined, region: undefined } : filters;
         const named = customerName ? customersIn(customerName) : CUSTOMERS;
         if (named.length === 0) throw new Declined(`There is no customer named ${customerName}.`);
         const found = named.filter(

@@ -109,7 +109,7 @@ export const ARTICLES: Article[] = [
     203,
     100,
     'Warranty',
-    'warranty guarantee repair defect faulty',
+    'warranty guarantee repair defect faulty covered stopped',
     'Cameras, speakerphones and headsets have a 2-year warranty against defects. We send a replacement first and collect the faulty unit.',
   ),
   article(

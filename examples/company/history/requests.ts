@@ -104,7 +104,7 @@ export const HABITS: Habit[] = [
     word: (dice) => `Create an invoice for ${customer(dice)} for $${50 * dice.between(4, 40)}`,
   },
   {
-    weight: 0.5,
+    weight: 1,
     teams: ['Finance'],
     word: (dice) => `Has invoice INV-${dice.between(2001, 2036)} been paid?`,
   },

@@ -4,10 +4,11 @@ import type { Limits } from '../../domain/envelope';
 import { quoteOf } from '../../domain/money';
 import type { Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
-import { assemble } from './assemble';
+import { assemble } from './steps/assemble';
 import { profileOf, type Profile } from './cards/profile';
-import { rarityAmong } from './evidence';
-import { chooseGoals, insist, type Part } from './goals';
+import { rarityAmong } from './match/reading';
+import type { Part } from './match/choose';
+import { chooseGoals, insist } from './match/goals';
 import { clausesOf } from './text/clauses';
 import { tokenize } from './text/tokens';
 

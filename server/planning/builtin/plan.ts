@@ -8,7 +8,7 @@ import { findCapabilities, type Found } from '../../registry/discovery/find';
 import { usableIn } from '../../registry/discovery/usable';
 import { registryView } from '../../registry/view';
 import { composePlan } from './compose';
-import { nearMisses } from './near-misses';
+import { nearMisses } from './match/near-misses';
 
 const SEARCH_DEPTH = 25;
 

@@ -88,7 +88,7 @@ function readCard(capability: Capability): Profile {
 
   const verbs = [
     ...new Set(
-      [named, described, id, tokenize(spaced(key.split('.').at(-1) ?? ''))].flatMap((tokens = []) =>
+      [named, described, tokenize(spaced(key.split('.').at(-1) ?? ''))].flatMap((tokens = []) =>
         leadingVerb(tokens),
       ),
     ),

@@ -71,3 +71,8 @@ export function supplyOf(producer: Profile, input: Slot): Supply | null {
 export function feeds(producer: Profile, consumer: Profile): boolean {
   return consumer.inputs.some((input) => supplyOf(producer, input));
 }
+
+/** One skill narrows a set of records, and the other goes on from that set. */
+export function passesList(producer: Profile, { inputs }: Profile): boolean {
+  return inputs.some((input) => input.list && input.kind === 'identifier' && supplyOf(producer, input));
+}

@@ -112,7 +112,11 @@ function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
     const soft =
       (token.kind === 'mark' && !endsSentence(token)) || ['and', 'but', 'so', 'plus'].includes(token.lower);
     const opens = soft && opensClause(tokens.slice(index + 1, index + LOOKAHEAD), knowsVerb);
-    const hard = token.lower === ';' || token.lower === 'then' || token.lower === 'because';
+    const hard =
+      token.lower === ';' ||
+      (token.lower === ':' && tokens[index + 1]?.kind !== 'quote') ||
+      token.lower === 'then' ||
+      token.lower === 'because';
     if (begun && (opens || hard) && joined(part.slice(-2)) !== 'go ahead') part = (parts.push(part), []);
     part.push(token);
     const closes =
@@ -154,6 +158,7 @@ function quoteMaterial(text: string, tokens: Token[]): Token[] {
     end,
     terms: [],
     proper: false,
+    role: 'noun',
   };
   return [...tokens.slice(0, colon), quote, ...(stop < 0 ? [] : tokens.slice(stop))];
 }
@@ -181,10 +186,7 @@ function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsV
   const commands = !asks && isCommand(body, knowsVerb) && (polite || !marked || isWord(body[1], OBJECTS));
   // "…and their addresses" goes on with the question before it.
   const continues =
-    before &&
-    before.mood !== 'statement' &&
-    ['their', 'its'].includes(first?.lower ?? '') &&
-    !body.some((token) => isWord(token, COPULAS));
+    before && ['their', 'its'].includes(first?.lower ?? '') && !body.some((token) => isWord(token, COPULAS));
   const wishes = polite || WISH.test(joined(all));
   const lead = all.findIndex(
     (token) => token.kind !== 'mark' && !isWord(token, JOINERS) && !isWord(token, SEQUENCE),

@@ -11,24 +11,29 @@ function stemSet(list: string): ReadonlySet<string> {
 }
 
 /** Padding. A skill gets no credit for these and loses none for lacking them. */
-export const FILLER =
-  stemSet(`able actually additionally afternoon afterwards ago ahead almost already always annoying
+const FILLER =
+  wordSet(`able actually additionally afternoon afterwards ago ahead almost already always annoying
   another anymore anyway anywhere apparently appreciate aren couldn hasn haven shouldn wouldn third around asap ask assist assistance away awesome back basically bit boss
   bloody btw came chance cheers colleague come completely constantly couple curious currently damn dear definitely dunno
   earlier eh else etc even ever every everybody everyone everything exactly far favor favour finally fine first firstly folks fyi go goes going gone
-  gonna good got gotta gotten great guy happen help hmm honestly hope however idea immediately instead interested keep kept kind kinda know
+  gonna good got gotta gotten great guy happen help hmm honestly hope however idea immediately instead interested keep kept kind kinda know known
   lastly later least let like little lol look lot mate maybe mean meanwhile min mind minute moment moreover morning need never next nobody nothing now off oh ok okay
   out overall particular per perhaps please pls plz possible possibly pretty probably question quick quickly rather regarding remind right roughly said same say
   second see seem shortly simply since somebody somehow soon sorry sort specific specifically still stuff stupid suddenly super suppose sure tell thing think
-  though thought thx together told tonight totally try ugh um understand up urgent urgently use usually wanna want way well whole wish wonder wondering yeah yes yet yo`);
+  though thought thx together told tonight totally try tried tries ugh um understand up use using coming hoping usually wanna want way whenever plus forever well whole wish wonder wondering yeah yes yet yo`);
+
+/** By spelling rather than by stem, which would take "total" along with "totally". */
+export function isFiller(word: string): boolean {
+  return FILLER.has(word) || FILLER.has(word.replace(/(?:s|ed|ing|d)$/, ''));
+}
 
 /** Words that go with any subject. They choose between skills, but do not say what a request is about. */
 export const GENERAL =
-  stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company compute
+  stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix full generate
-  get give guide day hour history include info information issue item large last latest list long main make manage many name new number obtain offer office old open option overview
-  perform period place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
-  service set show situation small start state status step story summary support system take team time tool total type update value view work write year`);
+  get give guide day hour history include info information issue item large last latest list long main make manage many money name new number obtain offer office old open option overview
+  perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
+  service set show situation small start state status step story summary support system take team time tool total type update urgent value view work workaround write year`);
 
 /** Verbs that change something. A request that leads with one is not served by a skill that only mentions its object. */
 export const CHANGES =
@@ -44,7 +49,7 @@ export const TRANSFORMS =
   format polish proofread rank rephrase review rewrite shorten summarise summarize translate triage turn verify write`);
 
 const READS =
-  stemSet(`add analyse answer assess browse calculate check compare compute confirm count define describe detect determine diagnose
+  stemSet(`add analyse answer assess browse calculate check compare confirm count define describe detect determine diagnose
   display download estimate evaluate explain fetch figure find forecast gather get give help identify inspect investigate list locate look lookup measure monitor
   obtain predict provide pull query read recommend remind research retrieve scan search see show suggest sum tell test total track troubleshoot validate view`);
 
@@ -82,6 +87,7 @@ export const EXPRESSIONS: [pattern: string, word: string][] = [
   ['look(?:s|ing)?[ -]?up', 'lookup'],
   ['set(?:s|ting)?[ -]up', 'setup'],
   ['(?:money|cash) back|pa(?:y|id) (?:\\w+ )?back|(?<=(?:\\d|bucks|dollars) )back', 'refund'],
+  ['(?:send|sent) (?:\\w+ ){0,2}back(?= [$€£\\d])', 'refund'],
   ['(?:send|sent|ship|mail)(?:ing)? (?:\\w+ ){0,2}back', 'return'],
   ['how much', 'price'],
   ['how many', 'count'],
@@ -92,10 +98,11 @@ export const EXPRESSIONS: [pattern: string, word: string][] = [
   ['(?:act|play)(?:s|ing) up|out of order|messed up', 'fault'],
   ['(?:work|figur)(?:e|s|ed|ing)? out', 'calculate'],
   [
-    'how[ -]to|how (?:do|can|should|would) (?:i|we|you|one|(?:a )?customers?)(?! (?:compare|stack|measure|do))',
+    'how[ -]to|how (?:do|does|can|should|would) (?:i|we|you|one|someone|(?:a )?(?:customer|user)s?)(?! (?:compare|stack|measure|do))',
     'guide',
   ],
-  ['expensive|pricey', 'price'],
+  ['expensive|pricey|cheap(?:er|est)?', 'price'],
+  ['add(?:s|ed|ing)? up(?: to)?|sum(?:s|med)? up', 'total'],
   ["can['’]?t|cannot|won['’]?t|unable to|refus(?:es|ing) to", 'fault'],
 ];
 
@@ -114,13 +121,20 @@ export const IRREGULAR: Record<string, string> = {
   took: 'take',
   found: 'find',
   people: 'person',
+  // These share a stem with "computer".
+  compute: 'calculate',
+  computes: 'calculate',
+  computed: 'calculate',
 };
 
 const SYNONYMS = [
   'find search lookup locate',
   'get retrieve fetch obtain provide',
   'create generate produce prepare',
-  'calculate compute',
+  'urgent urgency priority',
+  'open unresolved pending',
+
+  'limit max maximum',
   'write draft compose',
   'summarise summarize summary condense shorten tldr recap',
   'analyse analyze analysis',
@@ -141,19 +155,29 @@ const SYNONYMS = [
   'package parcel shipment',
   'deliver delivery arrive',
   'late delay',
-  'fix solve repair resolve troubleshoot',
-  'policy rule',
+  'fix solve repair troubleshoot workaround solution',
+  'overdue behind',
+  'policy rule allow permit eligible',
   'detail information info',
   'movie film',
   'picture image photo',
   'fault down broken broke break dead died dying dies crash fail failure error problem trouble stuck frozen freeze flaky glitch offline busted outage wrong terrible awful horrible bad unusable weird',
 ].map(stemSet);
 
+const SYNONYMS_BY_TERM = new Map(
+  SYNONYMS.flatMap((group) => [...group].map((term) => [term, [...group].filter((other) => other !== term)])),
+);
+
 /** The terms that mean much the same as this one. */
 export function synonymsOf(term: string): string[] {
-  return SYNONYMS.flatMap((group) => (group.has(term) ? [...group].filter((other) => other !== term) : []));
+  return SYNONYMS_BY_TERM.get(term) ?? [];
+}
+
+/** Whether a term says that something is wrong. */
+export function isFault(term: string): boolean {
+  return term === 'fault' || synonymsOf(term).includes('fault');
 }
 
 export function isGeneral(term: string): boolean {
-  return GENERAL.has(term) || synonymsOf(term).includes('fault');
+  return GENERAL.has(term) || isFault(term);
 }

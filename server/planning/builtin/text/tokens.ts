@@ -1,7 +1,8 @@
 import { DateTime } from 'luxon';
 import { termsOf } from '../../../search/terms';
 import { periodAt, type Period } from './dates';
-import { EXPRESSIONS, FILLER, IRREGULAR } from './english';
+import { EXPRESSIONS, IRREGULAR, isFiller } from './english';
+import { roleOf } from './roles';
 
 export interface Token {
   kind: 'word' | 'quote' | 'email' | 'url' | 'date' | 'money' | 'number' | 'code' | 'mark';
@@ -14,6 +15,7 @@ export interface Token {
   terms: string[];
   /** Capitalised in the middle of a sentence. */
   proper: boolean;
+  role: 'noun' | 'verb' | 'quality';
   amount?: number;
   period?: Period;
 }
@@ -42,7 +44,7 @@ const SHAPES: [Token['kind'], RegExp][] = [
   [
     'money',
     sticky(
-      `(?:[$€£]|usd) ?${NUMBER}(?:k\\b)?(?: ${CURRENCY}\\b)?|${NUMBER}k? ?(?:[$€£]|${CURRENCY}\\b)|(?:${SPELT}[ -](?:and )?){1,8}${CURRENCY}\\b`,
+      `(?:[$€£]|usd) ?${NUMBER}(?:k\\b)?(?: ${CURRENCY}\\b)?|${NUMBER}k(?=[ .,]|$)(?<=(?:for|of) \\S+)|${NUMBER}k? ?(?:[$€£]|${CURRENCY}\\b)|(?:${SPELT}[ -](?:and )?){1,8}${CURRENCY}\\b`,
     ),
   ],
   ['number', sticky(`#?${NUMBER}(?:%|(?![\\p{L}\\p{N}]|[-:/_.]\\w))`)],
@@ -71,9 +73,7 @@ export const isTelling = (term: string): boolean => TELLING.has(term);
 function meaningOf(word: string): string[] {
   const lower = word.toLowerCase();
   if (TELLING.has(lower)) return [lower];
-  return termsOf(Object.hasOwn(IRREGULAR, lower) ? (IRREGULAR[lower] ?? word) : word).filter(
-    (term) => !FILLER.has(term),
-  );
+  return isFiller(lower) ? [] : termsOf(Object.hasOwn(IRREGULAR, lower) ? (IRREGULAR[lower] ?? word) : word);
 }
 
 function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
@@ -92,6 +92,7 @@ function tokenAt(text: string, start: number, now: DateTime): Token | null {
       end: start + length,
       terms: [],
       proper: false,
+      role: 'noun',
       ...more,
     };
   };
@@ -131,6 +132,7 @@ export function tokenize(text: string, now: DateTime = DateTime.utc()): Token[] 
       token.kind === 'word' && inside && !shouted && token.text !== 'I' && /^\p{Lu}/u.test(token.text);
     tokens.push(token);
   }
+  for (const [index, token] of tokens.entries()) token.role = roleOf(tokens, index);
   return tokens;
 }
 

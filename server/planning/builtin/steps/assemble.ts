@@ -1,14 +1,14 @@
-import { quoteOf, type Micros } from '../../domain/money';
-import type { PlanStep } from '../../domain/plan';
-import { argumentsIn } from './arguments';
-import type { Profile } from './cards/profile';
-import { feeds } from './cards/supply';
+import { quoteOf, type Micros } from '../../../domain/money';
+import type { PlanStep } from '../../../domain/plan';
+import { argumentsIn } from '../values/arguments';
+import type { Profile } from '../cards/profile';
+import { feeds } from '../cards/supply';
 import { addDraft, type Draft } from './draft';
-import { isChecker, isWriter } from './finish';
-import type { Goal, Goals } from './goals';
+import { isChecker, isWriter } from '../cards/finishers';
+import type { Goal, Goals } from '../match/goals';
 import { stepReferredTo } from './references';
-import type { Clause } from './text/clauses';
-import { TRANSFORMS } from './text/english';
+import type { Clause } from '../text/clauses';
+import { TRANSFORMS } from '../text/english';
 import { wireInputs, type Bench, type Job } from './wire';
 
 const MOST_RECORDS_A_CLAUSE = 10;

@@ -1,5 +1,5 @@
-import type { Wire } from '../../domain/plan';
-import type { Profile } from './cards/profile';
+import type { Wire } from '../../../domain/plan';
+import type { Profile } from '../cards/profile';
 
 /** A step of a plan that is still being put together. */
 export interface Draft {

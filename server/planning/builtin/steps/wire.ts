@@ -1,16 +1,16 @@
-import type { JsonObject } from '../../domain/json';
-import type { Wire } from '../../domain/plan';
-import type { Principal } from '../../domain/principal';
-import { argumentsIn } from './arguments';
-import type { Profile } from './cards/profile';
-import type { Slot } from './cards/slots';
-import { supplyOf } from './cards/supply';
+import type { JsonObject } from '../../../domain/json';
+import type { Wire } from '../../../domain/plan';
+import type { Principal } from '../../../domain/principal';
+import { argumentsIn } from '../values/arguments';
+import type { Profile } from '../cards/profile';
+import type { Slot } from '../cards/slots';
+import { supplyOf } from '../cards/supply';
 import { addDraft, type Draft } from './draft';
-import type { Mention } from './extract';
-import { draftSlot, findingsSlot, isChecker, isWriter } from './finish';
+import type { Mention } from '../values/mentions';
+import { draftSlot, findingsSlot, isChecker, isWriter } from '../cards/finishers';
 import { stepReferredTo, wireByReference } from './references';
-import type { Clause } from './text/clauses';
-import type { Token } from './text/tokens';
+import type { Clause } from '../text/clauses';
+import type { Token } from '../text/tokens';
 
 /** What stays the same while a plan is put together. */
 export interface Bench {
@@ -52,6 +52,18 @@ function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
   });
   const [best] = offers.toReversed().sort((a, b) => b.agreement - a.agreement);
   return best && { from: 'step', step: best.step, path: best.path };
+}
+
+function concernsAnother(draft: Draft, { inputs: slots }: Profile, inputs: Record<string, Wire>): boolean {
+  return slots.some(({ name, kind }) => {
+    const [own, other] = [inputs[name], draft.inputs[name]];
+    return (
+      (kind === 'identifier' || kind === 'name') &&
+      own?.from === 'value' &&
+      other?.from === 'value' &&
+      own.value !== other.value
+    );
+  });
 }
 
 /** Whether a field holds something that people look up rather than type. */
@@ -137,6 +149,11 @@ export function wireInputs(
   const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
   const isGoal = chain.length === 1;
   const referred = isGoal ? stepReferredTo(clause, earlier, profile) : undefined;
+  // "…and what is the total?" is about the records just found; "…and what is our total?" is not.
+  const leansOnEarlier =
+    !clause.tokens.some(({ lower }) => ['our', 'my', 'all', 'we', 'overall'].includes(lower)) &&
+    (own.size === 0 ||
+      !clause.tokens.some(({ terms }) => terms.some((term) => profile.nameTerms.includes(term))));
   const finishes = isWriter(profile) || isChecker(profile);
   const inputs: Record<string, Wire> = {};
   const waiting = new Set(profile.inputs);
@@ -150,6 +167,12 @@ export function wireInputs(
       waiting.delete(slot);
     }
   }
+  // What a lookup of one record found must never go to a step about another.
+  const fromSame = (slot: Slot, drafts: Draft[]): Wire | undefined =>
+    fromSteps(
+      slot,
+      drafts.filter((draft) => !concernsAnother(draft, profile, inputs)),
+    );
   const stated = (slot: Slot, mentions: Mention[] | undefined): Wire | undefined =>
     mentions && valueOf(slot, mentions);
   const sure = (mentions: Mention[] | undefined): Mention[] | undefined =>
@@ -165,7 +188,7 @@ export function wireInputs(
     return value !== undefined && { from: 'value', value };
   });
   fill((slot) => fixed?.has(slot) && { from: 'value', value: fixed.get(slot)?.value });
-  fill((slot) => slot.kind === 'identifier' && fromSteps(slot, partners));
+  fill((slot) => slot.kind === 'identifier' && fromSame(slot, partners));
   fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
   fill((slot) => fromText(slot, profile, bench));
   fill(
@@ -183,12 +206,14 @@ export function wireInputs(
   fill((slot) => slot.required && slot.kind === 'identifier' && stated(slot, sure(anywhere.get(slot))));
 
   const continues = (slot: Slot): boolean =>
-    slot.required || finishes || (referred !== undefined && slot.kind === 'identifier');
+    slot.required ||
+    finishes ||
+    (slot.kind === 'identifier' && (referred !== undefined || (isGoal && slot.list && leansOnEarlier)));
   fill(
     (slot) =>
       continues(slot) &&
       !guessesAmount(slot) &&
-      fromSteps(slot, slot.kind === 'prose' ? earlier : bench.drafts),
+      fromSame(slot, slot.kind === 'prose' ? earlier : bench.drafts),
   );
   const open = [...waiting].filter(({ required, kind }) => required && kind !== 'choice' && kind !== 'date');
   const pointed =
@@ -209,7 +234,7 @@ export function wireInputs(
   fill(
     (slot) =>
       slot.required &&
-      (fromSteps(
+      (fromSame(
         slot,
         bench.drafts.filter((draft) => !draft.answers && !guessesAmount(slot)),
       ) ??
@@ -227,6 +252,6 @@ export function wireInputs(
   });
   // A step that was added for this job has worked on the same words, so what it found is worth passing on.
   const suppliers = bench.drafts.filter((draft) => !draft.answers && draft.instruction === job.instruction);
-  fill((slot) => !guessesAmount(slot) && fromSteps(slot, suppliers));
+  fill((slot) => !guessesAmount(slot) && fromSame(slot, suppliers));
   return inputs;
 }

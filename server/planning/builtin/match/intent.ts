@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
-import { CLAIM, claimOn, type Action, type Profile } from './cards/profile';
-import type { Clause } from './text/clauses';
+import { CLAIM, claimOn, type Action, type Profile } from '../cards/profile';
+import type { Clause } from '../text/clauses';
 import {
   CHANGES,
   LIGHT_VERBS,
@@ -9,8 +9,8 @@ import {
   isGeneral,
   synonymsOf,
   wordSet,
-} from './text/english';
-import type { Token } from './text/tokens';
+} from '../text/english';
+import type { Token } from '../text/tokens';
 
 /** After one of these, an action is being talked about rather than asked for. */
 const TALK = wordSet('about whether if how why when what know explain regarding unless already');
@@ -32,6 +32,14 @@ function isWanted(clause: Clause, index: number): boolean {
   if (isQualifier(tokens, index) || before.some(({ lower }) => NEGATIONS.has(lower) || TALK.has(lower)))
     return false;
   if (tokens[index] === verb) return true;
+  // "$15 refund, please"
+  if (
+    before.every(({ terms, lower }) => terms.length === 0 || lower === 'full') &&
+    tokens.at(-1 - Number(tokens.at(-1)?.kind === 'mark'))?.lower === 'please' &&
+    mood !== 'question' &&
+    !verb
+  )
+    return true;
   const words = before.map(({ lower }) => lower).join(' ');
   if (mood === 'statement' || (mood === 'question' && !WANTS_IT_DONE.test(words))) return false;
   if (verb && !LIGHT_VERBS.has(stemOf(verb))) return false;
@@ -55,24 +63,38 @@ function isWanted(clause: Clause, index: number): boolean {
   return governor >= 0 && !between.some((word) => word !== 'to' && PREPOSITIONS.has(word));
 }
 
+/** "An invoice" is one to be made; "invoice 7" and "Acme's invoice" exist already. */
+function isNew({ tokens, verb }: Clause, index: number): boolean {
+  const making = verb && (verb === tokens[index] || MAKING.has(stemOf(verb)));
+  return (
+    Boolean(making) ||
+    tokens
+      .slice(Math.max(0, index - 4), index)
+      .some(({ lower }) => ['a', 'an', 'new', 'another'].includes(lower))
+  );
+}
+const MAKING = new Set(['creat', 'gener', 'make', 'rais', 'issu', 'prepar', 'draft', 'produc', 'cut']);
+
 /** The word by which a clause asks for an action, if it does. */
 export function askingFor(clause: Clause, { verbs, products }: Action): Token | undefined {
   const { tokens } = clause;
   const product = tokens.findIndex((token) => token.terms.some((term) => products.has(term)));
-  if (products.size > 0 && product >= 0 && isWanted(clause, product)) return tokens[product];
+  if (product >= 0 && isNew(clause, product) && isWanted(clause, product)) return tokens[product];
   return tokens.find(
-    (token, index) => token.terms.some((term) => verbs.has(term)) && isWanted(clause, index),
+    (token, index) =>
+      token.terms.some((term) => verbs.has(term)) &&
+      (index !== product || isNew(clause, index)) &&
+      isWanted(clause, index),
   );
 }
 
 /** The change that a clause asks for, whether or not any skill makes it. */
-function changeAsked(clause: Clause): string | undefined {
+export function changeAsked(clause: Clause): string | undefined {
   const { tokens, verb } = clause;
   const index = verb ? tokens.indexOf(verb) : -1;
   const [term = '', next] = [verb?.terms[0], tokens[index + 1]];
-  // "Send me…", "update me on…" and "add up…" ask to be told; "order 1042" and "invoice INV-7" name a thing.
-  const harmless =
-    ['me', 'us', 'up'].includes(next?.lower ?? '') && ['send', 'updat', 'add', 'email'].includes(term);
+  // "Send me…" and "update me on…" ask to be told; "order 1042" and "invoice INV-7" name a thing.
+  const harmless = ['me', 'us'].includes(next?.lower ?? '') && ['send', 'updat', 'email'].includes(term);
   const names =
     ['order', 'invoic', 'file', 'call', 'messag', 'post'].includes(term) &&
     ['code', 'number'].includes(next?.kind ?? '');

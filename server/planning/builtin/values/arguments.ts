@@ -1,7 +1,7 @@
-import { CLAIM, type Profile } from './cards/profile';
-import type { Slot } from './cards/slots';
-import { mentionsOf, type Mention } from './extract';
-import type { Token } from './text/tokens';
+import { CLAIM, type Profile } from '../cards/profile';
+import type { Slot } from '../cards/slots';
+import { mentionsOf, type Mention } from './mentions';
+import type { Token } from '../text/tokens';
 
 export type Arguments = Map<Slot, Mention[]>;
 

@@ -1,9 +1,9 @@
-import type { NearMiss } from '../../domain/plan';
-import type { Found } from '../../registry/discovery/find';
-import { profileOf, type Profile } from './cards/profile';
+import type { NearMiss } from '../../../domain/plan';
+import type { Found } from '../../../registry/discovery/find';
+import { profileOf, type Profile } from '../cards/profile';
 import { mayServe } from './intent';
-import { clausesOf, type Clause } from './text/clauses';
-import { tokenize } from './text/tokens';
+import { clausesOf, type Clause } from '../text/clauses';
+import { tokenize } from '../text/tokens';
 
 const MOST_NEAR_MISSES = 3;
 

@@ -1,10 +1,10 @@
-import type { Wire } from '../../domain/plan';
-import type { Profile } from './cards/profile';
-import type { Slot } from './cards/slots';
-import { typesAgree } from './cards/supply';
+import type { Wire } from '../../../domain/plan';
+import type { Profile } from '../cards/profile';
+import type { Slot } from '../cards/slots';
+import { typesAgree } from '../cards/supply';
 import type { Draft } from './draft';
-import type { Clause } from './text/clauses';
-import { DETERMINERS, isGeneral } from './text/english';
+import type { Clause } from '../text/clauses';
+import { DETERMINERS, isGeneral } from '../text/english';
 
 /** The terms of each phrase that opens with "the", "that" or the like: "the encrypted data". */
 function definitePhrases({ tokens }: Clause): string[][] {

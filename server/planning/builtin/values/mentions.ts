@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import type { Slot } from './cards/slots';
-import { DETERMINERS, isGeneral } from './text/english';
-import { tokenize, type Token } from './text/tokens';
+import type { Slot } from '../cards/slots';
+import { DETERMINERS, isGeneral, synonymsOf } from '../text/english';
+import { tokenize, type Token } from '../text/tokens';
 
 /** A value that a request gives for a field. */
 export interface Mention {
@@ -43,7 +43,11 @@ function patterned(slot: Slot, pattern: string, tokens: Token[]): Mention[] {
     const digits = /^(?:#|([a-z]+)-?)?(\d+)$/.exec(token.lower);
     const said = digits?.[1] ?? before?.lower;
     const prefixed = said === prefix.toLowerCase();
-    if (prefix && digits && (prefixed || (!digits[1] && (labelled || token.text.startsWith('#'))))) {
+    if (
+      prefix &&
+      digits &&
+      (prefixed || (!digits[1] && (labelled || token.text.startsWith('#') || before?.lower === 'on')))
+    ) {
       spellings.push(`${prefix}${separator.slice(-1)}${digits[2]}`);
     }
     const eligible =
@@ -68,7 +72,11 @@ function keyOf(token: Token): string {
 
 /** Values of an enum, or examples, that the text names in full or by a word that no other value has. */
 function listed(slot: Slot, tokens: Token[]): Mention[] {
-  const keys = tokens.map(keyOf);
+  // A verb that shares an option's stem does not choose it: "opened" is not "open".
+  const spelt = new Set(slot.values.map((value) => String(value).toLowerCase()));
+  const keys = tokens.map((token) =>
+    token.role === 'verb' && !spelt.has(token.lower) ? token.lower.toUpperCase() : keyOf(token),
+  );
   const all = slot.values.map((value) => wordings.memo(String(value)));
   const mentions = all.flatMap((words, index): Mention[] => {
     const value = slot.values[index];
@@ -88,7 +96,13 @@ function listed(slot: Slot, tokens: Token[]): Mention[] {
       (word) =>
         word.length > 3 && !isGeneral(word) && all.filter((other) => other.includes(word)).length === 1,
     );
-    const token = tokens.find((one) => one.terms.length > 0 && own.includes(keyOf(one)));
+    const alike =
+      slot.kind === 'choice' && words.length === 1
+        ? synonymsOf(first).filter((word) => !isGeneral(word))
+        : [];
+    const token = tokens.find(
+      (one, place) => one.terms.length > 0 && (own.includes(keys[place] ?? '') || alike.includes(keyOf(one))),
+    );
     return token ? [{ value, tokens: [token], certain: true }] : [];
   });
   return mentions.sort((a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0));

@@ -1,5 +1,5 @@
-import type { Profile } from './cards/profile';
-import type { Slot } from './cards/slots';
+import type { Profile } from './profile';
+import type { Slot } from './slots';
 
 // Writing and checking are added unasked, so a card must say plainly that it does them to other steps' work.
 

@@ -1,0 +1,159 @@
+import { CLAIM, type Profile } from '../cards/profile';
+import { passesList } from '../cards/supply';
+import type { Clause } from '../text/clauses';
+import { TRANSFORMS, isFault } from '../text/english';
+import { choose, type Choice, type Part, type Setting } from './choose';
+import { inWorkingOrder } from './combine';
+import { coverageOf, isNoun } from './coverage';
+import { changeAsked, mayServe } from './intent';
+import { gainOf, isSpecific, read, type Reading } from './reading';
+
+/** Skills that serve one part of a request between them. */
+export interface Goal {
+  clause: Clause;
+  /** Later clauses that only add to it. */
+  additions: Clause[];
+  /** In the order that they work: the last one answers. */
+  profiles: Profile[];
+  coverage: number;
+}
+
+export interface Goals {
+  goals: Goal[];
+  /** Clauses that ask for nothing of their own. */
+  background: Clause[];
+  uncovered: Clause[];
+}
+
+function goalOf(clause: Clause, { readings, coverage }: Choice): Goal {
+  return { clause, additions: [], profiles: inWorkingOrder(clause, readings), coverage };
+}
+
+function namesAny({ tokens }: Clause, profile: Profile | undefined): Clause['tokens'] {
+  return tokens.filter(
+    (token) => isSpecific(token) && token.terms.some((term) => profile?.nameTerms.includes(term)),
+  );
+}
+
+/** Whether a clause only says more about the goal before it: "…and include the dates". */
+function addsTo(goal: Goal, clause: Clause, choice: Choice | null, { rarity }: Setting): boolean {
+  const own = choice?.readings.map(({ profile }) => profile) ?? [];
+  const readings = goal.profiles.map((profile) => read(profile, clause.tokens, rarity));
+  if (own.length > 0 && own.every((profile) => goal.profiles.includes(profile))) {
+    // The same skill again is a second job only if it is given other values.
+    return readings.every(({ profile, args }) => {
+      const earlier = read(profile, goal.clause.tokens, rarity).args;
+      return ![...args.keys()].some((slot) => earlier.has(slot));
+    });
+  }
+  const namesAnother = namesAny(clause, own[0]).some((token) =>
+    readings.every(({ explains }) => (explains.get(token) ?? 0) < CLAIM.example),
+  );
+  if (own.some((profile) => profile.action) || namesAnother || (choice && clause.follows)) return false;
+  if (changeAsked(clause) && !goal.profiles.some((profile) => mayServe(clause, profile))) return false;
+  const gain = (some: Reading[]): number =>
+    Math.max(...some.map((reading) => gainOf(reading, clause.tokens, rarity)));
+  return choice ? gain(readings) >= 0.8 * gain(choice.readings) : coverageOf(clause, readings) >= 0.3;
+}
+
+const OPENER =
+  /^(?:i|we)\b.{0,200}\b(?:(?:help|assistance|information|data) (?:with|in|for|about|to)|some (?:information|data))\b.*\.$/i;
+
+/** "I need help with a project. First, …" announces requests. It is not one, unless it names a skill that they do not. */
+function isPreamble([first, next]: Part[], setting: Setting): boolean {
+  if (!first || !next || !OPENER.test(first.clause.text)) return false;
+  const [reading] = choose(first, [], setting)?.readings ?? [];
+  return !reading || reading.named < 0.6 || namesAny(next.clause, reading.profile).length > 0;
+}
+
+/** "Where is it?" and "can you help?" mean nothing by themselves. */
+function isThin(clause: Clause): boolean {
+  const transforms = clause.verb?.terms.some((term) => TRANSFORMS.has(term));
+  return !transforms && !changeAsked(clause) && !clause.tokens.some(isSpecific);
+}
+
+function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 'background'> {
+  const context = told.flatMap(({ clause }) => clause.tokens);
+  const goals: Goal[] = [];
+  const uncovered: Clause[] = [];
+  for (const part of asks) {
+    const { clause } = part;
+    const [last, thin] = [goals.at(-1), isThin(clause)];
+    let choice = thin && last && !clause.refersBack ? null : choose(part, context, setting);
+    if (thin && !last && context.length > 0 && clause.tokens.some(({ terms }) => terms.length > 0)) {
+      const whole = { ...clause, tokens: [...clause.tokens, ...context] };
+      choice = choose({ ...part, clause: whole }, [], setting) ?? (clause.refersBack ? null : choice);
+    }
+    if (last && ((thin && !choice) || addsTo(last, clause, choice, setting))) last.additions.push(clause);
+    else if (choice) goals.push(goalOf(clause, choice));
+    else if (!thin) uncovered.push(clause);
+  }
+  return { goals, uncovered };
+}
+
+/** The statements that some skill fits, the best fit first. */
+function reportsIn(told: Part[], parts: Part[], setting: Setting): Goal[] {
+  const reports = told.flatMap((part) => {
+    const others = parts.flatMap((other) => (other === part ? [] : other.clause.tokens));
+    const choice = choose(part, others, setting);
+    return choice ? [{ goal: goalOf(part.clause, choice), score: choice.score }] : [];
+  });
+  return reports.sort((a, b) => b.score - a.score).map(({ goal }) => goal);
+}
+
+/** Whether a clause that nothing fits goes on about the report before it, rather than raising something new. */
+function followsUp(clause: Clause): boolean {
+  return !changeAsked(clause) && (clause.refersBack || clause.mood === 'wish' || !clause.tokens.some(isNoun));
+}
+
+/** Decides which skills the parts of a request call for. */
+export function chooseGoals(parts: Part[], setting: Setting): Goals {
+  const asks = parts.filter(({ clause }) => clause.mood !== 'statement');
+  if (isPreamble(asks, setting)) asks.shift();
+  const told = parts.filter((part) => !asks.includes(part));
+  const found = goalsOfAsks(asks, told, setting);
+  const { goals } = found;
+  let { uncovered } = found;
+
+  const reports = reportsIn(told, parts, setting);
+  const [best] = reports;
+  if (goals.length > 0) {
+    // "Customers with open tickets, plus their total": a bare phrase can say which records a request is about.
+    const narrows = ({ profiles, coverage, clause }: Goal): boolean =>
+      coverage >= 0.6 &&
+      clause.tokens.filter(isSpecific).length > 2 &&
+      goals.every((goal) => !goal.profiles.some((profile) => profiles.includes(profile))) &&
+      goals.some((goal) =>
+        goal.profiles.some((later) => profiles.some((profile) => passesList(profile, later))),
+      );
+    goals.unshift(...reports.filter(narrows).slice(0, 1));
+  } else if (best && !uncovered.some(changeAsked)) {
+    // With no request that fits, a report such as "the printer is broken" is the request.
+    const pressing = best.clause.tokens.some((token) => token.kind === 'code' || token.terms.some(isFault));
+    const others = uncovered.filter((clause) => !followsUp(clause));
+    if (pressing || others.length === 0) {
+      goals.push(best);
+      uncovered = others;
+    }
+  }
+  const used = [...goals.flatMap((goal) => [goal.clause, ...goal.additions]), ...uncovered];
+  return {
+    goals,
+    uncovered,
+    background: parts.map(({ clause }) => clause).filter((clause) => !used.includes(clause)),
+  };
+}
+
+/** A person has chosen the agent, so its best skill serves however poorly it fits; but never one that changes things. */
+export function insist(parts: Part[], { profiles, everything, rarity }: Setting): Goals {
+  const [clause, ...additions] = parts.map((part) => part.clause);
+  const [best] = profiles
+    .filter(({ action }) => !action)
+    .map((profile) => read(profile, everything, rarity))
+    .sort((a, b) => b.score - a.score);
+  const goals =
+    clause && best
+      ? [{ clause, additions, profiles: [best.profile], coverage: coverageOf(clause, [best]) }]
+      : [];
+  return { goals, background: [], uncovered: [] };
+}

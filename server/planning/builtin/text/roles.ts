@@ -1,0 +1,39 @@
+import { DETERMINERS, PREPOSITIONS, QUESTION_WORDS, isVerb, wordSet } from './english';
+import type { Token } from './tokens';
+
+const BEFORE_A_VERB = wordSet(
+  'i we you they he she ll d ve t not never just keep keeps kept will would should can could must please let',
+);
+const BEFORE_A_QUALITY = wordSet(
+  'is are was were am m re be been being so very really too super pretty quite how seems looks feels',
+);
+
+/**
+ * A guess at a word's part of speech, from its ending and its neighbours. It matters because a noun that
+ * no card knows usually changes the subject, while a verb or an adjective is just another way to put it.
+ */
+export function roleOf(tokens: Token[], index: number): Token['role'] {
+  const [before, token, after] = [tokens[index - 1], tokens[index], tokens[index + 1]];
+  if (token?.kind !== 'word' || token.proper) return 'noun';
+  const lead = before?.lower ?? '';
+  const beforeNoun = after?.kind === 'word' && after.terms.length > 0;
+  if (/(?:ly|able|ible|ous|ful|less|ever)$/.test(token.lower)) return 'quality';
+  if (DETERMINERS.has(lead) || (PREPOSITIONS.has(lead) && lead !== 'to')) {
+    if (!/[^e]ed$/.test(token.lower)) return 'noun';
+    return beforeNoun && lead !== 'that' ? 'quality' : 'verb';
+  }
+  if (BEFORE_A_VERB.has(lead) || before?.terms[0] === 'guid') return 'verb';
+  if (before?.terms[0] === 'fault' && /['’]?t$|not$| to$/.test(lead)) return 'verb';
+  if (/[^e]ed$/.test(token.lower)) return beforeNoun && !before?.terms.length ? 'quality' : 'verb';
+  if (/...ing$/.test(token.lower)) return beforeNoun ? 'noun' : 'verb';
+  if (BEFORE_A_QUALITY.has(lead) && !beforeNoun && !QUESTION_WORDS.has(tokens[index - 2]?.lower ?? 'what'))
+    return 'quality';
+  const takesObject =
+    DETERMINERS.has(after?.lower ?? '') || ['me', 'us', 'it', 'them'].includes(after?.lower ?? '');
+  return takesObject || (!before?.terms.length && token.terms.some(isVerb)) ? 'verb' : 'noun';
+}
+
+/** An acronym means one thing, whatever stands beside it. */
+export function isAcronym({ kind, text, lower }: Token): boolean {
+  return kind === 'word' && (/^[A-Z]{3,6}$/.test(text) || /^[b-df-hj-np-tv-xz]{3,5}$/.test(lower));
+}
