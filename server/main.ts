@@ -34,7 +34,7 @@ export async function start(config: Config, options: StartOptions = {}): Promise
     if (role !== 'worker' && options.console !== false)
       handlers.push(await startConsole(platform, listener.server, Boolean(demo)));
     if (role !== 'web') await startBackground(platform);
-    listener.open(handlers);
+    listener.open(handlers, role !== 'worker');
     return platform;
   } catch (error) {
     await platform.closers.close();

@@ -1,5 +1,7 @@
 import { startLedger } from './budget/sweep';
 import { startSealer } from './evidence/log/seal';
+import { startBudgetWarnings } from './budget/warn';
+import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
@@ -32,6 +34,8 @@ const BACKGROUND: Service[] = [
   startDeliveries,
   startReputation,
   startUsage,
+  startCosts,
+  startBudgetWarnings,
   startIndexer,
 ];
 

@@ -119,6 +119,7 @@ export function revokeKey(caller: Caller, id: string): Promise<{ id: string }> {
       data: { disabledAt: tx.now },
     });
     if (count === 0) throw notFound('key');
+    tx.hint('policy');
     return { result: { id }, event: await tx.record(principalStream(id), { type: 'key.revoked' }) };
   });
 }

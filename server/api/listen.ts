@@ -5,23 +5,27 @@ import express, { type RequestHandler } from 'express';
 import type { Platform } from '../platform/platform';
 import { StartupError } from '../platform/startup-error';
 import { errorReply } from './endpoints';
+import { serveGateway } from './gateway/endpoint';
 
 const SHUTDOWN_GRACE_MS = 1000;
 
 export interface Listener {
   server: Server;
   /** Until this is called, every request gets 503. */
-  open(handlers: RequestHandler[]): void;
+  open(handlers: RequestHandler[], withGateway: boolean): void;
 }
 
 /** Takes the port. With `PORT=0` the one that was given is written back to the configuration. */
 export async function listen(platform: Platform): Promise<Listener> {
   const { config } = platform;
   let app: express.Express | undefined;
+  let gateway = false;
   const server = createServer((request, response) => {
     response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('x-frame-options', 'DENY');
     response.setHeader('referrer-policy', 'same-origin');
+    // Model calls skip Express, whose own work would be a large part of theirs.
+    if (gateway && serveGateway(platform, request, response)) return;
     if (app) return void app(request, response);
     response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
     response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));
@@ -36,7 +40,8 @@ export async function listen(platform: Platform): Promise<Listener> {
 
   return {
     server,
-    open(handlers) {
+    open(handlers, withGateway) {
+      gateway = withGateway;
       app = express().disable('x-powered-by').disable('etag');
       app.get('/api/health', (_request, response) => void response.json({ status: 'ready' }));
       app.use([...handlers, errorReply(platform)]);

@@ -1,7 +1,9 @@
 import { accessRouter } from './routers/access';
 import { agentsRouter } from './routers/agents';
+import { budgetsRouter } from './routers/budgets';
 import { discoveryRouter } from './routers/discovery';
 import { insightsRouter } from './routers/insights';
+import { modelsRouter } from './routers/models';
 import { noticesRouter } from './routers/notices';
 import { oversightRouter } from './routers/oversight';
 import { policyRouter } from './routers/policy';
@@ -22,6 +24,8 @@ export const appRouter = router({
   oversight: oversightRouter,
   notices: noticesRouter,
   insights: insightsRouter,
+  models: modelsRouter,
+  budgets: budgetsRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -50,3 +50,12 @@ export async function closeAllowance(platform: Platform, id: string): Promise<Me
   }
   return { meteredMicros: account.meteredMicros, tokens: account.tokens, fallback: account.fallback };
 }
+
+/** What an open allowance has spent so far, with calls still under way at their reservation. */
+export async function readAllowance({ db }: Platform, id: string): Promise<Omit<Metered, 'fallback'>> {
+  const account = await db.account.findUnique({ where: { id } });
+  return {
+    meteredMicros: account ? Number(account.micros + account.heldMicros) : 0,
+    tokens: account ? Number(account.tokens + account.heldTokens) : 0,
+  };
+}

@@ -113,6 +113,7 @@ export interface BudgetRefusal {
   reason: 'over_budget' | 'rate_limited';
   message: string;
   resetsAt: number;
+  budgetId: string;
 }
 
 /** Null when the account that fell short is not one of these budgets'. */
@@ -123,5 +124,6 @@ export function refusalBy(windows: Window[], shortfall: Shortfall): BudgetRefusa
     reason: window.budget.period === 'minute' ? 'rate_limited' : 'over_budget',
     message: `The ${budgetName(window.budget)} ${describeShortfall(shortfall)}. ${describeReset(window)}`,
     resetsAt: window.end,
+    budgetId: window.budget.id,
   };
 }

@@ -1,6 +1,9 @@
 import { createHmac, hkdfSync, timingSafeEqual } from 'node:crypto';
+import { runStream } from '../domain/event';
 import type { Micros } from '../domain/money';
 import type { PriorityMode } from '../domain/use-case';
+import { GatewayError } from '../models/errors';
+import { agentActor, type Payer } from '../models/payer';
 import { perPlatform, type Platform } from '../platform/platform';
 
 export const STEP_TOKEN_PREFIX = 'sbs_';
@@ -57,4 +60,20 @@ export async function readStepToken(platform: Platform, text: string): Promise<S
     values: [token.key, token.attempt, allowanceIdOf(token)],
   });
   return rowCount ? token : null;
+}
+
+/** Charges the model calls that are made with a token to its step. */
+export async function payerOfStep(platform: Platform, text: string): Promise<Payer> {
+  const token = await readStepToken(platform, text);
+  if (!token)
+    throw new GatewayError('invalid_api_key', 'The step token is not valid, or its step has ended.');
+  const { runId, stepId, caseId, principalId, release, priorityMode, agentId, teamId, useCaseKey } = token;
+  return {
+    ...{ actor: agentActor(agentId), agentId, teamId, useCaseKey },
+    run: {
+      ...{ runId, stepId, caseId, principalId, release, priorityMode },
+      parents: [{ stream: runStream(runId), seq: token.sentSeq }],
+      allowance: { id: allowanceIdOf(token), micros: token.allowanceMicros, tokens: token.allowanceTokens },
+    },
+  };
 }

@@ -5,7 +5,7 @@ import type { JsonObject } from './json';
 import { fieldsOf } from './fields';
 
 /** Patterns come from agents, so they run on an engine whose time is linear in the input. */
-function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+export function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
   const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
   return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
 }

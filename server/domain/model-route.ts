@@ -28,6 +28,15 @@ export const routeSchema = z.object({
 });
 export type Route = z.infer<typeof routeSchema>;
 
+/** A route may take a model's name, so that a client which cannot change its model still works. */
+export const routeKeySchema = z
+  .string()
+  .regex(/^[a-z][a-z\d._-]{0,63}$/, 'must be lower-case letters, digits, ".", "_" or "-"');
+
+export function targetsIn({ targets, cascade }: Route): Target[] {
+  return cascade ? [...targets, cascade] : targets;
+}
+
 const rateSchema = z.number().min(0).max(100_000);
 
 /** Dollars for a million tokens, which is also micros for one. */
@@ -38,3 +47,5 @@ export const priceSchema = z.object({
   cacheWrite: rateSchema.optional(),
 });
 export type Price = z.infer<typeof priceSchema>;
+
+export const modelPriceSchema = priceSchema.extend({ model: modelNameSchema });

@@ -12,6 +12,7 @@ export const noticeKindSchema = z.enum([
   'reply',
   'outcome',
   'flag',
+  'budget',
   'agent_changed',
   'agent_cut_off',
   'test',

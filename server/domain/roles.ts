@@ -27,6 +27,10 @@ const ROLES_WITH = {
   'adoption.configure': ['admin', 'lead'],
   'evidence.export': ['admin', 'auditor'],
   'stops.manage': ['admin', 'operator'],
+  'models.call': ['admin', 'owner', 'operator'],
+  'models.manage': ['admin'],
+  'budgets.manage': ['admin'],
+  'costs.read': ['admin', 'lead', 'owner', 'operator', 'auditor'],
   'policy.manage': ['admin'],
   'access.manage': ['admin'],
 } as const satisfies Record<string, readonly Role[]>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limitsSchema } from './envelope';
+import { guardrailsSchema } from './guardrails';
 import { plainText } from './json';
 
 export const DEFAULT_USE_CASE = 'general';
@@ -11,5 +12,6 @@ export const useCaseSchema = z.object({
   name: plainText(100).min(1),
   priorityMode: priorityModeSchema.default('smart_fast'),
   limits: limitsSchema.prefault({}),
+  guardrails: guardrailsSchema.prefault({}),
 });
 export type UseCase = z.infer<typeof useCaseSchema>;

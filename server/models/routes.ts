@@ -12,3 +12,7 @@ export const ROUTES: ConfigurationKind<Route> = { name: 'model_route', schema: r
 export async function currentRoutes(platform: Platform): Promise<Map<string, Configured<Route>>> {
   return configurationAt(platform, ROUTES, await currentRelease(platform));
 }
+
+export async function routeNames(platform: Platform, release?: number): Promise<string[]> {
+  return [...(await configurationAt(platform, ROUTES, release ?? (await currentRelease(platform)))).keys()];
+}

@@ -1,0 +1,11 @@
+export const SPEND = {
+  table: 'SpendRollup',
+  keys: ['teamId', 'useCaseKey', 'agentId', 'model', 'source'],
+  measures: [
+    ...['calls', 'meteredMicros', 'declaredMicros', 'estimatedMicros', 'overcharges'],
+    ...['tokens', 'promptTokens', 'cachedTokens', 'repeatedTokens', 'repeatedMicros'],
+  ],
+} as const;
+export type Spend = Record<(typeof SPEND.measures)[number], number>;
+
+export const CASES = { table: 'CaseRollup', keys: ['teamId', 'useCaseKey'], measures: ['resolved'] } as const;

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import type { Guardrails } from '../domain/guardrails';
+import type { JsonObject } from '../domain/json';
+import type { Route } from '../domain/model-route';
+import { isStopped } from '../domain/stop-switch';
+import type { PriorityMode } from '../domain/use-case';
+import { append, type EventDraft } from '../evidence/append';
+import { eventsParameter, insertEvents } from '../evidence/rows';
+import type { Platform } from '../platform/platform';
+import { configurationAt, currentRelease } from '../policy/configuration';
+import { activeStops } from '../policy/stop-switches';
+import { USE_CASES } from '../policy/use-cases';
+import { v7 as uuidv7 } from 'uuid';
+import { GatewayError } from './errors';
+import type { HangUp } from './exchange';
+import { createGuard, type Guard } from './guardrails/guard';
+import type { Payer } from './payer';
+import { ROUTES } from './routes';
+
+export interface CallOptions {
+  hangUp?: HangUp;
+  /** The name and version of the prompt template, for the evidence. */
+  template?: string;
+}
+
+/** One request to the gateway. It may take several models to answer. */
+export interface ModelCall extends CallOptions {
+  platform: Platform;
+  payer: Payer;
+  requestId: string;
+  release: number;
+  route: Route & { key: string; version: number };
+  priorityMode: PriorityMode;
+  guardrails: Guardrails;
+  guard: Guard;
+}
+
+export async function openCall(
+  platform: Platform,
+  payer: Payer,
+  kind: Route['kind'],
+  request: JsonObject & { model: string },
+  { hangUp, template }: CallOptions,
+): Promise<ModelCall> {
+  const release = payer.run?.release ?? (await currentRelease(platform));
+  const routes = await configurationAt(platform, ROUTES, release);
+  const route = routes.get(request.model);
+  if (route?.body.kind !== kind) {
+    const known = [...routes.values()].filter(({ body }) => body.kind === kind).map(({ key }) => key);
+    const advice =
+      known.length > 0 ? `Ask for ${known.join(' or ')}.` : 'An admin adds one in Settings, Models.';
+    throw new GatewayError(
+      'model_not_found',
+      `There is no ${kind} route “${request.model.slice(0, 100)}”. ${advice}`,
+    );
+  }
+  const useCase = (await configurationAt(platform, USE_CASES, release)).get(payer.useCaseKey)?.body;
+  if (!useCase) throw new GatewayError('forbidden', 'The use case of this key has been retired.');
+  if (isStopped(await activeStops(platform), { id: '', agentId: payer.agentId ?? '' }, payer.useCaseKey))
+    throw new GatewayError('stopped', 'A stop switch forbids this call for now.');
+  return {
+    ...{ platform, payer, release, hangUp, template, requestId: randomUUID() },
+    route: { ...route.body, key: route.key, version: route.version },
+    priorityMode: payer.run?.priorityMode ?? useCase.priorityMode,
+    guardrails: useCase.guardrails,
+    guard: createGuard(useCase.guardrails, () => JSON.stringify(request)),
+  };
+}
+
+/** Each event of the gateway is alone on its stream, so that no two writers share a head. */
+export const newModelStream = (): string => `model:${uuidv7()}`;
+
+export function draftOf(call: ModelCall, type: string, data: JsonObject): EventDraft {
+  const { payer, route, release, requestId, template, guard } = call;
+  const { teamId, useCaseKey, agentId, run, actor } = payer;
+  return {
+    ...{ type, release, runId: run?.runId, parents: run?.parents },
+    data: {
+      ...{
+        requestId,
+        teamId,
+        useCaseKey,
+        agentId,
+        stepId: run?.stepId,
+        template,
+        guardrails: guard.findings,
+      },
+      spentBy: run ? 'run' : actor.kind === 'system' ? 'system' : 'background',
+      ...{ route: route.key, routeVersion: route.version, ...data },
+    },
+  };
+}
+
+/** Records that no model was asked, and throws why. */
+export async function refuse(call: ModelCall, error: GatewayError, data: JsonObject = {}): Promise<never> {
+  const draft = draftOf(call, 'model.refused', { code: error.code, ...data });
+  const event = append({ stream: newModelStream(), seq: 0, hash: null }, draft, call.payer.actor, new Date());
+  await call.platform.pool.query({
+    name: 'refusal',
+    text: insertEvents('$1'),
+    values: [eventsParameter([event])],
+  });
+  throw error;
+}
