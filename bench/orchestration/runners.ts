@@ -4,7 +4,8 @@ import pg from 'pg';
 import { Pool } from 'undici';
 import { sendMessage } from '../../server/a2a/client';
 import { workflowSchema, type Workflow } from '../../server/domain/plan';
-import { newRunSchema, startRun } from '../../server/runs/start';
+import { newRunSchema } from '../../server/runs/request';
+import { startRun } from '../../server/runs/start';
 import type { Installation } from '../support/installation';
 import { peerPath } from '../support/peers';
 

@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '../domain/json';
+import type { FilePart } from '../domain/result';
 import { reportSchema, SIGNALBOX_EXTENSION } from './extension';
-import { WireError, type FilePart, type Reply } from './wire';
+import { WireError, type Reply } from './wire';
 
 // Replies are read by their shape, not by the version on the card: some servers declare one and send another.
 

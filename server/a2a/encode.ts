@@ -1,7 +1,8 @@
 import type { JsonObject } from '../domain/json';
 import type { OutboundRequest } from '../platform/outbound';
+import type { FilePart } from '../domain/result';
 import { SIGNALBOX_EXTENSION } from './extension';
-import type { Endpoint, FilePart, Outgoing } from './wire';
+import type { Endpoint, Outgoing } from './wire';
 
 type Operation = 'send' | 'stream' | 'get' | 'cancel';
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../domain/json';
-import type { Source } from '../domain/result';
+import type { FilePart, Source } from '../domain/result';
 import type { Reason } from '../domain/run-status';
 
 /** Where and how one instance of an agent is reached. */
@@ -27,14 +27,6 @@ export interface Endpoint {
 export type Observer = (
   isSend: boolean,
 ) => (response: { status: number; headers: IncomingHttpHeaders } | null, failed: boolean) => void;
-
-/** It holds its bytes or their address. Signalbox never fetches the address. */
-export interface FilePart {
-  name: string;
-  mediaType: string;
-  base64?: string;
-  url?: string;
-}
 
 export interface Outgoing {
   /** The call's key, which is the same on every retry. */

@@ -7,6 +7,8 @@ import type { Platform } from '../platform/platform';
 export interface Caller {
   platform: Platform;
   principal: Principal;
+  /** Set when an agent acts for the principal inside a step. Only that run's children exist for it. */
+  parentRunId?: string;
   /** Records this caller's commands as that long ago. No request can set it; it generates history. */
   clockOffsetMs?: number;
 }

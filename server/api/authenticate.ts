@@ -2,8 +2,10 @@ import type { IncomingMessage } from 'node:http';
 import { principalOfKey } from '../access/api-keys';
 import type { Caller } from '../access/caller';
 import { principalOfSession } from '../access/sessions';
+import { STEP_TOKEN_PREFIX } from '../calls/step-token';
 import { Refusal } from '../domain/errors';
 import { publicUrl, type Platform } from '../platform/platform';
+import { delegateOf } from '../runs/children';
 import { sessionTokenOf } from './session-cookie';
 
 export async function authenticate(platform: Platform, request: IncomingMessage): Promise<Caller> {
@@ -20,6 +22,11 @@ export async function authenticate(platform: Platform, request: IncomingMessage)
   if (isCrossSiteWrite(platform, request))
     throw new Refusal('forbidden', 'This request came from another site.');
   return { platform, principal };
+}
+
+export function authenticateDelegable(platform: Platform, request: IncomingMessage): Promise<Caller> {
+  const token = request.headers.authorization?.replace(/^Bearer +/i, '');
+  return token?.startsWith(STEP_TOKEN_PREFIX) ? delegateOf(platform, token) : authenticate(platform, request);
 }
 
 /** A browser sends its cookie whoever asks, but it also says who asked. */

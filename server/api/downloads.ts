@@ -6,6 +6,7 @@ import { publicKeyText } from '../evidence/signing-key';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
+import { answerFile, answerFileSchema } from '../runs/answer-file';
 import { parseInput } from './errors';
 import { byId } from './trpc';
 
@@ -20,6 +21,13 @@ export interface DownloadRoute {
 
 /** The GET calls that answer with a file instead of JSON. */
 export const DOWNLOADS: DownloadRoute[] = [
+  {
+    path: '/runs/{id}/files/{index}',
+    summary: 'A file of a run’s answer',
+    // Never the agent's own media type: a page that it sent must not run on this origin.
+    contentType: 'application/octet-stream',
+    get: (caller, input) => answerFile(caller, parseInput(answerFileSchema, input)),
+  },
   {
     path: '/adoption/export',
     summary: 'One table of the Adoption screen, as CSV. Takes table, from, to and zone.',

@@ -4,6 +4,7 @@ import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
+import { PUSH_PATH, receivePush } from '../calls/push';
 import type { Platform } from '../platform/platform';
 import { authenticate } from './authenticate';
 import { DOWNLOADS } from './downloads';
@@ -35,6 +36,12 @@ export function apiEndpoints(platform: Platform): Router {
     '/.well-known/agent-card.json',
     (_request, response) => void response.json(ownCard(platform)),
   );
+  endpoints.post(`${PUSH_PATH}/:key`, async (request, response) => {
+    const token =
+      request.get('x-a2a-notification-token') ?? request.get('authorization')?.replace(/^Bearer +/i, '');
+    await receivePush(platform, request.params.key, token ?? '');
+    response.status(204).end();
+  });
   endpoints.use(PEER_PATH, express.json({ limit: MAX_BODY_BYTES }), peerEndpoint(platform));
   endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
   endpoints.get(
@@ -61,7 +68,11 @@ export function apiEndpoints(platform: Platform): Router {
       }
       next();
     },
-    createOpenApiExpressMiddleware(served),
+    createOpenApiExpressMiddleware({
+      ...served,
+      responseMeta: ({ errors }) =>
+        errors[0]?.code === 'TOO_MANY_REQUESTS' ? { headers: { 'retry-after': '1' } } : {},
+    }),
   );
   return endpoints;
 }

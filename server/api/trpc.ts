@@ -4,7 +4,7 @@ import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import type { Platform } from '../platform/platform';
-import { authenticate } from './authenticate';
+import { authenticate, authenticateDelegable } from './authenticate';
 import { toApiError } from './errors';
 
 export interface Context {
@@ -37,6 +37,11 @@ export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {
 /** Knows who is calling. What they may do is checked by the function that it calls. */
 export const procedure = publicProcedure.use(async ({ ctx, next }) =>
   next({ ctx: { caller: await ctx.authenticate() } }),
+);
+
+/** Also open to an agent that holds a step token, for the child runs of its step. */
+export const delegableProcedure = publicProcedure.use(async ({ ctx, next }) =>
+  next({ ctx: { caller: await authenticateDelegable(ctx.platform, ctx.request) } }),
 );
 
 /** Also serves a procedure under /api/v1. It then needs both an input and an output schema. */

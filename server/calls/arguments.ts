@@ -5,6 +5,7 @@ import { readPath, type JsonObject } from '../domain/json';
 import type { PlanStep, RunRequest, Wire } from '../domain/plan';
 import type { Principal } from '../domain/principal';
 import type { StepInput, StepResult } from '../domain/result';
+import { SUMMARY_WORDS, firstWords } from '../domain/summary';
 
 export interface Material {
   step: PlanStep;
@@ -12,9 +13,13 @@ export interface Material {
   principal: Principal;
   /** The results of the steps that this one comes after, by step id. */
   earlier: Map<string, StepResult>;
+  /** The names of those that gave none. */
+  lacking: string[];
   /** Arguments that the requester gave when asked. */
   supplied: JsonObject;
 }
+
+const someOf = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 function asText({ text, data }: StepResult): string {
   return [text, data && JSON.stringify(data)].filter(Boolean).join('\n');
@@ -37,7 +42,11 @@ function follow(wire: Wire, { request, earlier }: Material): unknown {
 
 function argumentsOf(capability: Capability, fields: Field[], material: Material): JsonObject {
   const { step, request, principal, earlier, supplied } = material;
-  const byName = [...[...earlier.values()].reverse().map(({ data }) => data ?? {}), request.input];
+  const byName = [
+    ...[...earlier.values()].reverse().map(({ data }) => data ?? {}),
+    request.input,
+    request.carried ?? {},
+  ];
   const unwired = fields
     .filter(({ name }) => !Object.hasOwn(step.inputs, name))
     .map(({ name }) => [name, byName.find((values) => Object.hasOwn(values, name))?.[name]]);
@@ -47,14 +56,27 @@ function argumentsOf(capability: Capability, fields: Field[], material: Material
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonObject;
 }
 
+/** All that a step is told beyond its instruction and its inputs. */
+function summaryFor({ lacking, request }: Material): string {
+  const notes = lacking.map((name) => `The step “${name}” gave no result.`);
+  return firstWords([...notes, request.summary ?? ''].join(' '), SUMMARY_WORDS);
+}
+
 /** What a step is sent, and the required arguments that nothing supplies. */
 export function inputFor(capability: Capability, material: Material): { input: StepInput; missing: Field[] } {
   const { step, request, earlier } = material;
   const fields = fieldsOf(capability.inputSchema);
   const args = argumentsOf(capability, fields, material);
+  const textOf = (parts: string[]): string =>
+    [step.instruction, ...parts, summaryFor(material)].filter(Boolean).join('\n\n');
+  const given = step.after.length === 0 ? (request.files ?? []) : [];
   if (fields.length > 0) {
     return {
-      input: { text: step.instruction, data: onlyContractFields(capability.inputSchema, args) },
+      input: {
+        text: textOf([]),
+        data: onlyContractFields(capability.inputSchema, args),
+        files: someOf(given),
+      },
       missing: fields.filter(({ name, required }) => required && !Object.hasOwn(args, name)),
     };
   }
@@ -62,7 +84,8 @@ export function inputFor(capability: Capability, material: Material): { input: S
   const data = step.after.length === 0 ? { ...request.input, ...args } : args;
   return {
     input: {
-      text: [step.instruction, ...[...earlier.values()].map(asText)].join('\n\n'),
+      text: textOf([...earlier.values()].map(asText)),
+      files: someOf([...given, ...[...earlier.values()].flatMap(({ files }) => files ?? [])]),
       data: Object.keys(data).length > 0 ? data : null,
     },
     missing: [],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Metered } from '../budget/allowance';
 import type { Settlement } from '../budget/settle';
 import { tierSchema } from '../domain/capability';
 import type { Candidate } from '../domain/choice';
@@ -11,6 +12,9 @@ import type { Reason } from '../domain/run-status';
 export const actionSchema = z.object({
   capabilityId: z.string(),
   agentId: z.string(),
+  version: z.string(),
+  /** The digest of the skill's contract. */
+  contract: z.string(),
   tier: tierSchema,
   idempotent: z.boolean(),
   input: payloadRefSchema,
@@ -29,6 +33,7 @@ export type RemoteTask = z.infer<typeof remoteTaskSchema>;
 export const callSchema = actionSchema.extend({
   /** The same on every attempt. */
   key: z.string(),
+  attempt: z.int(),
   instanceId: z.string(),
   /** No other instance or agent could take a retry, so one must wait as long as this instance asks. */
   alone: z.boolean(),
@@ -37,10 +42,30 @@ export const callSchema = actionSchema.extend({
   cutShort: z.boolean(),
   /** A person checks the result afterwards. */
   sample: z.boolean(),
+  /** What the agent may spend on models and child runs. It is held from the run's budget. */
+  allowance: z.object({ micros: z.int(), tokens: z.int() }).optional(),
+  /** How long to wait before sending the same call to a second instance too. */
+  hedgeAfterMs: z.int().optional(),
   /** The task that this call answers a question of. */
   continues: remoteTaskSchema.optional(),
 });
 export type Call = z.infer<typeof callSchema>;
+
+/** A call that has been recorded and has not returned. */
+export const flightSchema = z.object({
+  call: callSchema,
+  sentAt: z.number(),
+  /** The `call.sent` event. */
+  seq: z.int(),
+  task: remoteTaskSchema.optional(),
+  /** Set while nobody is waiting on the task: when to ask after it again. */
+  pollAt: z.number().optional(),
+  /** The agent pushed news while it was being asked, so the answer may be stale. */
+  pushed: z.boolean().optional(),
+  /** How many reports of progress have been recorded. */
+  notes: z.int().optional(),
+});
+export type Flight = z.infer<typeof flightSchema>;
 
 export const approvalSchema = z.object({ reviewId: z.string(), validUntil: z.number(), seq: z.int() });
 export type Approval = z.infer<typeof approvalSchema>;
@@ -49,11 +74,12 @@ export type Approval = z.infer<typeof approvalSchema>;
 export type Preparation =
   | { next: 'send'; call: Call; candidates: Candidate[]; rule: string | null; clearedBy: string | null }
   | { next: 'review'; action: Action; candidates: Candidate[]; rule: string | null }
+  | { next: 'defer'; ms: number; why: 'agent_busy' | 'rate_limited' }
   | { next: 'ask'; question: PayloadRef }
   | { next: 'refuse'; reason: Reason; detail?: PayloadRef };
 
-export type CallResult = Settlement & { latencyMs: number } & (
-    | { outcome: 'succeeded'; result: PayloadRef; status: string; sources: Source[] }
+export type CallResult = Settlement & { latencyMs: number; metered?: Metered } & (
+    | { outcome: 'succeeded'; result: PayloadRef; status: string; sources: Source[]; confidence?: number }
     | { outcome: 'input_required'; question: PayloadRef; task: RemoteTask | undefined }
     | {
         outcome: 'failed';

@@ -6,6 +6,7 @@ import type { PriorityMode } from '../domain/use-case';
 import type { Content } from '../evidence/content';
 import type { Platform } from '../platform/platform';
 import type { Registry } from '../registry/view';
+import type { Permits } from './bulkhead';
 
 /** What planning and calls know of the run that they serve, as it stands at this moment. */
 export interface RunContext {
@@ -20,5 +21,8 @@ export interface RunContext {
   registry: Registry;
   stops: readonly Stop[];
   content: Content;
+  permits: Permits;
+  /** True while many runs wait for a worker. */
+  pressed: boolean;
   now: number;
 }

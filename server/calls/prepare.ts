@@ -1,65 +1,30 @@
-import { v5 as uuidv5 } from 'uuid';
-import type { Capability } from '../domain/capability';
-import type { Candidate } from '../domain/choice';
-import type { Field } from '../domain/fields';
 import { gate, widened, wideningFor } from '../domain/gate';
-import type { JsonObject } from '../domain/json';
 import { quoteOf } from '../domain/money';
-import type { PlanStep } from '../domain/plan';
-import {
-  lowestConfidence,
-  stepInputSchema,
-  type Question,
-  type StepInput,
-  type StepResult,
-} from '../domain/result';
+import { stepInputSchema } from '../domain/result';
 import type { Reason } from '../domain/run-status';
-import { callDigest } from '../evidence/call-digest';
-import { pickInstance } from '../registry/pick-instance';
+import { callDigest, contractDigest } from '../evidence/call-digest';
 import { approvalStands } from '../review/authority';
 import { routeCall } from '../review/routing';
+import { addressCall } from './address';
 import { inputFor } from './arguments';
-import type { Action, Approval, Preparation, RemoteTask } from './call';
-import { chooseAgent, type Allowance } from './choose';
+import type { Action, Preparation } from './call';
+import { chooseAgent } from './choose';
 import type { RunContext } from './context';
 import { gateFacts } from './eligible';
+import { questionFor } from './question';
+import type { Intent, ReadyStep } from './ready-step';
 
-/** A step whose turn has come. */
-export interface ReadyStep extends Allowance {
-  step: PlanStep;
-  earlier: Map<string, StepResult>;
-  /** How many questions its agent has asked. */
-  turn: number;
-  avoid: string[];
-  remainingMs: number;
-  /** What the requester has replied to a question of Signalbox's own. */
-  supplied: JsonObject;
-  /** What the requester has replied to a question of the agent's. */
-  continuation?: { capabilityId: string; instanceId: string; task?: RemoteTask; reply: StepInput };
-  approved?: { action: Action; approval: Approval };
-}
+const FIRST_DEFERRAL_MS = 500;
+const LONGEST_DEFERRAL_MS = 10_000;
 
-interface Intent {
-  capability: Capability;
-  input: StepInput;
-  candidates: Candidate[];
+/** Spread at random, so that the steps held back together do not return together. */
+function defer({ deferrals }: ReadyStep, why: 'agent_busy' | 'rate_limited'): Preparation {
+  const ms = Math.min(FIRST_DEFERRAL_MS * 2 ** deferrals, LONGEST_DEFERRAL_MS) * (0.5 + Math.random());
+  return { next: 'defer', why, ms: Math.round(ms) };
 }
 
 function refuse(run: RunContext, reason: Reason, message?: string): Preparation {
   return { next: 'refuse', reason, detail: message ? run.content.put(message) : undefined };
-}
-
-function questionFor(capability: Capability, missing: Field[]): Question {
-  const labels = new Intl.ListFormat('en').format(missing.map(({ label }) => `“${label}”`));
-  return {
-    text: `“${capability.name}” needs ${labels} to go on.`,
-    schema: {
-      type: 'object',
-      $defs: capability.inputSchema?.$defs,
-      properties: Object.fromEntries(missing.map(({ name, schema }) => [name, schema])),
-      required: missing.map(({ name }) => name),
-    },
-  };
 }
 
 /** An approval or an open task ties the step to one agent. Otherwise it is chosen now. */
@@ -71,7 +36,9 @@ async function intentOf(run: RunContext, ready: ReadyStep): Promise<Intent | Pre
   if (tied) {
     const { family } = run.registry.byId.get(tied.capabilityId) ?? step;
     const capability = run.registry.byFamily.get(family)?.find(({ id }) => id === tied.capabilityId);
-    return capability ? { capability, input: tied.input, candidates: [] } : refuse(run, 'unknown_capability');
+    return capability
+      ? { capability, input: tied.input, candidates: [], replaceable: false }
+      : refuse(run, 'unknown_capability');
   }
   const choice = await chooseAgent(run, step, ready, ready.avoid);
   if ('verdict' in choice) return refuse(run, choice.reason, choice.message);
@@ -87,6 +54,8 @@ function actionOf(run: RunContext, { capability, input }: Intent, approved: Acti
   return {
     capabilityId: capability.id,
     agentId: capability.agentId,
+    version: capability.version,
+    contract: contractDigest(capability),
     tier: capability.tier,
     idempotent: capability.idempotent,
     input: ref,
@@ -99,7 +68,7 @@ function actionOf(run: RunContext, { capability, input }: Intent, approved: Acti
 
 /** The first half of the call path: choose, build the input, and ask the gate. It sends nothing. */
 export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Preparation> {
-  const { approved, continuation } = ready;
+  const { approved } = ready;
   if (run.dry) return refuse(run, 'dry_run');
   if (ready.remainingMs <= 0) return refuse(run, 'deadline');
   if (approved && approved.approval.validUntil < run.now) return refuse(run, 'approval_expired');
@@ -117,7 +86,7 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
     principal: run.principal,
     capability,
     args: input.data,
-    confidence: lowestConfidence([...ready.earlier.values()]),
+    confidence: ready.confidence,
     random: Math.random,
   });
   const call = { args: input.data, digest: action.digest, approvedDigest: approved?.action.digest, routing };
@@ -130,22 +99,15 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
     return refuse(run, verdict.reason, verdict.message);
   }
 
-  const instanceId = continuation?.instanceId ?? pickInstance(run.registry, capability, ready.avoid)?.id;
-  if (!instanceId) return refuse(run, 'agent_unreachable');
-  const instances = run.registry.instances.get(capability.versionId) ?? [];
+  const addressed = await addressCall(run, ready, intent, action);
+  if (!addressed) return refuse(run, 'agent_unreachable');
+  if (!run.permits.hasRoom(action.agentId)) return defer(ready, 'agent_busy');
+  const refusal = await run.permits.take(run, { ...addressed, stepId: ready.step.id });
+  if (refusal?.reason === 'rate_limited') return defer(ready, refusal.reason);
+  if (refusal) return refuse(run, refusal.reason, refusal.message);
   return {
     next: 'send',
-    call: {
-      ...action,
-      key: uuidv5(`${ready.step.id} ${ready.turn}`, run.runId),
-      instanceId,
-      alone:
-        candidates.length < 2 && instances.every(({ id }) => id === instanceId || ready.avoid.includes(id)),
-      timeoutMs: Math.min(capability.timeoutMs, ready.remainingMs),
-      cutShort: ready.remainingMs < capability.timeoutMs,
-      sample: routing.sample && !approved,
-      continues: continuation?.task,
-    },
+    call: { ...addressed, sample: routing.sample && !approved },
     candidates,
     rule: routing.rule,
     clearedBy: approved ? null : routing.clearedBy,

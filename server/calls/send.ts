@@ -1,95 +1,108 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { getTask, sendMessage } from '../a2a/client';
-import { WireError, type Endpoint, type Reply } from '../a2a/wire';
-import { stepInputSchema } from '../domain/result';
-import { authorizeEndpoint } from '../registry/credentials';
-import type { Call, CallResult, RemoteTask } from './call';
+import { WireError, type Reply } from '../a2a/wire';
+import type { PayloadRef } from '../domain/event';
+import type { Reason } from '../domain/run-status';
+import type { CallResult, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
+import { askAfter, passOnCancel, sendAndWatch, type Attempt } from './exchange';
+import { closeCall } from './metering';
 import { resultOfError, resultOfReply, taskOf } from './read-reply';
 
-const FIRST_POLL_MS = 10;
-const SLOWEST_POLL_MS = 1000;
-const POLL_FAILURES_ALLOWED = 8;
+/** A task whose time has run out is still asked after once, for this long. */
+const LAST_ASK_MS = 5000;
+const MAX_NOTES = 20;
+const MAX_NOTE_LENGTH = 500;
+const NOTE_GAP_MS = 200;
 
-export interface Flight {
-  call: Call;
-  /** Set after a takeover: the call was sent, so only ask how it went. */
-  task: RemoteTask | undefined;
-  /** Aborting it ends the call early. */
+export interface Sending {
+  stepId: string;
+  /** With a task, the call was sent earlier and is only asked after. */
+  flight: Flight;
+  /** Ends a call that was sent earlier, for this reason, without reaching the agent. */
+  giveUp?: Reason;
+  /** Aborting it with a reason ends the call early. */
   controller: AbortController;
-  /** Told as soon as the agent names the task, so that it can be committed. */
-  onAccepted: (task: RemoteTask) => void;
+  /** Awaited once the call is over, before its allowance is closed. */
+  beforeClosing: () => Promise<void> | undefined;
+  /** Told as soon as the agent names the task, so that it can be committed, and of its progress. */
+  onNews: (news: { task?: RemoteTask; note?: PayloadRef }) => void;
 }
 
-async function awaitTask(
+/** Passes on what is new in the updates of a task, within bounds. */
+function newsFilter(
   run: RunContext,
-  endpoint: Endpoint,
-  id: string,
-  signal: AbortSignal,
-): Promise<Reply> {
-  let failures = 0;
-  for (let delay = FIRST_POLL_MS; ; delay = Math.min(delay * 2, SLOWEST_POLL_MS)) {
-    await sleep(delay, null, { signal }).catch(() => {
-      throw new WireError('agent_timeout', 'The task was still under way when time ran out.', true);
-    });
-    try {
-      const reply = await getTask(run.platform, endpoint, id, signal);
-      if (reply.state !== 'working') return reply;
-      failures = 0;
-    } catch (error) {
-      if (!(error instanceof WireError)) throw error;
-      // Whatever became of this question, the call itself was sent.
-      if (++failures > POLL_FAILURES_ALLOWED) throw new WireError(error.code, error.message, true);
-    }
-  }
-}
-
-async function exchange(run: RunContext, { call, task, controller, onAccepted }: Flight): Promise<Reply> {
-  const capability = run.registry.byId.get(call.capabilityId);
-  const instance = run.registry.instances
-    .get(capability?.versionId ?? '')
-    ?.find(({ id }) => id === call.instanceId);
-  if (!capability || !instance) throw new WireError('agent_unreachable', 'The instance was removed.', false);
-  const endpoint = await authorizeEndpoint(run.platform, instance);
-  if (task) return awaitTask(run, endpoint, task.id, controller.signal);
-
-  const outgoing = {
-    ...(await run.content.get(call.input, stepInputSchema)),
-    messageId: call.key,
-    skillId: capability.key,
-    taskId: call.continues?.id,
-    contextId: call.continues?.contextId,
-    // What cannot be sent twice must leave a task to ask about.
-    blocking: call.idempotent,
+  { flight, onNews }: Sending,
+): { task(): RemoteTask | undefined; read(reply: Reply): void } {
+  let { task, notes = 0 } = flight;
+  let last = { text: '', at: 0 };
+  return {
+    task: () => task,
+    read(reply) {
+      const named = task ? undefined : taskOf(reply);
+      task ??= named;
+      const text = reply.text.trim().slice(0, MAX_NOTE_LENGTH);
+      const isNews = text && text !== last.text && notes < MAX_NOTES && Date.now() - last.at >= NOTE_GAP_MS;
+      if (isNews) [last, notes] = [{ text, at: Date.now() }, notes + 1];
+      if (named || isNews) onNews({ task: named, note: isNews ? run.content.put(text) : undefined });
+    },
   };
-  const reply = await sendMessage(run.platform, endpoint, outgoing, controller.signal);
-  if (reply.state !== 'working') return reply;
-  const accepted = taskOf(reply);
-  if (!accepted) throw new WireError('bad_reply', 'The agent began a task without a usable id.', true);
-  onAccepted(accepted);
-  return awaitTask(run, endpoint, accepted.id, controller.signal);
 }
 
-/** The second half of the call path: send what has been recorded, validate the reply and settle. */
-export async function sendCall(run: RunContext, flight: Flight): Promise<CallResult> {
-  const { call, controller, task } = flight;
+async function outcomeOf(run: RunContext, sending: Sending): Promise<CallResult | null> {
+  const { stepId, flight, giveUp, controller } = sending;
+  const { call } = flight;
+  const news = newsFilter(run, sending);
+  const attempt: Attempt = {
+    stepId,
+    flight,
+    signal: controller.signal,
+    onWorking: (reply) => news.read(reply),
+  };
+  const earlierMs = flight.task || giveUp ? Math.max(0, run.now - flight.sentAt) : 0;
   const started = performance.now();
-  const elapsed = (): number => Math.round(performance.now() - started);
-  const timer = setTimeout(
-    () => controller.abort(call.cutShort ? 'deadline' : 'agent_timeout'),
-    call.timeoutMs,
-  );
+  const elapsed = (): number => Math.round(earlierMs + performance.now() - started);
+  const lateness = call.cutShort ? 'deadline' : 'agent_timeout';
+  const timeUp = (): void => controller.abort(lateness);
+  const timer = setTimeout(timeUp, flight.task ? LAST_ASK_MS : call.timeoutMs);
   try {
-    const reply = await exchange(run, flight);
-    return resultOfReply(run, call, reply, elapsed());
+    if (giveUp) controller.abort(giveUp);
+    else {
+      const reply = await (flight.task ? askAfter(run, attempt, flight.task) : sendAndWatch(run, attempt));
+      if (reply) return resultOfReply(run, call, reply, elapsed());
+      if (elapsed() >= call.timeoutMs) timeUp();
+      if (!controller.signal.aborted) return null;
+    }
+    throw new WireError('agent_timeout', '', true);
   } catch (error) {
     if (!(error instanceof WireError)) throw error;
+    const task = news.task();
+    const abortedFor: unknown = controller.signal.reason;
+    // A stopping process leaves the task to the next, and a slow answer to one question says nothing of it.
+    const askTimedOut = abortedFor === lateness && elapsed() < call.timeoutMs && flight.task;
+    if (task && (abortedFor === 'interrupted' || askTimedOut)) return null;
+    if (task && call.idempotent && abortedFor) passOnCancel(run, call, task);
     return resultOfError(run, call, error, {
       sent: error.sent || task !== undefined,
-      abortedFor: controller.signal.reason,
+      abortedFor,
       latencyMs: elapsed(),
     });
   } finally {
     clearTimeout(timer);
   }
+}
+
+/**
+ * The second half of the call path: send what has been recorded, validate the reply and settle. Null
+ * means that the agent's task is still under way, and must be asked after later.
+ */
+export async function sendCall(run: RunContext, sending: Sending): Promise<CallResult | null> {
+  const { call } = sending.flight;
+  const result = await outcomeOf(run, sending).finally(() => run.permits.giveBack(call.agentId));
+  if (!result) return null;
+  await sending.beforeClosing();
+  const metered = await closeCall(run, {
+    ...call,
+    settlement: result,
+    hadAllowance: call.allowance !== undefined,
+  });
+  return call.allowance ? { ...result, metered } : result;
 }

@@ -21,6 +21,12 @@ export const limitsSchema = z.object({
   tokenLimit: z.int().positive().default(200_000),
   stepLimit: z.int().min(1).max(MAX_STEPS).default(MAX_STEPS),
   depthLimit: z.int().min(0).max(MAX_DEPTH).default(3),
+  /** A result with less confidence than this halts the run and goes to a person. */
+  minConfidence: z.number().min(0).max(1).default(0),
+  /** This many failed calls halt the run, when they are most of its calls. */
+  errorLimit: z.int().positive().default(12),
+  /** Whether a slow, idempotent tier 1 call may also be sent to a second instance. */
+  hedging: z.boolean().default(false),
   endStates: z.array(endStateSchema).default([...END_STATES]),
   /** The limits that a run may ask a person to raise, instead of ending. */
   widenable: z.array(widenableSchema).default([]),
@@ -31,6 +37,8 @@ export const envelopeSchema = limitsSchema.extend({
   principalId: z.string(),
   caseId: z.string(),
   useCaseKey: z.string(),
+  /** In a child run, the agents of the steps that it runs inside, the outermost first. */
+  callerAgentIds: z.array(z.string()).optional(),
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 
@@ -48,6 +56,9 @@ export function narrow(limits: Limits, asked: Partial<Limits>): Limits {
     tokenLimit: least(limits.tokenLimit, asked.tokenLimit),
     stepLimit: least(limits.stepLimit, asked.stepLimit),
     depthLimit: least(limits.depthLimit, asked.depthLimit),
+    minConfidence: Math.max(limits.minConfidence, asked.minConfidence ?? 0),
+    errorLimit: least(limits.errorLimit, asked.errorLimit),
+    hedging: limits.hedging && asked.hedging !== false,
     endStates: common(limits.endStates, asked.endStates),
     // A limit that the caller chose is theirs, and not a reviewer's to raise.
     widenable: common(limits.widenable, asked.widenable).filter((limit) => asked[limit] === undefined),

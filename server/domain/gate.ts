@@ -71,6 +71,9 @@ export function wideningFor(facts: GateFacts): Widening | null {
 function authorityRefusal({ principal, capability, stops, envelope }: GateFacts): GateRefusal | null {
   // The message names nothing: what a principal may not use does not exist for them.
   if (!mayUse(principal, capability)) return refuse('not_permitted', 'The requester may not use this skill.');
+  if (envelope.callerAgentIds?.includes(capability.agentId)) {
+    return refuse('loop', `“${capability.name}” belongs to an agent that this run is working for.`);
+  }
   if (isStopped(stops, capability, envelope.useCaseKey)) {
     return refuse('stopped', `A stop switch forbids “${capability.name}” for now.`);
   }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { MAX_STEPS } from './envelope';
+import { eventRefSchema } from './event';
 import { jsonObjectSchema } from './json';
+import { fileSchema, stepResultSchema } from './result';
 
 export const MAX_REQUEST_LENGTH = 20_000;
 
@@ -20,6 +22,20 @@ export const wireSchema = z.discriminatedUnion('from', [
 ]);
 export type Wire = z.infer<typeof wireSchema>;
 
+/**
+ * `degrade` tries every recovery and then goes on without the step. `propagate` retries and then ends the
+ * run with the step's reason. `proceed` makes one attempt, and the steps after it go on with what they have.
+ */
+export const failurePolicySchema = z.enum(['degrade', 'propagate', 'proceed']);
+
+export const constraintsSchema = z.object({
+  minSuccessRate: z.number().min(0).max(1).optional(),
+  /** Of an agent's mean latency. */
+  maxLatencyMs: z.number().positive().optional(),
+  /** Names or ids. Only these agents may serve the step, and they are tried in this order. */
+  fallbackOrder: z.array(z.string().max(200)).min(1).max(20).optional(),
+});
+
 /** A step as a person declares it. */
 export const workflowStepSchema = z.object({
   id: stepIdSchema,
@@ -31,6 +47,13 @@ export const workflowStepSchema = z.object({
   inputs: z.record(z.string(), wireSchema).default({}),
   /** A checking step judges earlier work, so its verdict is never the answer. */
   checks: z.boolean().default(false),
+  /** By default `propagate` in a declared plan, and `degrade` in any other. */
+  onFailure: failurePolicySchema.optional(),
+  /** By default 3, or 1 under `proceed`. */
+  maxAttempts: z.int().min(1).max(5).optional(),
+  /** Shortens the skill's time-out for this step. */
+  timeoutMs: z.int().positive().optional(),
+  constraints: constraintsSchema.optional(),
 });
 export const workflowSchema = z.object({ steps: z.array(workflowStepSchema).min(1).max(MAX_STEPS) });
 export type Workflow = z.infer<typeof workflowSchema>;
@@ -68,7 +91,27 @@ export type NearMiss = z.infer<typeof nearMissSchema>;
 export const requestSchema = z.object({
   text: z.string(),
   input: jsonObjectSchema.default({}),
+  files: z.array(fileSchema).optional(),
+  /** For a follow-up: what was asked and answered before. */
+  summary: z.string().optional(),
+  /** For a follow-up: the ids that the case is about. They fill arguments that nothing else does. */
+  carried: jsonObjectSchema.optional(),
   workflow: workflowSchema.optional(),
+  /** For a rerun from a step: the earlier run's plan, and the results that stand. */
+  rerun: z
+    .object({
+      plan: planSchema,
+      kept: z.array(
+        z.object({
+          stepId: z.string(),
+          capabilityId: z.string().optional(),
+          agentId: z.string().optional(),
+          result: stepResultSchema.optional(),
+          cause: eventRefSchema,
+        }),
+      ),
+    })
+    .optional(),
   /** Set by an owner's trial: only this agent may serve the run. */
   agentId: z.string().optional(),
 });

@@ -12,14 +12,28 @@ export type Source = z.infer<typeof sourceSchema>;
 
 export const resultStatusSchema = z.enum(['success', 'partial', 'not_found']);
 
+/** It holds its bytes or their address. Signalbox never fetches the address. */
+export const fileSchema = z.object({
+  name: z.string().max(300),
+  mediaType: z.string().max(200),
+  base64: z.string().optional(),
+  url: z.string().optional(),
+});
+export type FilePart = z.infer<typeof fileSchema>;
+
 /** What a step was sent. */
-export const stepInputSchema = z.object({ text: z.string(), data: jsonObjectSchema.nullable() });
+export const stepInputSchema = z.object({
+  text: z.string(),
+  data: jsonObjectSchema.nullable(),
+  files: z.array(fileSchema).optional(),
+});
 export type StepInput = z.infer<typeof stepInputSchema>;
 
 /** What a step gave back. */
 export const stepResultSchema = z.object({
   text: z.string(),
   data: jsonObjectSchema.nullable(),
+  files: z.array(fileSchema).optional(),
   status: resultStatusSchema.default('success'),
   confidence: z.number().min(0).max(1).optional(),
   sources: z.array(sourceSchema).default([]),
@@ -30,6 +44,9 @@ export const answerSchema = z.object({
   text: z.string(),
   /** What a partial answer lacks, a sentence each. */
   missing: z.array(z.string()),
+  files: z.array(fileSchema).optional(),
+  /** True when a model that it rests on stood in for the one that its route names. */
+  fallback: z.boolean().optional(),
   sources: z.array(sourceSchema),
 });
 export type Answer = z.infer<typeof answerSchema>;

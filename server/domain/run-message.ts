@@ -33,5 +33,11 @@ export const runMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('replied'), waitId: z.string(), reply: payloadRefSchema, ...sent }),
   z.object({ type: z.literal('wait_expired'), waitId: z.string(), ...sent }),
   z.object({ type: z.literal('cancel'), ...sent }),
+  z.object({ type: z.literal('pause'), ...sent }),
+  z.object({ type: z.literal('resume'), ...sent }),
+  /** An agent has pushed news of a task. The run asks the agent; it does not take the push's word. */
+  z.object({ type: z.literal('pushed'), stepId: z.string(), ...sent }),
+  /** An operator has discarded the run as a dead letter. */
+  z.object({ type: z.literal('discard'), ...sent }),
 ]);
 export type RunMessage = z.infer<typeof runMessageSchema>;

@@ -45,6 +45,15 @@ export const REASONS = {
   review_rejected: ['refused', 'A reviewer rejected the action.'],
   agent_refused: ['refused', 'The agent declined the request.'],
   nothing_fits: ['referred', 'No agent fits this request, so it was handed to a person.'],
+  not_recovered: ['referred', 'The agents could not do the work, so it was handed to a person.'],
+  low_confidence: ['referred', 'An agent was too unsure of its result, so the work was handed to a person.'],
+  replan_limit: [
+    'referred',
+    'The plan failed again after it was changed twice, so it was handed to a person.',
+  ],
+  error_spike: ['failed', 'Too many of the run’s calls failed.'],
+  loop: ['failed', 'The work was going round in a circle.'],
+  outrun: ['failed', 'Another instance answered first.'],
   invalid_plan: ['failed', 'The plan cannot be run.'],
   unknown_capability: ['failed', 'No available agent offers a skill that the plan names.'],
   invalid_arguments: ['failed', 'The arguments do not meet the skill’s contract.'],
@@ -66,6 +75,7 @@ export const REASONS = {
   over_budget: ['policy_conflict', 'The budget does not cover the work.'],
   rate_limited: ['policy_conflict', 'A rate limit has been reached.'],
   step_limit: ['policy_conflict', 'The plan has more steps than this use case allows.'],
+  depth_limit: ['policy_conflict', 'Runs are nested deeper than this use case allows.'],
   stopped: ['policy_conflict', 'A stop switch forbids the call.'],
   dry_run: ['policy_conflict', 'A dry run sends no calls.'],
   end_state_forbidden: ['policy_conflict', 'This use case does not allow the way the run would have ended.'],
@@ -74,6 +84,7 @@ export const REASONS = {
   approval_expired: ['expired', 'The approval lapsed before the action could be taken.'],
   approval_void: ['refused', 'The approver no longer has the authority to approve this.'],
   input_expired: ['expired', 'The requester did not reply in time.'],
+  pause_expired: ['expired', 'The run was left paused for too long.'],
   cancelled: ['cancelled', 'Cancelled.'],
 } as const satisfies Record<string, readonly [EndState, string]>;
 

@@ -8,9 +8,13 @@ export const DEFAULT_USE_CASE = 'general';
 export const priorityModeSchema = z.enum(['smart_fast', 'smart_cheap', 'fast_cheap']);
 export type PriorityMode = z.infer<typeof priorityModeSchema>;
 
+export const ADMISSION_PRIORITIES = ['low', 'normal', 'high'] as const;
+
 export const useCaseSchema = z.object({
   name: plainText(100).min(1),
   priorityMode: priorityModeSchema.default('smart_fast'),
+  /** Which runs are taken first when there are more than the workers can hold. */
+  admission: z.enum(ADMISSION_PRIORITIES).default('normal'),
   limits: limitsSchema.prefault({}),
   guardrails: guardrailsSchema.prefault({}),
 });

@@ -15,7 +15,7 @@ export function createContent(
   { db, keys }: Platform,
   scope: Omit<PayloadScope, 'retention'>,
   now: () => number,
-  known: Map<string, unknown>,
+  known = new Map<string, unknown>(),
 ): Content {
   const unsaved: PayloadRow[] = [];
   return {

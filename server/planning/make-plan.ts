@@ -1,5 +1,5 @@
 import type { RunContext } from '../calls/context';
-import type { PayloadRef } from '../domain/event';
+import type { EventRef, PayloadRef } from '../domain/event';
 import type { NearMiss, Plan } from '../domain/plan';
 import type { Reason } from '../domain/run-status';
 import { sha256 } from '../evidence/digest';
@@ -7,8 +7,25 @@ import { planRequest } from './builtin/plan';
 import { validatePlan, type StepOutline } from './validate';
 import { planOfWorkflow } from './workflow';
 
+export interface MadePlan {
+  plan: PayloadRef;
+  source: Plan['source'];
+  shape: string;
+  outline: StepOutline[];
+}
+
+/** A finished step of an earlier run, whose result stands in this one. */
+export interface KeptStep {
+  stepId: string;
+  capabilityId?: string;
+  agentId?: string;
+  result?: PayloadRef;
+  confidence?: number;
+  cause: EventRef;
+}
+
 export type Planned =
-  | { ok: true; plan: PayloadRef; source: Plan['source']; shape: string; outline: StepOutline[] }
+  | ({ ok: true; kept: KeptStep[] } & MadePlan)
   | { ok: false; reason: Reason; detail?: PayloadRef; nearest: NearMiss[] };
 
 /** Names the graph of skills, whatever its steps are called and whatever values they carry. */
@@ -20,15 +37,31 @@ function shapeOf(outline: StepOutline[]): string {
   return sha256(edges.sort().join(' ')).slice(0, 16);
 }
 
+export function sealPlan(
+  run: RunContext,
+  { plan, outline }: { plan: Plan; outline: StepOutline[] },
+): MadePlan {
+  return { plan: run.content.put(plan), source: plan.source, shape: shapeOf(outline), outline };
+}
+
+async function propose(run: RunContext): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
+  const { platform, principal, request, envelope } = run;
+  if (request.rerun) return { plan: request.rerun.plan, nearest: [] };
+  if (request.workflow) return { plan: await planOfWorkflow(run, request.workflow), nearest: [] };
+  return planRequest(platform, principal, request, envelope);
+}
+
 export async function makePlan(run: RunContext): Promise<Planned> {
-  const { platform, principal, request, envelope, content } = run;
-  const { plan, nearest } = request.workflow
-    ? { plan: await planOfWorkflow(run, request.workflow), nearest: [] }
-    : await planRequest(platform, principal, request, envelope);
+  const { content, request } = run;
+  const { plan, nearest } = await propose(run);
   if (!plan) return { ok: false, reason: 'nothing_fits', nearest };
   const checked = validatePlan(run, plan);
   if ('reason' in checked)
     return { ok: false, reason: checked.reason, detail: content.put(checked.message), nearest: [] };
-  const { outline } = checked;
-  return { ok: true, plan: content.put(checked.plan), source: plan.source, shape: shapeOf(outline), outline };
+  const kept = (request.rerun?.kept ?? []).map(({ result, ...step }) => ({
+    ...step,
+    result: result && content.put(result),
+    confidence: result?.confidence,
+  }));
+  return { ok: true, kept, ...sealPlan(run, checked) };
 }

@@ -4,7 +4,7 @@ import { eligible } from '../calls/eligible';
 import { tierSchema, type Capability } from '../domain/capability';
 import { fieldsOf } from '../domain/fields';
 import { formatUsd, quoteOf, toUsd } from '../domain/money';
-import type { Plan, PlanStep } from '../domain/plan';
+import { failurePolicySchema, type Plan, type PlanStep } from '../domain/plan';
 import type { Reason } from '../domain/run-status';
 import { orderSteps } from './order';
 
@@ -18,6 +18,8 @@ export const stepOutlineSchema = z.object({
   /** Those of `after` that it cannot do without. */
   needs: z.array(z.string()),
   checks: z.boolean(),
+  onFailure: failurePolicySchema,
+  maxAttempts: z.int().optional(),
   tier: tierSchema,
   /** The price of the cheapest agent that could serve it. */
   floorMicros: z.int(),
@@ -29,19 +31,23 @@ export interface PlanRefusal {
   message: string;
 }
 
-function needsOf(plan: Plan, step: PlanStep, capability: Capability): string[] {
-  // A person's workflow is followed as written, and nothing is changed on part of the facts.
-  if (plan.source === 'workflow' || capability.tier > 1 || step.checks) return step.after;
+function needsOf(step: PlanStep, capability: Capability): string[] {
+  // Nothing is changed on part of the facts.
+  if (capability.tier > 1 || step.checks) return step.after;
   return fieldsOf(capability.inputSchema).flatMap(({ name, required }) => {
     const wire = step.inputs[name];
     return required && wire?.from === 'step' ? [wire.step] : [];
   });
 }
 
-/** Every plan passes here, whoever made it. Each of its calls meets the gate again when it is sent. */
+/**
+ * Every plan passes here, whoever made it, and each of its calls meets the gate again when it is sent.
+ * `settled` are the steps of a revised plan that will make no more calls.
+ */
 export function validatePlan(
   run: RunContext,
   plan: Plan,
+  settled: StepOutline[] = [],
 ): { plan: Plan; outline: StepOutline[] } | PlanRefusal {
   const { stepLimit, costLimitMicros, widenable } = run.envelope;
   if (plan.steps.length > stepLimit) {
@@ -55,6 +61,11 @@ export function validatePlan(
 
   const outline: StepOutline[] = [];
   for (const step of steps) {
+    const known = settled.find(({ id }) => id === step.id);
+    if (known) {
+      outline.push({ ...known, after: step.after });
+      continue;
+    }
     const members = eligible(run, step, costLimitMicros);
     if (!Array.isArray(members)) return members;
     const riskiest = members.reduce((one, other) => (other.tier > one.tier ? other : one));
@@ -67,11 +78,18 @@ export function validatePlan(
       checks,
       name: riskiest.name,
       tier: riskiest.tier,
-      needs: needsOf(plan, step, riskiest),
+      maxAttempts: step.maxAttempts,
+      needs: needsOf(step, riskiest),
+      onFailure:
+        step.onFailure ?? (plan.source === 'workflow' || run.request.agentId ? 'propagate' : 'degrade'),
       floorMicros: Math.min(...members.map(({ priceMicros }) => quoteOf(priceMicros))),
     });
   }
-  const floor = outline.reduce((sum, step) => sum + step.floorMicros, 0);
+  const done = new Set([
+    ...settled.map(({ id }) => id),
+    ...(run.request.rerun?.kept ?? []).map(({ stepId }) => stepId),
+  ]);
+  const floor = outline.reduce((sum, step) => sum + (done.has(step.id) ? 0 : step.floorMicros), 0);
   if (floor > costLimitMicros && !widenable.includes('costLimitMicros')) {
     const [needed, limit] = [floor, costLimitMicros].map((micros) => formatUsd(toUsd(micros)));
     return {

@@ -35,6 +35,7 @@ const settingsSchema = z.object({
   SIGNALBOX_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
     .default('info'),
+  SIGNALBOX_MAX_BACKLOG: wholeNumber(1, 100_000_000).default(20_000),
   SIGNALBOX_RUN_SLOTS: wholeNumber(1, 10_000).default(128),
 });
 
@@ -53,6 +54,8 @@ export interface Config {
   logLevel: string;
   /** How many runs one worker drives at once. */
   runSlots: number;
+  /** How many runs may wait for a worker before callers are turned away. */
+  maxBacklog: number;
   /** For concerns that keep settings of their own; see `parseSettings`. */
   environment: Environment;
 }
@@ -80,6 +83,7 @@ export function loadConfig(environment: Environment): Config {
     allowedNetworks: settings.SIGNALBOX_ALLOWED_NETWORKS,
     logLevel: settings.SIGNALBOX_LOG_LEVEL,
     runSlots: settings.SIGNALBOX_RUN_SLOTS,
+    maxBacklog: settings.SIGNALBOX_MAX_BACKLOG,
     environment,
   };
 }

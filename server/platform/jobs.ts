@@ -1,5 +1,5 @@
 import type { Pool } from 'pg';
-import { PgBoss } from 'pg-boss';
+import { PgBoss, type JobInsert } from 'pg-boss';
 import type { Logger } from 'pino';
 import type { Closers } from './closers';
 
@@ -10,6 +10,25 @@ export const RUN_HEARTBEAT_SECONDS = 10;
 export interface RunJob {
   runId: string;
 }
+
+/** A run as its jobs need to know it. */
+export interface QueuedRun {
+  id: string;
+  teamId: string;
+  priority: number;
+}
+
+/** Jobs are grouped by team, so that workers can be shared out between teams. */
+export function runJob(
+  { id, teamId, priority }: QueuedRun,
+  jobId: string,
+  startAfter?: Date,
+): JobInsert<RunJob> {
+  return { id: jobId, data: { runId: id }, priority, group: { id: teamId }, startAfter };
+}
+
+/** Work that kept failing waits here for an operator. Nothing consumes this queue. */
+export const DEAD_QUEUE = 'dead';
 
 /** A reviewer chose an agent for a referred run. The job starts a new run in the same case. */
 export const RERUN_QUEUE = 'rerun';
@@ -41,6 +60,7 @@ export async function startJobs(
   boss.on('error', (err) => log.error({ err }, 'The job queue reported an error'));
   await boss.start();
   closers.add(() => boss.stop({ timeout: 10_000 }));
+  await boss.createQueue(DEAD_QUEUE, { retentionSeconds: 400 * 86_400 });
   await boss.createQueue(RUN_QUEUE, {
     heartbeatSeconds: RUN_HEARTBEAT_SECONDS,
     expireInSeconds: 23 * 3600,
@@ -48,8 +68,14 @@ export async function startJobs(
     retryLimit: 1000,
     deleteAfterSeconds: 3600,
   });
-  await boss.createQueue(RERUN_QUEUE, { retryLimit: 5, retryDelay: 2, retryBackoff: true });
+  await boss.createQueue(RERUN_QUEUE, {
+    retryLimit: 4,
+    retryDelay: 2,
+    retryBackoff: true,
+    deadLetter: DEAD_QUEUE,
+  });
   await boss.createQueue(DELIVERY_QUEUE, {
+    deadLetter: DEAD_QUEUE,
     retryLimit: 15,
     retryDelay: 2,
     retryBackoff: true,

@@ -1,7 +1,7 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { RunMessage } from '../domain/run-message';
 import { asJson } from './database';
-import { RUN_QUEUE, type RunJob } from './jobs';
+import { RUN_QUEUE, runJob, type QueuedRun } from './jobs';
 import type { Tx } from './transaction';
 
 /** Take this before touching a run's waits or reviews. One order of locks means no deadlock. */
@@ -9,25 +9,25 @@ export async function lockRun(tx: Tx, runId: string): Promise<void> {
   await tx.db.$executeRaw`SELECT 1 FROM "Run" WHERE id = ${runId}::uuid FOR NO KEY UPDATE`;
 }
 
-export async function enqueueRun(tx: Tx, runId: string, jobId: string): Promise<void> {
-  await tx.platform.jobs.insert(RUN_QUEUE, [{ id: jobId, data: { runId } satisfies RunJob }], {
-    db: tx.jobDb,
-  });
-  tx.hint('run_queued');
+export async function enqueueRun(tx: Tx, run: QueuedRun, jobId: string, startAfter?: Date): Promise<void> {
+  // Work that has begun goes ahead of new work of the same priority.
+  const job = runJob({ ...run, priority: run.priority + 1 }, jobId, startAfter);
+  await tx.platform.jobs.insert(RUN_QUEUE, [job], { db: tx.jobDb });
+  if (!startAfter) tx.hint('run_queued');
 }
 
 /** Leaves a message for the run's driver, and gives the run a job unless it has one. */
 export async function wakeRun(tx: Tx, runId: string, message: RunMessage): Promise<void> {
   const jobId = uuidv7();
   // The row lock orders this against the driver's last look at the inbox before it lets go of the run.
-  const [run] = await tx.db.$queryRaw<{ jobId: string }[]>`
+  const [run] = await tx.db.$queryRaw<(QueuedRun & { jobId: string })[]>`
     UPDATE "Run"
     SET "jobId" = coalesce("jobId", ${jobId}::uuid), "clockOffsetMs" = least("clockOffsetMs", ${tx.clockOffsetMs}::bigint)
     WHERE id = ${runId}::uuid AND "endedAt" IS NULL
-    RETURNING "jobId"`;
+    RETURNING id, "jobId", "teamId", priority`;
   if (!run) return;
   await tx.db.inbox.create({ data: { runId, message: asJson(message) } });
-  if (run.jobId === jobId) await enqueueRun(tx, runId, jobId);
+  if (run.jobId === jobId) await enqueueRun(tx, run, jobId);
   else tx.hint('run_inbox', runId);
 }
 

@@ -1,7 +1,7 @@
 import type { EventRow } from '../evidence/append';
 import type { PayloadRow } from '../evidence/payloads';
 import { createBatcher } from '../platform/batcher';
-import { RUN_QUEUE, type RunJob } from '../platform/jobs';
+import { RUN_QUEUE, runJob } from '../platform/jobs';
 import { perPlatform } from '../platform/platform';
 import type { RunState } from './machine/state';
 import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
@@ -15,6 +15,9 @@ export interface NewRun {
     releaseId: number;
     useCaseKey: string;
     priorityMode: string;
+    priority: number;
+    parentId: string | undefined;
+    depth: number;
     origin: string;
     requestId: string;
     idempotencyKey: string | undefined;
@@ -29,6 +32,7 @@ export interface NewRun {
 }
 
 const COLUMNS = `id, "caseId", "teamId", "principalId", "releaseId", "useCaseKey", "priorityMode", origin,
+  priority, "parentId", depth,
   "requestId", "idempotencyKey", state, "jobId", "headHash", "clockOffsetMs", "createdAt"`;
 const IF_NEW = 'WHERE "runId" IN (SELECT id FROM admitted)';
 const ADMIT = `
@@ -36,7 +40,7 @@ const ADMIT = `
     INSERT INTO "Run" (${COLUMNS}, status, "headSeq")
     SELECT ${COLUMNS}, 'queued', 1 FROM json_populate_recordset(null::"Run", $1::text::json)
     ON CONFLICT ("principalId", "idempotencyKey") DO NOTHING
-    RETURNING id, "caseId", "teamId", "createdAt", "jobId"
+    RETURNING id, "caseId", "teamId", "createdAt"
   ),
   cases AS (
     INSERT INTO "Case" (id, "teamId", "createdAt") SELECT "caseId", "teamId", "createdAt" FROM admitted
@@ -44,7 +48,7 @@ const ADMIT = `
   ),
   events AS (${insertEvents('$2', IF_NEW)}),
   payloads AS (${insertPayloads('$3', IF_NEW)})
-  SELECT id, "jobId" FROM admitted`;
+  SELECT id FROM admitted`;
 
 /** Stores runs with their first event and their job. It resolves to false for a key that was used before. */
 export const admitter = perPlatform(({ pool, jobs, bus }) =>
@@ -57,16 +61,16 @@ export const admitter = perPlatform(({ pool, jobs, bus }) =>
     const client = await pool.connect();
     try {
       await client.query('BEGIN');
-      const { rows } = await client.query<{ id: string; jobId: string }>({
+      const { rows } = await client.query<{ id: string }>({
         name: 'admit',
         text: ADMIT,
         values,
       });
-      const newJobs = rows.map(({ id, jobId }) => ({ id: jobId, data: { runId: id } satisfies RunJob }));
+      const admitted = new Set(rows.map(({ id }) => id));
+      const newJobs = runs.flatMap(({ row }) => (admitted.has(row.id) ? runJob(row, row.jobId) : []));
       await jobs.insert(RUN_QUEUE, newJobs, { db: { executeSql: (text, more) => client.query(text, more) } });
       await client.query('COMMIT');
       bus.publish('run_queued');
-      const admitted = new Set(rows.map(({ id }) => id));
       return runs.map(({ row }) => admitted.has(row.id));
     } catch (error) {
       await client.query('ROLLBACK');

@@ -14,6 +14,8 @@ function dataAsText(data: JsonObject): string {
 
 function textOf(step: Step, result: StepResult | undefined): string {
   if (!result) return `A person confirmed that “${step.name}” was carried out.`;
+  if (!result.text.trim() && result.files)
+    return `“${step.name}” gave ${result.files.map(({ name }) => name).join(', ')}.`;
   const fallback =
     result.status === 'not_found' ? `“${step.name}” found nothing.` : `“${step.name}” is done.`;
   return result.text.trim() || dataAsText(result.data ?? {}) || fallback;
@@ -41,7 +43,9 @@ export async function composeAnswer(
   const missing = [
     ...uncovered.map((part) => `No agent covers “${part}”.`),
     ...state.steps.flatMap(({ name, phase }) =>
-      'reason' in phase ? `“${name}” gave no result. ${describeReason(phase.reason)}` : [],
+      'reason' in phase && !('replaced' in phase && phase.replaced)
+        ? `“${name}” gave no result. ${describeReason(phase.reason)}`
+        : [],
     ),
     ...[...results].flatMap(([{ name }, result]) =>
       result?.status === 'partial' ? `“${name}” did only part of its work.` : [],
@@ -53,5 +57,9 @@ export async function composeAnswer(
   const text = (last.length > 0 ? last : [...results])
     .map(([step, result]) => textOf(step, result))
     .join('\n\n');
-  return { answer: { text, missing, sources: [...sources.values()] }, partial: missing.length > 0 };
+  const files = last.flatMap(([, result]) => result?.files ?? []);
+  return {
+    answer: { text, missing, files, fallback: state.fallback, sources: [...sources.values()] },
+    partial: missing.length > 0,
+  };
 }

@@ -67,10 +67,10 @@ function runRow({ state, version, headHash }: Change): object {
 
 function callRows({ state, journal }: Change): object[] {
   // One statement cannot write a row twice, and the later entry holds all that the earlier did.
-  const latest = new Map(journal.map((entry) => [`${entry.call.key} ${entry.attempt}`, entry]));
-  return [...latest.values()].map(({ call, attempt, stepId, task, sentAt, ended }) => ({
+  const latest = new Map(journal.map((entry) => [`${entry.call.key} ${entry.call.attempt}`, entry]));
+  return [...latest.values()].map(({ call, stepId, task, sentAt, ended }) => ({
     key: call.key,
-    attempt,
+    attempt: call.attempt,
     runId: state.runId,
     stepId,
     capabilityId: call.capabilityId,

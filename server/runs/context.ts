@@ -1,8 +1,7 @@
 import { loadPrincipal } from '../access/principals';
 import type { RunContext } from '../calls/context';
-import { requestSchema } from '../domain/plan';
 import type { Principal } from '../domain/principal';
-import type { Content } from '../evidence/content';
+import { isUnderPressure } from '../platform/backlog';
 import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
 import { activeStops } from '../policy/stop-switches';
@@ -26,7 +25,7 @@ async function requesterOf(platform: Platform, id: string, notBefore: number): P
 export async function contextOf(
   platform: Platform,
   lease: Lease,
-  content: Content,
+  { request, content, permits }: Pick<RunContext, 'request' | 'content' | 'permits'>,
   notBefore: number,
 ): Promise<RunContext & { active: boolean }> {
   const principal = await requesterOf(platform, lease.principalId, notBefore);
@@ -42,10 +41,12 @@ export async function contextOf(
       ...{ id: lease.principalId, kind: 'person', name: 'A disabled account', teamId: lease.teamId },
       ...{ roles: [], grants: [], teamIds: [], attributes: {}, useCaseKeys: [], onBehalfOfId: null },
     },
-    request: await content.get({ id: lease.requestId }, requestSchema),
+    request,
     registry: await registryView(platform, notBefore),
     stops: await activeStops(platform, notBefore),
     content,
+    permits,
+    pressed: await isUnderPressure(platform),
     now: Date.now() - lease.clockOffsetMs,
   };
 }

@@ -1,22 +1,30 @@
+import { createPermits } from '../calls/bulkhead';
+import type { RunContext } from '../calls/context';
 import { runHint } from '../domain/live';
+import { requestSchema, type RunRequest } from '../domain/plan';
 import { createContent } from '../evidence/content';
+import { openPayload } from '../evidence/payloads';
 import type { Platform } from '../platform/platform';
-import { readInbox, type Claim } from './claim';
+import { chargeParent } from './children';
+import { readInbox, type Claim, type Lease } from './claim';
 import { contextOf } from './context';
-import { createEffects } from './effects';
-import { needOf } from './machine/read';
+import { createEffects, type Effects } from './effects';
+import { needOf, wakeAtOf } from './machine/read';
+import type { RunState } from './machine/state';
 import { meetNeed } from './needs';
-import { createOutbox } from './outbox';
+import { createOutbox, type Outbox } from './outbox';
 import { save } from './save';
 
-/** A run that has thrown this often is ended rather than tried again. */
-const FAILURES_ALLOWED = 5;
+/** A run that must wait longer than this for a time to come lets go of its worker. */
+const LONGEST_HELD_MS = 1500;
 
-/** `finished`: it ended or waits. `lost`: another driver has it. `paused`: it has more to do. */
-export type Stretch = 'finished' | 'lost' | 'paused';
+/** `finished`: it ended or waits. `lost`: another driver has it. `unfinished`: it has more to do. */
+export type Stretch = 'finished' | 'lost' | 'unfinished';
 
 export interface Driver {
   done: Promise<Stretch>;
+  /** How long it has been doing nothing but wait. */
+  waitedMs(): number;
   checkInbox(): void;
   /** Starts no more calls, and stops once those under way have returned. */
   drain(): void;
@@ -24,66 +32,108 @@ export interface Driver {
   abandon(): void;
 }
 
+interface Work {
+  lease: Lease;
+  outbox: Outbox;
+  effects: Effects;
+  told: Record<'mail' | 'drain' | 'abandon', boolean>;
+}
+
+/** An operator gave up on the run, perhaps because its content cannot be read. So none is read to end it. */
+const isDiscarded = ({ halt }: RunState): boolean => halt?.reason === 'internal_error';
+
+function requestOf({ keys }: Platform, { requestId: id, ciphertext }: Lease): RunRequest {
+  if (!ciphertext) throw new Error(`Payload ${id} has been erased.`);
+  return requestSchema.parse(openPayload(keys, { id, ciphertext }));
+}
+
+/** Feeds the machine all that has happened, then all that it asks for. Returns true if it still asks. */
+async function catchUp(
+  run: RunContext & { active: boolean },
+  { lease, outbox, effects, told }: Work,
+): Promise<boolean> {
+  for (const input of effects.takeArrivals()) outbox.feed(input);
+  if (!run.active) outbox.feed({ type: 'halted', reason: 'not_permitted' });
+  if ((wakeAtOf(outbox.state()) ?? Infinity) <= Date.now() - lease.clockOffsetMs)
+    outbox.feed({ type: 'tick' });
+
+  for (let need = needOf(outbox.state()); need; need = needOf(outbox.state())) {
+    if (told.drain && need.of === 'preparation') return true;
+    outbox.feed(
+      isDiscarded(outbox.state())
+        ? { type: 'answered', answer: undefined, partial: false }
+        : await meetNeed(run, outbox.state(), need),
+    );
+  }
+  return false;
+}
+
 /** Carries one run through one active stretch: feed the machine, commit, and only then act. */
 export function drive(platform: Platform, claim: Claim): Driver {
   const effects = createEffects();
+  const permits = createPermits(platform);
   const told = { mail: false, drain: false, abandon: false };
+  let waitingSince: number | undefined;
 
   async function loop(): Promise<Stretch> {
     const lease = claim.open();
+    const now = (): number => Date.now() - lease.clockOffsetMs;
     const scope = { caseId: lease.state.envelope.caseId, runId: lease.id, subjects: [lease.principalId] };
-    const content = createContent(platform, scope, () => Date.now() - lease.clockOffsetMs, lease.known);
+    const content = createContent(platform, scope, now);
     const outbox = createOutbox(lease, content);
-    const givenUp = lease.failures >= FAILURES_ALLOWED;
     // A run that is woken must see what changed while it waited.
     const notBefore = lease.state.plan ? Date.now() : lease.createdAt.getTime();
     told.mail ||= lease.hasMail;
     outbox.feed({ type: 'resumed' });
-    if (givenUp) outbox.feed({ type: 'halted', reason: 'internal_error' });
 
+    let request: RunRequest | undefined;
     while (!told.abandon) {
-      const run = await contextOf(platform, lease, content, notBefore);
       if (told.mail) {
         told.mail = false;
         for (const { id, message } of await readInbox(platform, lease.id)) outbox.feed(message, id);
       }
-      for (const input of effects.takeArrivals()) outbox.feed(input);
-      if (!run.active) outbox.feed({ type: 'halted', reason: 'not_permitted' });
+      request ??= isDiscarded(outbox.state()) ? { text: '', input: {} } : requestOf(platform, lease);
+      const run = await contextOf(platform, lease, { request, content, permits }, notBefore);
+      const held = await catchUp(run, { lease, outbox, effects, told });
+      const wakeAt = wakeAtOf(outbox.state());
+      const dueSoon = wakeAt !== undefined && wakeAt - now() < LONGEST_HELD_MS && !told.drain;
+      const quiet = !effects.busy() && !outbox.willSend() && !dueSoon;
 
-      let need = needOf(outbox.state());
-      for (; need && !(told.drain && need.of === 'preparation'); need = needOf(outbox.state())) {
-        const unanswered = { type: 'answered', answer: undefined, partial: false } as const;
-        outbox.feed(givenUp ? unanswered : await meetNeed(run, outbox.state(), need));
+      if (quiet || !outbox.isEmpty()) {
+        const { change, writes, effects: due } = outbox.take();
+        const { end } = change.state;
+        if (end && lease.parentId) await chargeParent(platform, change.state);
+        const saved = await save(run, lease, change, { writes, idle: quiet && !held && !end });
+        if (saved === 'lost') return 'lost';
+        platform.bus.publish('run_changed', runHint(lease));
+        for (const effect of due) effects.perform(run, effect);
+        if (saved === 'released' || end) {
+          platform.bus.publish('run_rested', lease.id);
+          return 'finished';
+        }
+        if (quiet && held) return 'unfinished';
       }
-
-      if (outbox.isEmpty() && effects.busy()) {
-        await effects.wait();
-        continue;
+      // A quiet run that was not released has mail.
+      if (quiet) told.mail = true;
+      else {
+        waitingSince = performance.now();
+        await effects.wait(wakeAt && Math.max(1, wakeAt - now()));
+        waitingSince = undefined;
       }
-      const { change, writes, effects: due } = outbox.take();
-      const quiet = !effects.busy() && due.length === 0;
-      const saved = await save(run, lease, change, { writes, idle: quiet && !need && !change.state.end });
-      if (saved === 'lost') return 'lost';
-      platform.bus.publish('run_changed', runHint(lease));
-      if (saved === 'released' || change.state.end) {
-        platform.bus.publish('run_rested', lease.id);
-        return 'finished';
-      }
-      if (quiet && need) return 'paused';
-      for (const effect of due) effects.perform(run, effect);
-      // An idle run that was not released has mail.
-      if (effects.busy()) await effects.wait();
-      else told.mail = true;
     }
-    return 'paused';
+    return 'unfinished';
   }
 
   function tell(flag: keyof typeof told): void {
     told[flag] = true;
-    if (flag !== 'drain') effects.nudge();
+    effects.nudge();
   }
   return {
-    done: loop().finally(() => effects.abortAll()),
+    done: loop().finally(() => {
+      effects.abortAll();
+      permits.giveBackAll();
+    }),
+    waitedMs: () => (waitingSince === undefined ? 0 : performance.now() - waitingSince),
     checkInbox: () => tell('mail'),
     drain: () => tell('drain'),
     abandon: () => tell('abandon'),

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunContext } from '../calls/context';
+import { passOnCancel } from '../calls/exchange';
 import { sendCall } from '../calls/send';
+import { endChildren } from './children';
 import type { Effect, Input } from './machine/protocol';
 
 /** What one run has under way outside the machine. Each outcome arrives as an input. */
@@ -10,15 +11,18 @@ export interface Effects {
   takeArrivals(): Input[];
   /** True while anything is under way or has arrived unread. */
   busy(): boolean;
-  /** Resolves at the next arrival or nudge, or at once if one came since the last wait. */
-  wait(): Promise<void>;
+  /** Resolves at the next arrival or nudge, or at once if one came since the last wait; at the latest after `ms`. */
+  wait(ms: number | undefined): Promise<void>;
   nudge(): void;
   abortAll(): void;
 }
 
+type Send = Extract<Effect, { do: 'send' }>;
+
 export function createEffects(): Effects {
-  const underWay = new Map<string, AbortController>();
-  const arrivals: (() => Input)[] = [];
+  const underWay = new Map<number, AbortController>();
+  const arrivals: Input[] = [];
+  let thrown: { error: unknown } | undefined;
   let nudged = false;
   let wake = (): void => {};
 
@@ -26,47 +30,44 @@ export function createEffects(): Effects {
     nudged = true;
     wake();
   }
-  function arrive(read: () => Input): void {
-    arrivals.push(read);
+  function arrive(input: Input): void {
+    arrivals.push(input);
     nudge();
   }
-  function begin(stepId: string, work: (controller: AbortController) => Promise<Input>): void {
+  async function send(run: RunContext, { stepId, flight, giveUp }: Send): Promise<void> {
     const controller = new AbortController();
-    underWay.set(stepId, controller);
-    const finish = (read: () => Input): void => {
-      underWay.delete(stepId);
-      arrive(read);
-    };
-    work(controller).then(
-      (input) => finish(() => input),
-      (error: unknown) =>
-        finish(() => {
-          throw error;
-        }),
-    );
+    const { attempt, key, capabilityId } = flight.call;
+    underWay.set(flight.seq, controller);
+    try {
+      const result = await sendCall(run, {
+        ...{ stepId, flight, giveUp, controller },
+        beforeClosing: () =>
+          run.registry.byId.get(capabilityId)?.delegates ? endChildren(run, { key, attempt }) : undefined,
+        onNews: (news) => arrive({ type: 'heard', stepId, attempt, ...news }),
+      });
+      arrivals.push({ type: 'returned', stepId, attempt, result });
+    } catch (error) {
+      thrown = { error };
+    }
+    underWay.delete(flight.seq);
+    nudge();
   }
 
   return {
     perform(run, effect) {
-      const { stepId } = effect;
-      if (effect.do === 'abort') return underWay.get(stepId)?.abort(effect.reason);
-      begin(stepId, async (controller) => {
-        if (effect.do === 'back_off') {
-          await sleep(effect.ms, null, { signal: controller.signal }).catch(() => {});
-          return { type: 'backed_off', stepId };
-        }
-        const { call, task } = effect.flight;
-        const result = await sendCall(run, {
-          ...{ call, task, controller },
-          onAccepted: (accepted) => arrive(() => ({ type: 'accepted', stepId, task: accepted })),
-        });
-        return { type: 'returned', stepId, result };
-      });
+      if (effect.do === 'send') void send(run, effect);
+      else if (effect.do === 'abort') underWay.get(effect.flight.seq)?.abort(effect.reason);
+      else passOnCancel(run, effect.call, effect.task);
     },
-    takeArrivals: () => arrivals.splice(0).map((read) => read()),
-    busy: () => underWay.size > 0 || arrivals.length > 0,
-    async wait() {
+    takeArrivals() {
+      if (thrown) throw thrown.error;
+      return arrivals.splice(0);
+    },
+    busy: () => underWay.size > 0 || arrivals.length > 0 || thrown !== undefined,
+    async wait(ms) {
+      const timer = ms === undefined ? undefined : setTimeout(nudge, ms);
       if (!nudged) await new Promise<void>((resolve) => (wake = resolve));
+      clearTimeout(timer);
       nudged = false;
     },
     nudge,

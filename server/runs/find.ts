@@ -12,7 +12,9 @@ export type FoundRun = Omit<Run, 'state'> & { state: RunState };
 /** A run that exists for the caller. Inside a command, pass its transaction. */
 export async function findRun(caller: Caller, id: string, db: Db = caller.platform.db): Promise<FoundRun> {
   demand(caller, 'runs.read');
-  const run = await db.run.findFirst({ where: { AND: [{ id }, visibleRuns(caller.principal)] } });
+  const run = await db.run.findFirst({
+    where: { AND: [{ id, parentId: caller.parentRunId }, visibleRuns(caller.principal)] },
+  });
   if (!run) throw notFound('run');
   return { ...run, state: runStateSchema.parse(run.state) };
 }

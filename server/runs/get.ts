@@ -15,9 +15,9 @@ import {
 import { readPayloads } from '../evidence/payloads';
 import { registryView } from '../registry/view';
 import { reviewsOfRun, runReviewSchema } from '../review/of-run';
-import { mayCancel } from './cancel';
 import { findRun, withheldFrom } from './find';
 import { statusOf, stepStatusOf } from './machine/read';
+import { maySteer } from './steer';
 
 const stepSchema = z.object({
   id: z.string(),
@@ -30,12 +30,16 @@ const stepSchema = z.object({
   agentId: z.string().nullable(),
   agentName: z.string().nullable(),
   attempts: z.int(),
+  /** The agent's latest word on a call under way. */
+  progress: z.string().nullable(),
   costUsd: z.number(),
 });
 
 export const runSchema = z.object({
   id: z.string(),
   caseId: z.string(),
+  /** The run whose agent started this one. */
+  parentId: z.string().nullable(),
   status: runStatusSchema,
   reason: reasonSchema.nullable(),
   /** The reason as a sentence, with its cause where the caller may read it. */
@@ -48,6 +52,10 @@ export const runSchema = z.object({
   /** What a partial answer lacks. */
   missing: z.array(z.string()),
   sources: z.array(sourceSchema),
+  /** `url` is the agent's own address for a file, or this API's when the agent sent its bytes. */
+  files: z.array(z.object({ name: z.string(), mediaType: z.string(), url: z.string().nullable() })),
+  /** True when the answer rests on a model that stood in for the one that its route names. */
+  fallback: z.boolean(),
   spentUsd: z.number(),
   budgetUsd: z.number(),
   activeMs: z.number(),
@@ -63,7 +71,10 @@ export const runSchema = z.object({
   /** The run that a reviewer started in place of a referred one. */
   followedById: z.string().nullable(),
   mine: z.boolean(),
+  /** Whether the caller may cancel, pause or resume it now. */
   mayCancel: z.boolean(),
+  /** A paused run starts no calls. Once those under way have returned, its status is `waiting_input`. */
+  paused: z.boolean(),
   markedWrong: z.boolean(),
   createdAt: z.string(),
   endedAt: z.string().nullable(),
@@ -74,7 +85,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   const { platform, principal } = caller;
   const { db, keys } = platform;
   const run = await findRun(caller, id);
-  const { steps, end, envelope, plan, nearest = [], spentMicros, activeMs } = run.state;
+  const { steps, end, envelope, plan, nearest = [], spentMicros, activeMs, pauseId } = run.state;
   const status = statusOf(run.state);
   const asking = steps.flatMap(({ id: stepId, phase }) =>
     phase.is === 'asking' ? { ...phase, stepId } : [],
@@ -85,6 +96,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     end?.answer?.id,
     end?.detail?.id,
     ...asking.map(({ question }) => question.id),
+    ...steps.map(({ note }) => note?.id),
   ];
   const content = await readPayloads(db, keys, withheld ? [] : wanted.filter((one) => one !== undefined));
   const read = <T>(payloadId: string | undefined, schema: z.ZodType<T>): T | undefined =>
@@ -94,7 +106,10 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   const registry = await registryView(platform);
   const follower =
     run.referralId &&
-    (await db.run.findFirst({ where: { caseId: run.caseId, id: { gt: id } }, select: { id: true } }));
+    (await db.run.findFirst({
+      where: { principalId: run.principalId, idempotencyKey: `rerun ${run.referralId}` },
+      select: { id: true },
+    }));
 
   return {
     ...{
@@ -108,12 +123,28 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
       useCase: run.useCaseKey,
     },
     reason: end?.reason ?? null,
-    explanation: end ? [describeReason(end.reason), read(end.detail?.id, z.string())].join(' ').trim() : null,
+    explanation: end
+      ? [describeReason(end.reason), end.cause && describeReason(end.cause), read(end.detail?.id, z.string())]
+          .filter(Boolean)
+          .join(' ')
+      : null,
     request: request?.text ?? null,
     input: request?.input ?? null,
     answer: answer?.text ?? null,
     missing: answer?.missing ?? [],
     sources: answer?.sources ?? [],
+    files: (answer?.files ?? []).map(({ name, mediaType, url, base64 }, index) => ({
+      name,
+      mediaType,
+      url:
+        base64 === undefined
+          ? /^https?:\/\//i.test(url ?? '')
+            ? String(url)
+            : null
+          : `/api/v1/runs/${id}/files/${index}`,
+    })),
+    fallback: answer?.fallback ?? false,
+    parentId: run.parentId,
     spentUsd: toUsd(spentMicros),
     budgetUsd: toUsd(envelope.costLimitMicros),
     planSource: plan?.source ?? null,
@@ -124,6 +155,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
       agentId: step.agentId ?? null,
       agentName: registry.byId.get(step.capabilityId ?? '')?.agentName ?? null,
       costUsd: toUsd(step.costMicros),
+      progress: read(step.note?.id, z.string()) ?? null,
     })),
     questions: asking.flatMap(({ waitId, stepId, question }) => {
       const asked = read(question.id, questionSchema);
@@ -132,7 +164,8 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     reviews: run.state.reviewed ? await reviewsOfRun(db, keys, id, principal) : [],
     followedById: follower ? follower.id : null,
     mine: run.principalId === principal.id,
-    mayCancel: !hasEnded(status) && !run.state.halt && mayCancel(principal, run),
+    mayCancel: !hasEnded(status) && !run.state.halt && maySteer(principal, run),
+    paused: pauseId !== undefined,
     markedWrong: run.markedWrongAt !== null,
     createdAt: run.createdAt.toISOString(),
     endedAt: run.endedAt?.toISOString() ?? null,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { visibleRuns } from '../access/visibility';
-import { toUsd } from '../domain/money';
+import { toMicros, toUsd } from '../domain/money';
 import { requestSchema } from '../domain/plan';
 import { reasonSchema, runStatusSchema } from '../domain/run-status';
 import { readPayloads } from '../evidence/payloads';
@@ -22,6 +22,9 @@ export const runQuerySchema = z.object({
   teamId: z.uuid().optional(),
   agentId: z.uuid().optional(),
   principalId: z.uuid().optional(),
+  caseId: z.uuid().optional(),
+  minUsd: z.number().min(0).max(1e6).optional(),
+  maxUsd: z.number().min(0).max(1e6).optional(),
   useCase: z
     .string()
     .regex(/^[\w-]{1,64}$/)
@@ -69,10 +72,21 @@ export const runPageSchema = z.object({
 });
 
 function matching({ principal }: Caller, query: RunQuery): Prisma.RunWhereInput[] {
-  const { status, reason, teamId, principalId, shape, origin, agentId, useCase, from, to } = query;
+  const { status, reason, teamId, principalId, shape, origin, agentId, useCase, from, to, caseId } = query;
+  const [gte, lte] = [query.minUsd, query.maxUsd].map((usd) => (usd === undefined ? usd : toMicros(usd)));
   return [
     visibleRuns(principal),
-    { status, reason, teamId, principalId, shape, origin, useCaseKey: useCase },
+    {
+      status,
+      reason,
+      teamId,
+      principalId,
+      shape,
+      origin,
+      caseId,
+      useCaseKey: useCase,
+      spentMicros: { gte, lte },
+    },
     { createdAt: { gte: from, lt: to }, calls: agentId ? { some: { agentId } } : undefined },
   ];
 }

@@ -16,6 +16,7 @@ export interface Outbox {
   feed(input: Input, inboxId?: string): void;
   /** True when nothing has been fed since the last `take`. */
   isEmpty(): boolean;
+  willSend(): boolean;
   take(): { change: Change; writes: Write[]; effects: Effect[] };
 }
 
@@ -44,6 +45,7 @@ export function createOutbox(lease: Lease, content: Content): Outbox {
       if (inboxId) inboxIds.push(inboxId);
     },
     isEmpty: () => taken === state && inboxIds.length === 0,
+    willSend: () => effects.some((effect) => effect.do === 'send'),
     take: () => ({
       change: {
         version: version++,

@@ -1,31 +1,39 @@
 import { v7 as uuidv7 } from 'uuid';
-import { RUN_QUEUE, type RunJob } from '../platform/jobs';
+import { DEAD_QUEUE, RUN_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
+import { enqueueRun } from '../platform/run-inbox';
 import { transaction } from '../platform/transaction';
 
-const PAUSE_AFTER_FAILURE_SECONDS = 1;
+export const FAILURES_ALLOWED = 5;
 
-/** Gives a run a new job in place of the one named, which then covers nothing. */
+/** What a dead letter holds of a run. The error's message may quote content, so only the log has it. */
+export interface DeadRun {
+  runId: string;
+  error: string;
+}
+
+/**
+ * Gives a run a new job in place of the one named, which then covers nothing. After a `failure` the job
+ * waits a little, and after the fifth it is a dead letter.
+ */
 export function requeueRun(
   platform: Platform,
   { id, jobId }: { id: string; jobId: string | null },
-  { failed = false }: { failed?: boolean } = {},
+  failure?: Error,
 ): Promise<void> {
   return transaction(platform, async (tx) => {
+    const newJobId = uuidv7();
     const [run] = await tx.db.run.updateManyAndReturn({
       where: { id, jobId, endedAt: null },
-      data: { jobId: uuidv7(), version: { increment: 1 }, failures: { increment: failed ? 1 : 0 } },
-      select: { jobId: true, failures: true },
+      data: { jobId: newJobId, version: { increment: 1 }, failures: { increment: failure ? 1 : 0 } },
+      select: { id: true, teamId: true, priority: true, failures: true },
     });
-    if (!run?.jobId) return;
-    const startAfter = failed ? Math.min(PAUSE_AFTER_FAILURE_SECONDS * run.failures ** 2, 300) : undefined;
-    const options = { db: tx.jobDb };
-    if (jobId) await platform.jobs.deleteJob(RUN_QUEUE, jobId, options);
-    await platform.jobs.send(RUN_QUEUE, { runId: id } satisfies RunJob, {
-      id: run.jobId,
-      startAfter,
-      ...options,
-    });
-    tx.hint('run_queued');
+    if (!run) return;
+    if (jobId) await platform.jobs.deleteJob(RUN_QUEUE, jobId, { db: tx.jobDb });
+    if (!failure || run.failures < FAILURES_ALLOWED) {
+      return enqueueRun(tx, run, newJobId, failure && new Date(Date.now() + 250 * 2 ** run.failures));
+    }
+    const data: DeadRun = { runId: id, error: failure.name };
+    await platform.jobs.insert(DEAD_QUEUE, [{ id: newJobId, data }], { db: tx.jobDb });
   });
 }

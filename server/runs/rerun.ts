@@ -5,7 +5,7 @@ import { readPayload } from '../evidence/payloads';
 import { RERUN_QUEUE, type RerunJob } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { runStateSchema } from './machine/state';
-import { startRun } from './start';
+import { submit } from './start';
 
 /** Runs a referred request again for its requester, inside the same limits, on the agent that a reviewer chose. */
 async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob): Promise<void> {
@@ -15,13 +15,17 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
   const request = await readPayload(db, keys, run.requestId, requestSchema);
   if (!principal || !request) return;
   const { envelope, seq } = runStateSchema.parse(run.state);
-  await startRun(
+  await submit(
     { platform, principal },
-    { request: request.text, input: request.input, useCase: run.useCaseKey, agentId },
+    { ...request, agentId, workflow: undefined, rerun: undefined },
     {
-      origin: run.origin === 'example' ? 'example' : 'request',
-      idempotencyKey: `rerun ${reviewId}`,
-      follows: { caseId: run.caseId, cause: { stream: runStream(runId), seq }, limits: envelope },
+      ...{
+        origin: run.origin,
+        useCase: run.useCaseKey,
+        limits: envelope,
+        idempotencyKey: `rerun ${reviewId}`,
+      },
+      after: { caseId: run.caseId, cause: { stream: runStream(runId), seq } },
     },
   );
 }

@@ -1,14 +1,16 @@
+import { v7 as uuidv7 } from 'uuid';
 import type { RunContext } from '../calls/context';
-import { lockRun } from '../platform/run-inbox';
+import { enqueueRun, lockRun } from '../platform/run-inbox';
 import { databaseNow, transaction, type Tx } from '../platform/transaction';
 import { openReview } from '../review/open';
 import { withdrawReviews } from '../review/withdraw';
 import type { Lease } from './claim';
 import { commitIn, committer, type Change } from './commit';
 import type { Write } from './machine/protocol';
+import { wakeAtOf } from './machine/read';
 import { subjectOf } from './review-subject';
 
-const QUESTION_LIFE_MS = 7 * 24 * 3600_000;
+const WAIT_LIFE_MS = 7 * 24 * 3600_000;
 
 /** `held` means that the driver still has the run, and `lost` that another has taken it. */
 export type Saved = 'held' | 'released' | 'lost';
@@ -26,10 +28,16 @@ async function withdrawWaits(tx: Tx, waitIds: string[]): Promise<void> {
 }
 
 /** Lets go of a run unless it has mail. Senders lock the same row, so none can slip in unseen. */
-async function release(tx: Tx, runId: string): Promise<boolean> {
-  await lockRun(tx, runId);
-  if (await tx.db.inbox.findFirst({ where: { runId }, select: { id: true } })) return false;
-  await tx.db.run.update({ where: { id: runId }, data: { jobId: null }, select: { id: true } });
+async function release(tx: Tx, lease: Lease, wakeAt: number | undefined): Promise<boolean> {
+  await lockRun(tx, lease.id);
+  if (await tx.db.inbox.findFirst({ where: { runId: lease.id }, select: { id: true } })) return false;
+  const timerJobId = wakeAt === undefined ? null : uuidv7();
+  await tx.db.run.update({
+    where: { id: lease.id },
+    data: { jobId: null, timerJobId },
+    select: { id: true },
+  });
+  if (timerJobId) await enqueueRun(tx, lease, timerJobId, new Date(Number(wakeAt) + lease.clockOffsetMs));
   return true;
 }
 
@@ -50,10 +58,10 @@ export async function save(
   async function body(tx: Tx): Promise<Saved> {
     if (!(await commitIn(tx, change))) return 'lost';
     for (const write of writes) {
-      if (write.write !== 'question') continue;
-      const expiresAt = new Date((await databaseNow(tx.db)).getTime() + QUESTION_LIFE_MS);
+      if (write.write !== 'wait') continue;
+      const expiresAt = new Date((await databaseNow(tx.db)).getTime() + WAIT_LIFE_MS);
       await tx.db.wait.create({
-        data: { id: write.waitId, runId, stepId: write.stepId, kind: 'input', expiresAt },
+        data: { id: write.waitId, runId, stepId: write.stepId, kind: write.kind, expiresAt },
       });
     }
     for (const subject of subjects) {
@@ -68,7 +76,7 @@ export async function save(
       tx,
       writes.flatMap((write) => (write.write === 'withdrawal' ? write.waitId : [])),
     );
-    return idle && (await release(tx, runId)) ? 'released' : 'held';
+    return idle && (await release(tx, lease, wakeAtOf(change.state))) ? 'released' : 'held';
   }
   return transaction(platform, body, lease.clockOffsetMs);
 }

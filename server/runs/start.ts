@@ -1,119 +1,65 @@
 import { v7 as uuidv7 } from 'uuid';
-import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { narrow, type Limits } from '../domain/envelope';
 import { Refusal } from '../domain/errors';
-import { actorOf, runStream, type EventRef } from '../domain/event';
-import { jsonObjectSchema } from '../domain/json';
-import { runHint } from '../domain/live';
-import { toMicros, usdSchema } from '../domain/money';
-import { MAX_REQUEST_LENGTH, requestSchema, workflowSchema, type RunRequest } from '../domain/plan';
-import { append } from '../evidence/append';
-import { canonicalJson } from '../evidence/digest';
-import { readPayload, sealPayload } from '../evidence/payloads';
-import { orderSteps } from '../planning/order';
+import type { EventRef } from '../domain/event';
+import { toMicros } from '../domain/money';
+import type { RunRequest } from '../domain/plan';
+import { ADMISSION_PRIORITIES } from '../domain/use-case';
+import { joinBacklog } from '../platform/backlog';
 import { pickUseCase } from '../policy/use-cases';
-import { admitter } from './admit';
-import { initialState } from './machine/state';
-
-export const newRunSchema = z.strictObject({
-  request: z.string().trim().min(1, 'must not be empty').max(MAX_REQUEST_LENGTH),
-  input: jsonObjectSchema.optional(),
-  useCase: z.string().max(64).optional(),
-  budgetUsd: usdSchema.optional(),
-  plan: workflowSchema.optional(),
-  /** Tries one agent: no other may serve the run, and it stays out of adoption figures. */
-  agentId: z.uuid().optional(),
-});
+import { isDelegate, startChild } from './children';
+import { createRun, earlierRun } from './create';
+import { followUp } from './follow-up';
+import { checkIdempotencyKey, requestOf, type NewRun } from './request';
 
 export interface StartOptions {
-  origin?: 'request' | 'trial' | 'example';
+  origin?: string;
   idempotencyKey?: string;
-  /** For a run that carries on another's work: its case, and the event that asked for this one. */
-  follows?: { caseId: string; cause: EventRef; limits: Limits };
 }
 
-/** The run that a repeated key stands for. A key that is reused for other work is a mistake to report. */
-async function earlierRun(
-  { platform, principal }: Caller,
-  idempotencyKey: string,
-  request: RunRequest,
-): Promise<string> {
-  const run = await platform.db.run.findUniqueOrThrow({
-    where: { principalId_idempotencyKey: { principalId: principal.id, idempotencyKey } },
-    select: { id: true, requestId: true },
-  });
-  const first = await readPayload(platform.db, platform.keys, run.requestId, requestSchema);
-  if (first && canonicalJson(first) !== canonicalJson(request)) {
-    throw new Refusal('conflict', 'This Idempotency-Key was already used for a different request.');
-  }
-  return run.id;
+/** What a request may say of how it is run, and the run that it carries on from. */
+export interface Terms extends StartOptions {
+  useCase?: string;
+  limits: Partial<Limits>;
+  after?: { caseId: string; cause: EventRef };
+}
+
+/** Starts a run under the caller's use case, which `limits` can only narrow. */
+export async function submit(caller: Caller, request: RunRequest, terms: Terms): Promise<{ id: string }> {
+  demand(caller, 'runs.start');
+  const { platform, principal } = caller;
+  const { origin = 'request', idempotencyKey, after } = terms;
+  const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, terms.useCase);
+  const caseId = after?.caseId ?? uuidv7();
+  const order = {
+    ...{ id: uuidv7(), request, release, origin, idempotencyKey, cause: after?.cause },
+    envelope: { ...narrow(useCase.limits, terms.limits), principalId: principal.id, caseId, useCaseKey },
+    priorityMode: useCase.priorityMode,
+    // Each level leaves room above it for runs that are being resumed.
+    priority: 2 * ADMISSION_PRIORITIES.indexOf(useCase.admission),
+  };
+  const run =
+    (await joinBacklog(platform, principal.teamId, () => createRun(caller, order))) ??
+    (idempotencyKey && (await earlierRun(caller, idempotencyKey, request)));
+  if (run) return run;
+  throw new Refusal(
+    'rate_limited',
+    `${platform.config.maxBacklog} runs are waiting for a worker. Try again shortly.`,
+  );
 }
 
 export async function startRun(
   caller: Caller,
-  asked: z.infer<typeof newRunSchema>,
-  { origin = asked.agentId ? 'trial' : 'request', idempotencyKey, follows }: StartOptions = {},
+  asked: NewRun,
+  options: StartOptions = {},
 ): Promise<{ id: string }> {
   demand(caller, 'runs.start');
-  if (idempotencyKey !== undefined && !/^[ -~]{1,255}$/.test(idempotencyKey)) {
-    throw new Refusal('invalid', 'Idempotency-Key must be 1 to 255 printable ASCII characters.');
-  }
-  const order = asked.plan && orderSteps(asked.plan.steps);
-  if (typeof order === 'string') throw new Refusal('invalid', order);
-
-  const { platform, principal, clockOffsetMs = 0 } = caller;
-  const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, asked.useCase);
-  const [id, caseId] = [uuidv7(), follows?.caseId ?? uuidv7()];
-  const createdAt = new Date(Date.now() - clockOffsetMs);
-  const budget = asked.budgetUsd === undefined ? {} : { costLimitMicros: toMicros(asked.budgetUsd) };
-  const limits = narrow(useCase.limits, follows?.limits ?? budget);
-  const envelope = { ...limits, principalId: principal.id, caseId, useCaseKey };
-
-  const request = {
-    text: asked.request,
-    input: asked.input ?? {},
-    workflow: asked.plan,
-    agentId: asked.agentId,
-  };
-  const scope = { retention: 'content' as const, caseId, runId: id, subjects: [principal.id] };
-  const sealed = sealPayload(platform.keys, request, scope, createdAt);
-  const { teamId } = principal;
-  const event = append(
-    { stream: runStream(id), seq: 0, hash: null },
-    {
-      type: 'run.created',
-      runId: id,
-      release,
-      data: { origin, useCaseKey, teamId, envelope },
-      payloads: { request: sealed.ref },
-      parents: follows && [follows.cause],
-    },
-    actorOf(principal),
-    createdAt,
-  );
-  const row = {
-    ...{
-      id,
-      caseId,
-      teamId,
-      principalId: principal.id,
-      releaseId: release,
-      useCaseKey,
-      origin,
-      idempotencyKey,
-    },
-    ...{
-      priorityMode: useCase.priorityMode,
-      requestId: sealed.ref.id,
-      jobId: uuidv7(),
-      headHash: event.hash,
-    },
-    ...{ state: initialState(id, envelope, createdAt.getTime()), clockOffsetMs, createdAt },
-  };
-  if (!(await admitter(platform)({ row, event, request: sealed.row })) && idempotencyKey) {
-    return { id: await earlierRun(caller, idempotencyKey, request) };
-  }
-  platform.bus.publish('run_changed', runHint(row));
-  return { id };
+  checkIdempotencyKey(options.idempotencyKey);
+  if (isDelegate(caller)) return startChild(caller, asked, options.idempotencyKey);
+  const limits = asked.budgetUsd === undefined ? {} : { costLimitMicros: toMicros(asked.budgetUsd) };
+  const terms = { origin: asked.agentId ? 'trial' : 'request', ...options, useCase: asked.useCase, limits };
+  if (!asked.follows) return submit(caller, requestOf(asked), terms);
+  const { request, useCase, after } = await followUp(caller, asked.follows, requestOf(asked));
+  return submit(caller, request, { ...terms, useCase: asked.useCase ?? useCase, after });
 }

@@ -1,6 +1,6 @@
 import { actorOf } from '../domain/event';
 import { SYSTEM } from '../domain/principal';
-import { RUN_QUEUE } from '../platform/jobs';
+import { DEAD_QUEUE, RUN_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { resolveWait } from '../platform/run-inbox';
@@ -23,9 +23,11 @@ export async function expireWaits(platform: Platform): Promise<void> {
 export async function adoptOrphans(platform: Platform): Promise<void> {
   const orphans = await platform.db.$queryRaw<{ id: string; jobId: string | null }[]>`
     SELECT id, "jobId" FROM "Run" r
-    WHERE "endedAt" IS NULL AND CASE WHEN "jobId" IS NULL
+    WHERE "endedAt" IS NULL AND CASE WHEN coalesce("jobId", "timerJobId") IS NULL
       THEN NOT EXISTS (SELECT 1 FROM "Wait" WHERE "runId" = r.id AND "resolvedAt" IS NULL)
-      ELSE NOT EXISTS (SELECT 1 FROM pgboss.job WHERE name = ${RUN_QUEUE} AND id = r."jobId" AND state <= 'active')
+      ELSE NOT EXISTS (
+        SELECT 1 FROM pgboss.job
+        WHERE name IN (${RUN_QUEUE}, ${DEAD_QUEUE}) AND id = coalesce(r."jobId", r."timerJobId") AND state <= 'active')
     END
     LIMIT 1000`;
   for (const run of orphans) await requeueRun(platform, run);
@@ -35,7 +37,7 @@ export async function adoptOrphans(platform: Platform): Promise<void> {
 /** The embedded database has one process, so a job that is active at start belongs to one that died. */
 async function takeOverAtStart(platform: Platform): Promise<void> {
   const held = await platform.db.$queryRaw<{ id: string; jobId: string }[]>`
-    SELECT r.id, r."jobId" FROM "Run" r JOIN pgboss.job j ON j.name = ${RUN_QUEUE} AND j.id = r."jobId"
+    SELECT r.id, r."jobId" FROM "Run" r JOIN pgboss.job j ON j.name = ${RUN_QUEUE} AND j.id = coalesce(r."jobId", r."timerJobId")
     WHERE r."endedAt" IS NULL AND j.state = 'active'`;
   for (const run of held) await requeueRun(platform, run);
 }

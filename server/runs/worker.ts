@@ -1,13 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createBatcher } from '../platform/batcher';
-import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE, type RunJob } from '../platform/jobs';
+import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { claimRuns, type Claim } from './claim';
 import { drive, type Driver } from './drive';
+import { fetchFairly } from './intake';
 import { requeueRun } from './requeue';
 
-const POLL_MS = 1000;
+const POLL_MS = 500;
+/** A run that has waited this long for an agent costs only memory, so another may have its slot. */
+const SLOW_MS = 500;
+/** With those, a worker holds at most this many times its slots. */
+const MOST_HELD = 16;
 const DRAIN_MS = 8000;
 
 type Active = Map<Claim, { driver: Driver; over: Promise<void> }>;
@@ -25,6 +30,13 @@ async function tend({ jobs, db }: Platform, active: Active): Promise<void> {
     select: { runId: true },
   });
   for (const { runId } of mail) tellOfMail(active, runId);
+}
+
+function heldByTeam(active: Active): Map<string, number> {
+  const held = new Map<string, number>();
+  for (const [{ teamId }, { driver }] of active)
+    if (driver.waitedMs() < SLOW_MS) held.set(teamId, (held.get(teamId) ?? 0) + 1);
+  return held;
 }
 
 function tellOfMail(active: Active, runId: string): void {
@@ -51,11 +63,13 @@ export function startWorker(platform: Platform): void {
   let backlog = false;
 
   async function carry(claim: Claim, driver: Driver): Promise<void> {
-    const stretch = await driver.done.catch((err: unknown) =>
-      log.error({ err, runId: claim.id }, 'A run threw'),
-    );
+    const stretch = await driver.done.catch((err: Error) => {
+      log.error({ err, runId: claim.id }, 'Driving a run failed');
+      return err;
+    });
     if (stretch === 'finished') await dropJob(claim.jobId);
-    else if (stretch !== 'lost') await requeueRun(platform, claim, { failed: !stretch });
+    else if (stretch !== 'lost')
+      await requeueRun(platform, claim, stretch === 'unfinished' ? undefined : stretch);
   }
 
   function take(claim: Claim): void {
@@ -71,14 +85,13 @@ export function startWorker(platform: Platform): void {
   }
 
   async function fetchRuns(): Promise<void> {
-    const batchSize = config.runSlots - active.size;
-    const fetched = batchSize > 0 ? await jobs.fetch<RunJob>(RUN_QUEUE, { batchSize }) : [];
-    backlog = fetched.length === batchSize;
+    const { runSlots } = config;
+    const working = [...active.values()].filter(({ driver }) => driver.waitedMs() < SLOW_MS).length;
+    const room = Math.min(runSlots - working, runSlots * MOST_HELD - active.size);
+    const fetched = room > 0 ? await fetchFairly(platform, room, () => heldByTeam(active)) : [];
+    backlog = fetched.length >= room;
     if (fetched.length === 0) return;
-    const claims = await claimRuns(
-      platform,
-      fetched.map(({ id, data }) => ({ id, runId: data.runId })),
-    );
+    const claims = await claimRuns(platform, fetched);
     claims.forEach(take);
     const covered = new Set(claims.map(({ jobId }) => jobId));
     await Promise.all(fetched.filter(({ id }) => !covered.has(id)).map(({ id }) => dropJob(id)));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { registerTestAgent } from './agents';
 
 /** Returns a function that registers a one-skill agent with a skill id of its own, as `agent.skill`. */
@@ -8,9 +8,20 @@ export function useSkills(box) {
   afterAll(() => Promise.all(agents.map((agent) => agent.stop())));
   return async (
     handler,
-    { input = undefined, output = undefined, skill = `skill-${randomUUID()}`, ...settings } = {},
+    {
+      input = undefined,
+      output = undefined,
+      agent: more = {},
+      skill = `skill-${randomUUID()}`,
+      ...settings
+    } = {},
   ) => {
-    const options = { name: `Agent ${agents.length + 1}`, skills: [{ id: skill, input, output }], handler };
+    const options = {
+      name: `Agent ${agents.length + 1}`,
+      skills: [{ id: skill, input, output }],
+      handler,
+      ...more,
+    };
     const agent = Object.assign(await registerTestAgent(box.admin.rest, options, settings), { skill });
     agents.push(agent);
     return agent;
@@ -34,3 +45,28 @@ export function fanOf(...agents) {
 }
 
 export const ENDED = /^(?!queued|planning|running|waiting)/;
+
+/** Starts and awaits runs, by default as the bootstrap key. */
+export function runsOf(box) {
+  async function start(plan, more = {}, as = box.admin) {
+    const { status, body } = await as.rest('POST', '/runs', { request: 'Do the work', plan, ...more });
+    expect(status, body.message).toBe(200);
+    return body.id;
+  }
+  return {
+    start,
+    run: async (plan, more = {}) => box.settled(await start(plan, more)),
+    ended: (id, as = box.admin) => box.settled(id, { status: ENDED, as }),
+    read: (id) => box.admin.api.runs.get.query({ id }),
+    logOf: async (id) =>
+      (await box.admin.api.runs.explain.query({ id })).log.map(({ text }) => text).join('\n'),
+    async useCase(limits, more = {}) {
+      const key = `case-${randomUUID()}`;
+      await box.admin.api.policy.saveUseCase.mutate({ key, name: key, limits, ...more });
+      return key;
+    },
+  };
+}
+
+export const statuses = ({ steps }) => steps.map((step) => step.status);
+export const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) });

@@ -69,8 +69,9 @@ export async function startSignalbox(settings = {}, options = {}) {
     signedIn,
     /** Resolves with the run once it has ended or waits for a person; or once it has `status`. */
     async settled(id, { as = admin, status = /^(?!queued|planning|running)/ } = {}) {
-      await expect.poll(async () => (await as.api.runs.get.query({ id })).status).toMatch(status);
-      return as.api.runs.get.query({ id });
+      let run;
+      await expect.poll(async () => (run = await as.api.runs.get.query({ id })).status).toMatch(status);
+      return run;
     },
     async stop() {
       await platform.closers.close();

@@ -12,10 +12,11 @@ import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { Refusal, notFound } from '../../domain/errors';
-import { cancelRun } from '../../runs/cancel';
 import { getRun, type RunView } from '../../runs/get';
 import { replySchema, replyToRun } from '../../runs/reply';
-import { newRunSchema, startRun } from '../../runs/start';
+import { newRunSchema } from '../../runs/request';
+import { startRun } from '../../runs/start';
+import { steerRun } from '../../runs/steer';
 import { awaitRun, isAtRest } from '../../runs/watch';
 import { parseInput, toApiError } from '../errors';
 import { ownCard } from './card';
@@ -92,7 +93,7 @@ export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHand
     getTask: ({ id }) => answering(caller, RequestMalformedError, () => getRun(caller, runIdOf(id))),
     cancelTask: ({ id }) =>
       answering(caller, TaskNotCancelableError, async () => {
-        await cancelRun(caller, runIdOf(id));
+        await steerRun(caller, runIdOf(id), 'cancel');
         return awaitRun(caller, id, hungUp, (run) => isAtRest(run) && !run.mayCancel);
       }),
     getAuthenticatedExtendedAgentCard: () => Promise.reject(new ExtendedAgentCardNotConfiguredError()),

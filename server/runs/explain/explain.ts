@@ -6,8 +6,8 @@ import { eventBodySchema } from '../../domain/event';
 import { readPayloads } from '../../evidence/payloads';
 import { registryView } from '../../registry/view';
 import { findRun, withheldFrom } from '../find';
-import { withFacts } from './facts';
-import { EXPLAINED_TYPES, sentenceOf } from './sentences';
+import { withFacts, type RunEvent } from './facts';
+import { EXPLAINED_TYPES, namesOf, sentenceOf } from './sentences';
 import { stepStorySchema, storyOf } from './steps';
 
 export const explanationSchema = z.object({
@@ -37,11 +37,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
     orderBy: [{ stream: 'desc' }, { seq: 'asc' }],
     select: { body: true },
   });
-  let leftMicros = envelope.costLimitMicros;
-  const events = rows.map(({ body }) => {
-    const event = withFacts(eventBodySchema.parse(body));
-    return { ...event, leftMicros: (leftMicros -= event.data.costMicros ?? 0) };
-  });
+  const events = rows.map(({ body }) => withFacts(eventBodySchema.parse(body)));
 
   const shown = (await withheldFrom(db, principal, run)) ? [] : events.filter(({ data }) => data.stepId);
   const content = await readPayloads(
@@ -55,10 +51,10 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   );
   const team = await db.team.findUniqueOrThrow({ where: { id: run.teamId } });
   const registry = await registryView(platform);
-  const names = {
-    person: (personId: string) => people.get(personId) ?? 'Signalbox',
-    step: (stepId?: string) => `“${steps.find((step) => step.id === stepId)?.name ?? stepId}”`,
-    capability: (capabilityId = '') => registry.byId.get(capabilityId),
+  const names = namesOf(people, steps, registry);
+  const noteOf = ({ type, payloads }: RunEvent): string => {
+    const note = type === 'call.progressed' && content.get(payloads.note?.id ?? '');
+    return typeof note === 'string' ? ` “${note}”` : '';
   };
   return {
     requesterName: names.person(run.principalId),
@@ -69,7 +65,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
       at: event.at,
       type: event.type,
       stepId: event.data.stepId ?? null,
-      text: sentenceOf(event, { ...names, leftMicros: event.leftMicros }),
+      text: sentenceOf(event, names) + noteOf(event),
     })),
     steps: steps.map((step) => storyOf(step, events, registry, content)),
   };

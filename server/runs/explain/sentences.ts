@@ -3,6 +3,7 @@ import type { Candidate } from '../../domain/choice';
 import { labelOf } from '../../domain/fields';
 import { formatUsd, toUsd } from '../../domain/money';
 import { describeReason } from '../../domain/run-status';
+import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
 
 /** What turns the ids in an event into words. */
@@ -10,8 +11,18 @@ export interface Names {
   person(id: string): string;
   step(id: string | undefined): string;
   capability(id: string | undefined): Pick<Capability, 'agentName' | 'version'> | undefined;
-  /** What the run may still spend, after this event. */
-  leftMicros: number;
+}
+
+export function namesOf(
+  people: Map<string, string>,
+  steps: { id: string; name: string }[],
+  registry: Registry,
+): Names {
+  return {
+    person: (id) => people.get(id) ?? 'Signalbox',
+    step: (id) => `“${steps.find((step) => step.id === id)?.name ?? id}”`,
+    capability: (id = '') => registry.byId.get(id),
+  };
 }
 
 const usd = (micros = 0): string => formatUsd(toUsd(micros));
@@ -36,6 +47,7 @@ function sent({ data }: RunEvent, names: Names): string[] {
   const { stepId, capabilityId, attempt = 1, reviewId, clearedBy, candidates, reservedMicros } = data;
   return [
     `Sent ${names.step(stepId)} to ${agent(names, capabilityId)}${reviewId ? ' as approved' : ''}${attempt > 1 ? `, attempt ${attempt}` : ''}.`,
+    data.hedge ? 'The first call is slow, so whichever answers first is used.' : '',
     choice(names, candidates),
     clearedBy ? `The eligibility rule “${clearedBy}” cleared it without review.` : '',
     reservedMicros ? `Reserved ${usd(reservedMicros)}.` : '',
@@ -53,7 +65,7 @@ function returned({ data }: RunEvent, names: Names): string[] {
   return [
     `${agent(names, capabilityId)} ${verb}${reason === 'interrupted' ? '' : ` in ${time(latencyMs)}`}.`,
     reason ? describeReason(reason) : '',
-    `Cost ${usd(costMicros)}${costBasis === 'estimated' && costMicros ? ' (assumed)' : ''}, ${usd(Math.max(0, names.leftMicros))} left.`,
+    `Cost ${usd(costMicros)}${costBasis === 'estimated' && costMicros ? ' (assumed)' : ''}, ${usd(Math.max(0, data.leftMicros ?? 0))} left.`,
     overcharged ? 'That is more than its price, so the run spends no further.' : '',
   ];
 }
@@ -94,12 +106,29 @@ function planned({ data: { steps = [], source } }: RunEvent): string[] {
 const because = ({ data: { reason } }: RunEvent): string => (reason ? describeReason(reason) : '');
 
 const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
-  'run.created': ({ actor }, names) => [
-    `${names.person(actor.id)} made the request, with a budget of ${usd(names.leftMicros)}.`,
+  'run.created': ({ actor, data }, names) => [
+    `${data.parentId ? 'An agent of another run' : names.person(actor.id)} made the request,`,
+    `with a budget of ${usd(data.envelope?.costLimitMicros)}.`,
+  ],
+  'run.paused': ({ actor }, names) => [`${names.person(actor.id)} paused the run.`],
+  'run.resumed': ({ actor }, names) => [`${names.person(actor.id)} resumed the run.`],
+  'call.progressed': ({ data }, names) => [`${agent(names, data.capabilityId)} reported progress.`],
+  'step.kept': ({ data }, names) => [
+    `The result of ${names.step(data.stepId)} is kept from the earlier run.`,
+  ],
+  'step.backing_off': ({ data }, names) => [
+    `${names.step(data.stepId)} will be tried again in ${time(data.waitMs)}.`,
+  ],
+  'step.deferred': ({ data }, names) => [
+    `${names.step(data.stepId)} is held back:`,
+    data.why === 'agent_busy' ? 'its agent has too many calls open.' : 'a rate limit has been reached.',
   ],
   'plan.made': planned,
   'plan.revised': ({ data }, names) => [
-    `The plan goes on without ${names.step(data.stepId)}. Finished steps are kept.`,
+    data.standInId
+      ? `Re-planned: ${names.step(data.standInId)} takes the place of ${names.step(data.stepId)}.`
+      : `Re-planned: the run goes on without ${names.step(data.stepId)}.`,
+    'Finished steps are kept.',
   ],
   'call.sent': sent,
   'call.returned': returned,
@@ -121,6 +150,7 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
       ? [`${names.person(event.actor.id)} cancelled the run.`]
       : ['No more calls will start.', because(event)],
   'run.ended': (event) => [
+    event.data.cause ? describeReason(event.data.cause) : '',
     because(event),
     `In all ${usd(event.data.spentMicros)} and ${time(event.data.activeMs)} of active time.`,
   ],

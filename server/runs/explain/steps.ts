@@ -46,12 +46,15 @@ const OPENS: Record<string, Span['kind']> = {
   'input.asked': 'input',
 };
 
-/** Each event of a step ends the span before it, and may begin one. */
+/** A call lasts until it returns, and a wait until the step's next event. */
 function spansOf(events: RunEvent[], registry: Registry): Span[] {
   return events.flatMap(({ type, at, data }, index) => {
     const kind = OPENS[type];
-    const next = events[index + 1];
     if (!kind) return [];
+    const next =
+      kind === 'call'
+        ? events.find((event) => event.type === 'call.returned' && event.data.attempt === data.attempt)
+        : events[index + 1];
     return {
       kind,
       from: at,
@@ -67,7 +70,7 @@ function spansOf(events: RunEvent[], registry: Registry): Span[] {
 
 export function storyOf(
   step: Step,
-  events: (RunEvent & { leftMicros: number })[],
+  events: RunEvent[],
   registry: Registry,
   content: Map<string, unknown>,
 ): z.infer<typeof stepStorySchema> {
@@ -91,7 +94,7 @@ export function storyOf(
     input: latest('input', stepInputSchema),
     result: latest('result', stepResultSchema),
     detail: step.phase.is === 'completed' ? null : latest('detail', z.string()),
-    leftUsd: settled ? toUsd(Math.max(0, settled.leftMicros)) : null,
+    leftUsd: settled ? toUsd(Math.max(0, settled.data.leftMicros ?? 0)) : null,
     spans: spansOf(own, registry),
   };
 }

@@ -1,6 +1,6 @@
 import type { Preparation } from '../../calls/call';
 import type { EventRef } from '../../domain/event';
-import { loseStep } from './losses';
+import { recoverOrLose } from './losses';
 import type { Transition } from './protocol';
 import { stepOf } from './read';
 import type { Step } from './state';
@@ -21,39 +21,42 @@ function causesOf(next: Transition, step: Step): EventRef[] {
 }
 
 function send(next: Transition, step: Step, { call, candidates, rule, clearedBy }: Of<'send'>): void {
-  const { key, capabilityId, agentId, instanceId, tier, digest, reservedMicros } = call;
-  const attempt = step.attempts + 1;
+  const { key, attempt, capabilityId, agentId, instanceId, tier, digest, reservedMicros, allowance } = call;
+  const hedge = step.phase.is === 'sent' || undefined;
   const reviewId = step.approved?.approval.reviewId ?? null;
   const seq = emit(next, {
     type: 'call.sent',
     data: {
       ...{ stepId: step.id, key, attempt, capabilityId, agentId, instanceId, tier, digest, reservedMicros },
-      ...{ candidates, rule, clearedBy, reviewId },
+      ...{ skill: step.capability, version: call.version, contract: call.contract },
+      ...{ candidates, rule, clearedBy, reviewId, allowance, hedge },
     },
     payloads: { input: call.input },
     parents: causesOf(next, step),
   });
   const flight = { call, seq, sentAt: next.state.clock };
-  patchStep(next, step.id, { phase: { is: 'sent', ...flight }, attempts: attempt, agentId, capabilityId });
-  next.writes.push({ write: 'journal', entry: { ...flight, stepId: step.id, attempt } });
+  const hedgeAt = hedge || !call.hedgeAfterMs ? undefined : flight.sentAt + call.hedgeAfterMs;
+  const flights = [...(step.flights ?? []), flight];
+  patchStep(next, step.id, {
+    phase: { is: 'sent', hedgeAt },
+    flights,
+    attempts: attempt,
+    agentId,
+    capabilityId,
+    deferrals: undefined,
+  });
+  next.writes.push({ write: 'journal', entry: { ...flight, stepId: step.id } });
   next.effects.push({ do: 'send', stepId: step.id, flight });
 }
 
 function propose(next: Transition, step: Step, { action, candidates, rule }: Of<'review'>): void {
-  const { capabilityId, agentId, tier, digest, reservedMicros, widening } = action;
+  const { capabilityId, agentId, version, contract, tier, digest, reservedMicros, widening } = action;
   const waitId = nextWaitId(next);
   const seq = emit(next, {
     type: 'step.proposed',
     data: {
-      stepId: step.id,
-      capabilityId,
-      agentId,
-      tier,
-      digest,
-      reservedMicros,
-      widening,
-      candidates,
-      rule,
+      ...{ stepId: step.id, capabilityId, agentId, skill: step.capability, version, contract },
+      ...{ tier, digest, reservedMicros, widening, candidates, rule },
     },
     payloads: { input: action.input },
     parents: causesOf(next, step),
@@ -67,20 +70,32 @@ function propose(next: Transition, step: Step, { action, candidates, rule }: Of<
   next.writes.push({ write: 'review', request: { kind: 'approval', stepId: step.id, waitId, action, seq } });
 }
 
+function defer(next: Transition, step: Step, { ms, why }: Of<'defer'>): void {
+  if (!step.deferrals) emit(next, { type: 'step.deferred', data: { stepId: step.id, why } });
+  patchStep(next, step.id, {
+    phase: { is: 'backing_off', until: next.state.clock + ms },
+    deferrals: (step.deferrals ?? 0) + 1,
+  });
+}
+
 export function applyPreparation(next: Transition, step: Step, preparation: Preparation): void {
-  if (step.phase.is !== 'pending') return;
+  // A hedge is sent if it can be sent at once. Nothing else that might be done for it is worth doing.
+  if (step.phase.is === 'sent' && preparation.next !== 'send')
+    return patchStep(next, step.id, { phase: { is: 'sent' } });
   switch (preparation.next) {
     case 'send':
       return send(next, step, preparation);
     case 'review':
       return propose(next, step, preparation);
+    case 'defer':
+      return defer(next, step, preparation);
     case 'ask':
       return askRequester(next, step, preparation.question);
     case 'refuse': {
       // When another attempt cannot be had, the step ends for the reason that the last one failed.
       const noRetry = preparation.reason === 'over_budget' || preparation.reason === 'unknown_capability';
       const { reason, detail } = (noRetry && step.failures?.at(-1)) || preparation;
-      return loseStep(next, step, reason, detail);
+      return recoverOrLose(next, step, reason, detail);
     }
   }
 }

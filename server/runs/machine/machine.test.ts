@@ -4,7 +4,7 @@ import { limitsSchema } from '../../domain/envelope';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
 import { advance } from './advance';
-import { needOf, remainingMicros, statusOf } from './read';
+import { needOf, remaining, statusOf, wakeAtOf } from './read';
 import { initialState, runStateSchema } from './state';
 
 const RUN_ID = '01900000-0000-7000-8000-000000000000';
@@ -18,7 +18,7 @@ function freeze(value) {
 }
 
 const outlineOf = (steps) =>
-  steps.map(({ tier, price, after }, index) => {
+  steps.map(({ tier, price, after, onFailure }, index) => {
     const before = [...new Set(after.filter((other) => other < index))].map((other) => `s${other}`);
     const id = `s${index}`;
     return {
@@ -29,6 +29,7 @@ const outlineOf = (steps) =>
       after: before,
       needs: tier > 1 ? before : [],
       checks: false,
+      onFailure,
       tier,
       floorMicros: price,
     };
@@ -47,23 +48,25 @@ function play(steps, source, choices) {
   const pick = (options) => options[(choices.pop() ?? 0) % options.length];
   const specOf = (id) => steps[Number(id.slice(1))];
 
-  function feed(input) {
-    const next = advance(freeze(state), input, state.clock + 1);
+  function feed(input, now = state.clock + 1) {
+    const next = advance(freeze(state), input, now);
     // The state must survive being stored.
     state = runStateSchema.parse(JSON.parse(JSON.stringify(next.state)));
-    seen.events.push(...next.events);
+    seen.events.push(...next.events.map((event) => ({ data: {}, ...event })));
     for (const write of next.writes) {
       const waitId = write.request?.waitId ?? write.waitId;
       if (write.write === 'withdrawal') seen.waits.delete(waitId);
       else if (waitId) seen.waits.add(waitId);
     }
-    for (const effect of next.effects) if (effect.do !== 'abort') seen.underWay.set(effect.stepId, effect);
-    expect(remainingMicros(state)).toBeGreaterThanOrEqual(0);
+    for (const effect of next.effects) if (effect.do === 'send') seen.underWay.set(effect.flight.seq, effect);
+    expect(remaining(state).micros).toBeGreaterThanOrEqual(0);
   }
 
   function prepare(step) {
     const { tier, idempotent, price } = specOf(step.id);
     const action = {
+      version: '1',
+      contract: 'c',
       capabilityId: step.id,
       agentId: 'a',
       tier,
@@ -73,35 +76,43 @@ function play(steps, source, choices) {
       reservedMicros: price,
       priced: true,
     };
-    if (price > remainingMicros(state, step.id)) return { next: 'refuse', reason: 'over_budget' };
+    if (price > remaining(state, step.id).micros) return { next: 'refuse', reason: 'over_budget' };
     if (tier === 3 && !step.approved) return { next: 'review', action, candidates: [], rule: null };
     const call = {
       ...action,
+      attempt: step.attempts + 1,
+      hedgeAfterMs: tier === 1 && idempotent ? 50 : undefined,
       key: step.id,
       instanceId: 'i',
-      timeoutMs: 1,
+      timeoutMs: 60_000,
       cutShort: false,
       sample: false,
-      alone: true,
+      alone: pick([true, false]),
     };
     return { next: 'send', call, candidates: [], rule: null, clearedBy: null };
   }
 
-  function agentTurn([stepId, effect]) {
-    seen.underWay.delete(stepId);
-    if (effect.do === 'back_off') return feed({ type: 'backed_off', stepId });
-    const paid = { costMicros: effect.flight.call.reservedMicros, basis: 'quoted', latencyMs: 1 };
-    const failure = (reached) => ({ ...paid, outcome: 'failed', reason: 'agent_error', reached });
+  function agentTurn([seq, { stepId, flight, giveUp }]) {
+    seen.underWay.delete(seq);
+    const { attempt, reservedMicros } = flight.call;
+    const paid = { costMicros: reservedMicros, basis: 'quoted', latencyMs: 1 };
+    const failure = (reached, reason = 'agent_error') => ({ ...paid, outcome: 'failed', reason, reached });
+    if (giveUp) return feed({ type: 'returned', stepId, attempt, result: failure('unknown', giveUp) });
     const result = pick([
-      ...Array(3).fill({ ...paid, outcome: 'succeeded', result: ref, status: 'success', sources: [] }),
-      ...['not_sent', 'replied', 'unknown'].map(failure),
+      ...Array(4).fill({ ...paid, outcome: 'succeeded', result: ref, status: 'success', sources: [] }),
+      ...(flight.task ? ['replied', 'unknown'] : ['not_sent', 'replied', 'unknown']).map((how) =>
+        failure(how),
+      ),
+      null,
     ]);
-    if (result.reached !== 'not_sent') acted(stepId);
-    feed({ type: 'returned', stepId, result });
+    if (!flight.task && result?.reached !== 'not_sent') acted(stepId);
+    if (!result && !flight.task) feed({ type: 'heard', stepId, attempt, task: { id: 't' } });
+    feed({ type: 'returned', stepId, attempt, result });
   }
   const acted = (stepId) => seen.mayHaveActed.set(stepId, (seen.mayHaveActed.get(stepId) ?? 0) + 1);
 
   function personTurn(waitId) {
+    if (waitId === state.pauseId) return feed({ type: 'resume', actor });
     seen.waits.delete(waitId);
     const approved = {
       outcome: 'approved',
@@ -125,12 +136,16 @@ function play(steps, source, choices) {
   }
 
   function crash() {
-    for (const [stepId, effect] of seen.underWay) if (effect.do === 'send') acted(stepId);
+    for (const { stepId, flight, giveUp } of seen.underWay.values())
+      if (!flight.task && !giveUp) acted(stepId);
     seen.underWay.clear();
     feed({ type: 'resumed' });
   }
 
-  feed({ type: 'planned', planned: { ok: true, plan: ref, source, shape: 's', outline: outlineOf(steps) } });
+  feed({
+    type: 'planned',
+    planned: { ok: true, plan: ref, source, shape: 's', outline: outlineOf(steps), kept: [] },
+  });
   while (!state.end) {
     const need = needOf(state);
     if (need?.of === 'answer') {
@@ -140,14 +155,24 @@ function play(steps, source, choices) {
         answer: answered ? ref : undefined,
         partial: state.steps.some(({ phase }) => phase.reason),
       });
-    } else if (need) feed({ type: 'prepared', stepId: need.step.id, preparation: prepare(need.step) });
+    } else if (need?.of === 'replan') feed({ type: 'replanned', stepId: need.step.id, made: null });
+    else if (need) feed({ type: 'prepared', stepId: need.step.id, preparation: prepare(need.step) });
     else {
       const turns = [
         ...[...seen.underWay].map((entry) => () => agentTurn(entry)),
         ...[...seen.waits].map((waitId) => () => personTurn(waitId)),
+        ...(wakeAtOf(state) ? [() => feed({ type: 'tick' }, wakeAtOf(state))] : []),
       ];
       expect(turns, 'a run that has not ended must be waiting for something').not.toEqual([]);
-      pick([...turns, ...turns, ...turns, ...turns, crash, crash, () => feed({ type: 'cancel', actor })])();
+      pick([
+        ...turns,
+        ...turns,
+        ...turns,
+        ...turns,
+        crash,
+        crash,
+        ...['cancel', 'pause', 'pause'].map((type) => () => feed({ type, actor })),
+      ])();
     }
   }
   return { state, ...seen };
@@ -157,6 +182,7 @@ const stepArbitrary = fc.record({
   tier: fc.constantFrom(1, 1, 2, 3),
   idempotent: fc.boolean(),
   price: fc.nat(30),
+  onFailure: fc.constantFrom('degrade', 'propagate', 'proceed'),
   after: fc.array(fc.nat(5), { maxLength: 3 }),
 });
 
@@ -179,7 +205,9 @@ test('whatever agents, people and crashes do, a run ends and keeps its rules', (
           .filter(({ data }) => data.stepId === step.id)
           .map(({ type, data }) => data.outcome ?? type);
         if (!steps[index].idempotent) expect(mayHaveActed.get(step.id) ?? 0).toBeLessThanOrEqual(1);
-        if (story.includes('succeeded')) expect(story.at(-1)).toBe('succeeded');
+        if (story.includes('succeeded'))
+          expect(story.slice(story.indexOf('succeeded'))).not.toContain('call.sent');
+        expect(step.flights).toBeUndefined();
         if (step.tier > 1 && step.attempts > 0) {
           expect(step.after.map((id) => state.steps.find((other) => other.id === id).phase.is)).toEqual(
             step.after.map(() => 'completed'),
@@ -200,6 +228,7 @@ test('whatever agents, people and crashes do, a run ends and keeps its rules', (
       'review_expired',
       'outcome_unknown',
       'over_budget',
+      'not_recovered',
     ]),
   );
 });

@@ -1,6 +1,22 @@
-import type { Planned } from '../../planning/make-plan';
+import type { MadePlan, Planned } from '../../planning/make-plan';
+import type { StepOutline } from '../../planning/validate';
+import { halt } from './halt';
+import { loseStep, markLost } from './losses';
 import type { Transition } from './protocol';
-import { emit, eventAt } from './transition';
+import type { Step } from './state';
+import { emit, eventAt, patchStep, present } from './transition';
+
+const MAX_STAND_INS = 2;
+
+const unstarted = (step: StepOutline): Step => ({
+  ...step,
+  phase: { is: 'pending' },
+  attempts: 0,
+  costMicros: 0,
+});
+
+const graphOf = (outline: StepOutline[]): object[] =>
+  outline.map(({ id, capability, name, family, after }) => ({ id, capability, name, family, after }));
 
 export function applyPlan(next: Transition, planned: Planned): void {
   const { state } = next;
@@ -9,20 +25,58 @@ export function applyPlan(next: Transition, planned: Planned): void {
     state.nearest = planned.nearest;
     return;
   }
-  const { plan, source, shape, outline } = planned;
-  const steps = outline.map(({ id, capability, name, family, after }) => ({
-    id,
-    capability,
-    name,
-    family,
-    after,
-  }));
+  const { plan, source, shape, outline, kept } = planned;
   const seq = emit(next, {
     type: 'plan.made',
-    data: { source, shape, revision: 1, steps },
+    data: { source, shape, revision: 1, steps: graphOf(outline) },
     payloads: { plan },
     parents: [eventAt(next, 1)],
   });
   state.plan = { ref: plan, source, shape, revision: 1, seq };
-  state.steps = outline.map((step) => ({ ...step, phase: { is: 'pending' }, attempts: 0, costMicros: 0 }));
+  state.steps = outline.map(unstarted);
+  for (const { stepId, capabilityId, agentId, result, confidence, cause } of kept) {
+    const data = { stepId, capabilityId, agentId };
+    const keptSeq = emit(next, { type: 'step.kept', data, payloads: present({ result }), parents: [cause] });
+    patchStep(next, stepId, {
+      phase: { is: 'completed', result, confidence, seq: keptSeq },
+      capabilityId,
+      agentId,
+    });
+  }
+}
+
+/** Takes on a plan in which another skill stands in for a failed step. Every other step keeps its state. */
+export function applyReplan(next: Transition, failed: Step, made: MadePlan | null): void {
+  const { state } = next;
+  if (failed.phase.is !== 'replanning' || !state.plan) return;
+  const { reason, detail } = failed.phase;
+  if (!made) return loseStep(next, failed, reason, detail);
+  markLost(next, failed, reason, detail);
+  state.standIns = (state.standIns ?? 0) + 1;
+  if (state.standIns > MAX_STAND_INS) return halt(next, 'replan_limit');
+
+  patchStep(next, failed.id, { phase: { is: 'failed', reason, detail, replaced: true } });
+  const before = new Map(state.steps.map((step) => [step.id, step]));
+  const standIn = made.outline.find(({ id }) => !before.has(id));
+  state.steps = made.outline.map((step) => ({
+    ...(before.get(step.id) ?? unstarted(step)),
+    after: step.after,
+    needs: step.needs,
+  }));
+  const revision = state.plan.revision + 1;
+  const { id: stepId, capabilityId, agentId } = failed;
+  const seq = emit(next, {
+    type: 'plan.revised',
+    data: {
+      revision,
+      stepId,
+      capabilityId,
+      agentId,
+      dropped: [stepId],
+      standInId: standIn?.id,
+      steps: graphOf(made.outline),
+    },
+    payloads: { plan: made.plan },
+  });
+  state.plan = { ...state.plan, ref: made.plan, revision, seq };
 }

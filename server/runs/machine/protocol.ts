@@ -1,28 +1,29 @@
-import type { Action, CallResult, Preparation, RemoteTask } from '../../calls/call';
+import type { Action, Call, CallResult, Flight, Preparation, RemoteTask } from '../../calls/call';
 import type { Actor, PayloadRef } from '../../domain/event';
 import type { RunMessage } from '../../domain/run-message';
 import type { Reason } from '../../domain/run-status';
 import type { EventDraft } from '../../evidence/append';
-import type { Planned } from '../../planning/make-plan';
-import type { FlightState, RunState } from './state';
+import type { MadePlan, Planned } from '../../planning/make-plan';
+import type { RunState } from './state';
 
 export type Input =
   /** A driver has taken the run. Whatever the one before had under way is cut off. */
   | { type: 'resumed' }
   | { type: 'planned'; planned: Planned }
   | { type: 'prepared'; stepId: string; preparation: Preparation }
-  | { type: 'accepted'; stepId: string; task: RemoteTask }
-  | { type: 'returned'; stepId: string; result: CallResult }
-  | { type: 'backed_off'; stepId: string }
+  | { type: 'replanned'; stepId: string; made: MadePlan | null }
+  | { type: 'heard'; stepId: string; attempt: number; task?: RemoteTask; note?: PayloadRef }
+  /** With no result, the task is still under way and nobody is waiting on it. */
+  | { type: 'returned'; stepId: string; attempt: number; result: CallResult | null }
+  | { type: 'tick' }
   | { type: 'answered'; answer: PayloadRef | undefined; partial: boolean }
   /** The run cannot be driven any further. */
   | { type: 'halted'; reason: Reason }
   | RunMessage;
 
 /** One row of the journal of calls. */
-export interface JournalEntry extends FlightState {
+export interface JournalEntry extends Flight {
   stepId: string;
-  attempt: number;
   ended?: { outcome: string; reason: Reason | null; costMicros: number; latencyMs: number; at: number };
 }
 
@@ -45,14 +46,15 @@ export type ReviewRequest = { seq: number } & (
 export type Write =
   | { write: 'journal'; entry: JournalEntry }
   | { write: 'review'; request: ReviewRequest }
-  | { write: 'question'; stepId: string; waitId: string }
+  | { write: 'wait'; kind: 'input' | 'pause'; stepId?: string; waitId: string }
   | { write: 'withdrawal'; waitId: string };
 
 /** Done only after that commit. */
 export type Effect =
-  | { do: 'send'; stepId: string; flight: FlightState }
-  | { do: 'abort'; stepId: string; reason: Reason }
-  | { do: 'back_off'; stepId: string; ms: number };
+  /** With `giveUp`, the call is settled without reaching the agent. */
+  | { do: 'send'; stepId: string; flight: Flight; giveUp?: Reason }
+  | { do: 'abort'; stepId: string; flight: Flight; reason: Reason }
+  | { do: 'cancel_task'; call: Pick<Call, 'capabilityId' | 'instanceId'>; task: RemoteTask };
 
 export interface Transition {
   state: RunState;

@@ -6,6 +6,7 @@ const STEP_STATUS: Record<Phase['is'], StepStatus> = {
   pending: 'pending',
   backing_off: 'running',
   sent: 'running',
+  replanning: 'running',
   asking: 'waiting_input',
   proposed: 'waiting_review',
   unknown: 'waiting_review',
@@ -26,38 +27,70 @@ export function stepOf(state: RunState, id: string): Step {
 }
 
 /** What the machine must be told before it can go on. The driver works it out without calling anyone. */
-export type Need = { of: 'plan' } | { of: 'preparation'; step: Step } | { of: 'answer' };
+export type Need = { of: 'plan' } | { of: 'preparation' | 'replan'; step: Step } | { of: 'answer' };
 
 export function needOf(state: RunState): Need | null {
+  const { steps } = state;
   if (state.end) return null;
-  if (!state.plan && !state.halt) return { of: 'plan' };
-  const over = new Set(state.steps.filter(isOver).map(({ id }) => id));
-  if (over.size === state.steps.length) return { of: 'answer' };
-  const step = state.steps.find(
-    ({ phase, after }) => phase.is === 'pending' && after.every((id) => over.has(id)),
+  if (!state.plan && !state.halt) return state.pauseId ? null : { of: 'plan' };
+  const failed = steps.find(({ phase }) => phase.is === 'replanning');
+  if (failed) return { of: 'replan', step: failed };
+  const over = new Set(steps.filter(isOver).map(({ id }) => id));
+  if (over.size === steps.length) return steps.some(({ flights }) => flights) ? null : { of: 'answer' };
+  if (state.pauseId || state.halt) return null;
+  const step = steps.find(({ phase, after }) =>
+    phase.is === 'sent' ? phase.slow : phase.is === 'pending' && after.every((id) => over.has(id)),
   );
   return step ? { of: 'preparation', step } : null;
 }
 
-export function statusOf(state: RunState): RunStatus {
-  if (state.end) return endStateOf(state.end.reason);
-  if (!state.plan) return 'queued';
-  const statuses = state.steps.map(stepStatusOf);
-  if (statuses.includes('running') || needOf(state)) return 'running';
-  return statuses.includes('waiting_review') ? 'waiting_review' : 'waiting_input';
+/** When the machine next needs a `tick`, if it waits for a time at all. */
+export function wakeAtOf({ steps }: RunState): number | undefined {
+  let soonest = Infinity;
+  for (const { phase, flights = [] } of steps) {
+    if (phase.is === 'backing_off') soonest = Math.min(soonest, phase.until);
+    if (phase.is === 'sent') soonest = Math.min(soonest, phase.hedgeAt ?? Infinity);
+    for (const { pollAt = Infinity } of flights) soonest = Math.min(soonest, pollAt);
+  }
+  return soonest === Infinity ? undefined : soonest;
 }
 
-function heldBy({ phase, approved, attempts }: Step): Micros {
-  if (phase.is === 'sent') return phase.call.reservedMicros;
+export function statusOf(state: RunState): RunStatus {
+  if (state.end) return endStateOf(state.end.reason);
+  if (!state.plan) return state.pauseId ? 'waiting_input' : 'queued';
+  if (state.steps.some((step) => step.flights || stepStatusOf(step) === 'running') || needOf(state))
+    return 'running';
+  return state.steps.some((step) => stepStatusOf(step) === 'waiting_review')
+    ? 'waiting_review'
+    : 'waiting_input';
+}
+
+/** The lowest confidence of all the steps that one rests on. */
+export function confidenceBefore(state: RunState, { after }: Step): number | undefined {
+  const given = after.flatMap((id) => {
+    const { phase } = stepOf(state, id);
+    return (phase.is === 'completed' ? phase.confidence : undefined) ?? [];
+  });
+  return given.length > 0 ? Math.min(...given) : undefined;
+}
+
+function proposalHeldBy({ phase, approved, attempts }: Step): Micros {
   const unsent = phase.is === 'pending' && attempts === 0 ? approved?.action : undefined;
   const held = phase.is === 'proposed' ? phase.action : unsent;
   // Money that a person has yet to grant, or granted for that call alone, is not the other steps' concern.
   return held && held.widening?.limit !== 'costLimitMicros' ? held.reservedMicros : 0;
 }
 
-/** The cost limit, less what is spent and what steps other than `stepId` hold. */
-export function remainingMicros(state: RunState, stepId?: string): Micros {
-  const held = state.steps.reduce((sum, step) => sum + (step.id === stepId ? 0 : heldBy(step)), 0);
-  const remaining = state.envelope.costLimitMicros - state.spentMicros - held;
-  return state.overcharged ? 0 : remaining;
+/** The limits, less what is spent and held. The proposal of `stepId` is about to be spent, so it is not held. */
+export function remaining(state: RunState, stepId?: string): { micros: Micros; tokens: number } {
+  let micros = state.envelope.costLimitMicros - state.spentMicros;
+  let tokens = state.envelope.tokenLimit - (state.tokens ?? 0);
+  for (const step of state.steps) {
+    if (step.id !== stepId) micros -= proposalHeldBy(step);
+    for (const { call } of step.flights ?? []) {
+      micros -= call.reservedMicros + (call.allowance?.micros ?? 0);
+      tokens -= call.allowance?.tokens ?? 0;
+    }
+  }
+  return { micros: state.overcharged ? 0 : micros, tokens };
 }

@@ -1,36 +1,42 @@
 import { z } from 'zod';
-import { actionSchema, approvalSchema, callSchema, remoteTaskSchema } from '../../calls/call';
+import { actionSchema, approvalSchema, flightSchema, remoteTaskSchema } from '../../calls/call';
 import { envelopeSchema, type Envelope } from '../../domain/envelope';
 import { payloadRefSchema } from '../../domain/event';
 import { nearMissSchema } from '../../domain/plan';
 import { reasonSchema } from '../../domain/run-status';
 import { stepOutlineSchema } from '../../planning/validate';
 
-const flightSchema = z.object({
-  call: callSchema,
-  sentAt: z.number(),
-  /** The `call.sent` event. */
-  seq: z.int(),
-  task: remoteTaskSchema.optional(),
-});
-export type FlightState = z.infer<typeof flightSchema>;
+const failure = { reason: reasonSchema, detail: payloadRefSchema.optional() };
 
 const phaseSchema = z.discriminatedUnion('is', [
   z.object({ is: z.literal('pending') }),
-  z.object({ is: z.literal('backing_off') }),
+  z.object({ is: z.literal('backing_off'), until: z.number() }),
   z.object({ is: z.literal('asking'), waitId: z.string(), question: payloadRefSchema }),
   z.object({ is: z.literal('proposed'), waitId: z.string(), action: actionSchema }),
-  flightSchema.extend({ is: z.literal('sent') }),
+  /** At `hedgeAt` the call becomes `slow`, and a second one is prepared. */
+  z.object({ is: z.literal('sent'), hedgeAt: z.number().optional(), slow: z.boolean().optional() }),
   /** The call may or may not have taken effect, and a person has been asked. */
-  flightSchema.extend({ is: z.literal('unknown'), waitId: z.string(), reason: reasonSchema }),
-  /** With no result, a person confirmed that it happened. */
-  z.object({ is: z.literal('completed'), result: payloadRefSchema.optional(), seq: z.int() }),
-  z.object({ is: z.enum(['failed', 'skipped']), reason: reasonSchema, detail: payloadRefSchema.optional() }),
+  z.object({ is: z.literal('unknown'), waitId: z.string() }),
+  /** It has failed, and the planner is asked for a skill to take its place. */
+  z.object({ is: z.literal('replanning'), ...failure }),
+  /** With no result, a person confirmed that it happened. `confidence` is the lowest up to and including it. */
+  z.object({
+    is: z.literal('completed'),
+    result: payloadRefSchema.optional(),
+    seq: z.int(),
+    confidence: z.number().optional(),
+  }),
+  z.object({ is: z.enum(['failed', 'skipped']), ...failure, replaced: z.boolean().optional() }),
 ]);
 export type Phase = z.infer<typeof phaseSchema>;
 
 const stepSchema = stepOutlineSchema.extend({
   phase: phaseSchema,
+  /** The calls that have not returned: one, or two when it is hedged. */
+  flights: z.array(flightSchema).optional(),
+  /** The agent's latest word on its progress. */
+  note: payloadRefSchema.optional(),
+  deferrals: z.int().optional(),
   agentId: z.string().optional(),
   capabilityId: z.string().optional(),
   attempts: z.int(),
@@ -38,9 +44,7 @@ const stepSchema = stepOutlineSchema.extend({
   /** How many questions the agent has asked. */
   turn: z.int().optional(),
   /** Each attempt that failed and was followed by another. */
-  failures: z
-    .array(z.object({ instanceId: z.string(), reason: reasonSchema, detail: payloadRefSchema.optional() }))
-    .optional(),
+  failures: z.array(z.object({ instanceId: z.string(), ...failure })).optional(),
   approved: z.object({ action: actionSchema, approval: approvalSchema }).optional(),
   /** The call whose agent asked a question. */
   askedBy: z
@@ -66,6 +70,11 @@ export const runStateSchema = z.object({
   clock: z.number(),
   activeMs: z.number(),
   spentMicros: z.int(),
+  tokens: z.int().optional(),
+  failedCalls: z.int().optional(),
+  standIns: z.int().optional(),
+  /** A model that stood in for another served one of its steps. */
+  fallback: z.boolean().optional(),
   /** An agent charged more than its price, so the run spends no further. */
   overcharged: z.boolean().optional(),
   plan: z
@@ -73,16 +82,16 @@ export const runStateSchema = z.object({
     .optional(),
   steps: z.array(stepSchema),
   /** Why no more calls may start. */
-  halt: z.object({ reason: reasonSchema, detail: payloadRefSchema.optional() }).optional(),
+  halt: z.object(failure).optional(),
+  /** While a person holds the run, the id of that wait. */
+  pauseId: z.string().optional(),
+  pausedBy: z.string().optional(),
   /** Something has been put to a reviewer. */
   reviewed: z.boolean().optional(),
   nearest: z.array(nearMissSchema).optional(),
+  /** `cause` is the failure that led to a referral. */
   end: z
-    .object({
-      reason: reasonSchema,
-      detail: payloadRefSchema.optional(),
-      answer: payloadRefSchema.optional(),
-    })
+    .object({ ...failure, cause: reasonSchema.optional(), answer: payloadRefSchema.optional() })
     .optional(),
 });
 export type RunState = z.infer<typeof runStateSchema>;

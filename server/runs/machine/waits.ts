@@ -1,7 +1,9 @@
 import type { PayloadRef } from '../../domain/event';
 import type { RunMessage } from '../../domain/run-message';
+import { halt } from './halt';
 import { loseStep } from './losses';
 import type { Transition } from './protocol';
+import { confidenceBefore } from './read';
 import type { Step } from './state';
 import { emit, nextWaitId, patchStep, present } from './transition';
 
@@ -14,10 +16,27 @@ export function askRequester(next: Transition, step: Step, question: PayloadRef)
   const waitId = nextWaitId(next);
   emit(next, { type: 'input.asked', data: { stepId: step.id, waitId }, payloads: { question } });
   patchStep(next, step.id, { phase: { is: 'asking', waitId, question } });
-  next.writes.push({ write: 'question', stepId: step.id, waitId });
+  next.writes.push({ write: 'wait', kind: 'input', stepId: step.id, waitId });
+}
+
+/** Calls under way return as usual, and no other starts. */
+export function pause(next: Transition, { actor, cause }: RunMessage): void {
+  if (next.state.pauseId || next.state.halt) return;
+  const waitId = (next.state.pauseId = nextWaitId(next));
+  next.state.pausedBy = actor.id;
+  emit(next, { type: 'run.paused', actor, parents: cause && [cause] });
+  next.writes.push({ write: 'wait', kind: 'pause', waitId });
+}
+
+export function resume(next: Transition, { actor, cause }: RunMessage): void {
+  if (!next.state.pauseId) return;
+  next.writes.push({ write: 'withdrawal', waitId: next.state.pauseId });
+  next.state.pauseId = next.state.pausedBy = undefined;
+  emit(next, { type: 'run.resumed', actor, parents: cause && [cause] });
 }
 
 export function endWait(next: Transition, message: WaitMessage): void {
+  if (message.waitId === next.state.pauseId) return halt(next, 'pause_expired');
   const step = next.state.steps.find(({ phase }) => 'waitId' in phase && phase.waitId === message.waitId);
   if (!step || !('waitId' in step.phase)) return;
   if (message.type === 'wait_expired') return loseStep(next, step, EXPIRY[step.phase.is]);
@@ -57,7 +76,9 @@ function applyDecision(next: Transition, step: Step, { decision, reviewId, actor
     const approved = { action, approval: { reviewId, validUntil: approval.validUntil, seq } };
     patchStep(next, step.id, { phase: { is: 'pending' }, approved });
   } else if (decision.outcome === 'happened') {
-    patchStep(next, step.id, { phase: { is: 'completed', seq } });
+    patchStep(next, step.id, {
+      phase: { is: 'completed', seq, confidence: confidenceBefore(next.state, step) },
+    });
   } else {
     loseStep(next, step, rejection ? 'review_rejected' : 'did_not_happen');
   }

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { Refusal } from '../domain/errors';
+import { jsonObjectSchema } from '../domain/json';
+import { usdSchema } from '../domain/money';
+import { MAX_REQUEST_LENGTH, workflowSchema, type RunRequest } from '../domain/plan';
+import { fileSchema } from '../domain/result';
+import { orderSteps } from '../planning/order';
+
+const givenFileSchema = fileSchema
+  .extend({ base64: z.base64().optional(), url: z.url({ protocol: /^https?$/ }).optional() })
+  .refine(
+    ({ base64, url }) => (base64 === undefined) !== (url === undefined),
+    'must have either base64 or url',
+  );
+
+export const newRunSchema = z.strictObject({
+  request: z.string().trim().min(1, 'must not be empty').max(MAX_REQUEST_LENGTH),
+  input: jsonObjectSchema.optional(),
+  /** Given to the steps that come first. */
+  files: z.array(givenFileSchema).max(20).optional(),
+  useCase: z.string().max(64).optional(),
+  budgetUsd: usdSchema.optional(),
+  plan: workflowSchema.optional(),
+  /** An earlier run of the caller's, whose case this request continues. */
+  follows: z.uuid().optional(),
+  /** Tries one agent: no other may serve the run, and it stays out of adoption figures. */
+  agentId: z.uuid().optional(),
+});
+export type NewRun = z.infer<typeof newRunSchema>;
+
+export function requestOf({ request, input = {}, files, plan, agentId }: NewRun): RunRequest {
+  const order = plan && orderSteps(plan.steps);
+  if (typeof order === 'string') throw new Refusal('invalid', order);
+  return { text: request, input, files, workflow: plan, agentId };
+}
+
+export function checkIdempotencyKey(key: string | undefined): void {
+  if (key !== undefined && !/^[ -~]{1,255}$/.test(key)) {
+    throw new Refusal('invalid', 'Idempotency-Key must be 1 to 255 printable ASCII characters.');
+  }
+}
