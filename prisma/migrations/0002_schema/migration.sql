@@ -671,6 +671,8 @@ CREATE TABLE "Run" (
     "version" INTEGER NOT NULL DEFAULT 0,
     "leaseEpoch" INTEGER NOT NULL DEFAULT 0,
     "jobId" UUID,
+    "timerJobId" UUID,
+    "priority" INTEGER NOT NULL DEFAULT 0,
     "headSeq" INTEGER NOT NULL,
     "headHash" TEXT NOT NULL,
     "clockOffsetMs" BIGINT NOT NULL DEFAULT 0,
