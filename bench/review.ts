@@ -2,6 +2,8 @@ import { DEFAULT_RATE, seededRandom, shareFlagged, type Kind } from './review/po
 import { throughProduct } from './review/product';
 
 const REVIEWERS = 2000;
+/** Higher than the default, so that a short run gives many seeds the chance to execute. */
+const PRODUCT_RATE = 0.3;
 
 const STAMPER: Kind = { name: 'approves everything', items: 200, catches: () => 0 };
 const DILIGENT: Kind = { name: 'catches 90% of faults', items: 5000, catches: () => 0.9 };
@@ -23,9 +25,15 @@ export default async function review([seed = '1']: string[]): Promise<void> {
   );
   console.table(rows);
 
-  const diligent = { ...DILIGENT, items: STAMPER.items };
-  const { reviewers, ...totals } = await throughProduct([diligent, STAMPER, diligent, STAMPER], random);
-  console.log('Through the whole product, with real runs and a real agent');
+  const kinds = [DILIGENT, STAMPER, DILIGENT, STAMPER, DILIGENT, STAMPER];
+  const { reviewers, ...totals } = await throughProduct(
+    kinds.map((kind) => ({ ...kind, items: 60 })),
+    PRODUCT_RATE,
+    random,
+  );
+  console.log(
+    `Through the whole product, with real runs and a real agent, at a seed rate of ${PRODUCT_RATE}`,
+  );
   console.table(reviewers);
   console.log(
     JSON.stringify({ stamperFlagged: rows[0]?.flagged, diligentFlagged: rows[1]?.flagged, ...totals }),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Caller } from '../../server/access/caller';
 import { createPerson } from '../../server/access/people';
 import { loadPrincipal } from '../../server/access/principals';
+import { DEFAULT_QUEUE } from '../../server/domain/queue';
 import type { Choice } from '../../server/domain/review';
 import { registrationSchema } from '../../server/registry/inputs';
 import { registerAgent } from '../../server/registry/register';
@@ -11,6 +12,7 @@ import { claimNext } from '../../server/review/claim';
 import { decide } from '../../server/review/decide';
 import type { ReviewItem } from '../../server/review/get';
 import { oversightFigures } from '../../server/review/oversight/figures';
+import { keyedQueueSchema, saveQueue } from '../../server/review/queues/manage';
 import type { Random } from '../../server/review/seeds/draw';
 import { newRunSchema } from '../../server/runs/request';
 import { startRun } from '../../server/runs/start';
@@ -64,8 +66,12 @@ async function untilRunsRest({ platform }: Installation): Promise<void> {
   while (await platform.db.run.count({ where: { jobId: { not: null } } })) await setTimeout(20);
 }
 
-/** Reviewers of each kind work real runs on a new installation with the default queue. */
-export async function throughProduct(kinds: Kind[], random: Random): Promise<ProductResult> {
+/** Reviewers of each kind work real runs on a new installation. */
+export async function throughProduct(
+  kinds: Kind[],
+  seedRate: number,
+  random: Random,
+): Promise<ProductResult> {
   const [installation, shop] = [await install(), await openShop()];
   const { admin } = installation;
   const tally = { seeds: 0, seedsApproved: 0, seedsMisread: 0 };
@@ -89,6 +95,7 @@ export async function throughProduct(kinds: Kind[], random: Random): Promise<Pro
   }
 
   try {
+    await saveQueue(admin, keyedQueueSchema.parse({ key: DEFAULT_QUEUE, name: 'General', seedRate }));
     const contract = { input: z.toJSONSchema(refundSchema) };
     const skills = { lookup: { riskTier: 1, idempotent: true, contract }, refund: { riskTier: 3, contract } };
     await registerAgent(admin, registrationSchema.parse({ cardUrl: shop.cardUrl, costUsd: 0, skills }));

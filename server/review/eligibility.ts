@@ -83,19 +83,28 @@ export function existsFor(principal: Principal, queues: Queues, review: Review):
   return !hidden && maySee(principal, queues, review);
 }
 
-/** `existsFor` as SQL, over the open items `r`. */
-export function listedSql(principal: Principal, queues: Queues): Prisma.Sql {
-  return Prisma.sql`r."closedAt" IS NULL
-    AND (${scopeSql(principal, queues)} OR ${principal.id}::uuid = ANY(r."invitedIds"))
+/**
+ * The planner takes these conditions to match almost nothing, and would sort the whole queue to find its
+ * head. It cannot see into `coalesce`, so it walks the index by due time and stops at the limit.
+ */
+const openAnd = (condition: Prisma.Sql): Prisma.Sql =>
+  Prisma.sql`r."closedAt" IS NULL AND coalesce(${condition}, FALSE)`;
+
+function existsSql(principal: Principal, queues: Queues): Prisma.Sql {
+  return Prisma.sql`(${scopeSql(principal, queues)} OR ${principal.id}::uuid = ANY(r."invitedIds"))
     AND CASE WHEN r."ownerId" = ${ownerOf(principal)}::uuid THEN r."coversId" IS NULL ELSE r.state = 'open' END`;
 }
+
+/** `existsFor` as SQL, over the open items `r`. */
+export const listedSql = (principal: Principal, queues: Queues): Prisma.Sql =>
+  openAnd(existsSql(principal, queues));
 
 /** The listed items that `barredFrom` lets through, and that nobody else holds. */
 export function workableSql(member: Member, queues: Queues): Prisma.Sql {
   const me = Prisma.sql`${member.id}::uuid`;
-  return Prisma.sql`${listedSql(member, queues)}
+  return openAnd(Prisma.sql`${existsSql(member, queues)}
     AND r."ownerId" <> ${ownerOf(member)}::uuid AND NOT ${me} = ANY(r."passedIds")
     AND (${me} = ANY(r."invitedIds")
       OR (r.skills <@ ${member.skills}::text[] AND (NOT r.escalated OR ${can(member, 'queues.manage')}::boolean)))
-    AND (r."holderId" IS NULL OR r."holderId" = ${me} OR r."leaseUntil" <= now())`;
+    AND (r."holderId" IS NULL OR r."holderId" = ${me} OR r."leaseUntil" <= now())`);
 }
