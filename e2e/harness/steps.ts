@@ -36,7 +36,7 @@ export async function registerAgent(page: Page, cardUrl: string) {
     .getByRole('link', { name: /^Register/ })
     .first()
     .click();
-  await page.getByLabel('Card URL').fill(cardUrl);
+  await page.getByLabel('Card or agent address').fill(cardUrl);
   await page.keyboard.press('Enter');
   await page.getByLabel('Risk tier').selectOption('1');
   await page.getByRole('button', { name: /^Register/ }).click();
