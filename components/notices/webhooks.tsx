@@ -6,12 +6,12 @@ import { useQueueOptions } from '@/components/client/use-queues';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
 import { optionsOf } from '@/components/ui/options';
 import { Picker } from '@/components/ui/picker';
+import { Secret } from '@/components/ui/secret';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -136,10 +136,7 @@ function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
         description="It is shown only now. Your receiver uses it to check that a notice came from Signalbox; Slack does not need it."
         onClose={onClose}
       >
-        <div className="flex items-center gap-2 rounded-md border bg-subtle py-1 pr-1 pl-3">
-          <code className="flex-1 text-xs break-all select-all">{add.data.secret}</code>
-          <CopyButton text={add.data.secret} label="Copy the secret" />
-        </div>
+        <Secret text={add.data.secret} label="Copy the secret" />
       </Dialog>
     );
   }

@@ -8,10 +8,10 @@ import { useTeamOptions } from '@/components/client/use-teams';
 import { useCan, useViewer } from '@/components/client/viewer';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { Secret } from '@/components/ui/secret';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -105,10 +105,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
         description="Signalbox keeps only its digest, so it cannot be shown again."
         onClose={onClose}
       >
-        <div className="mb-3 flex items-center gap-2 rounded-md border bg-subtle py-1 pr-1 pl-3">
-          <code className="flex-1 text-xs break-all select-all">{create.data.secret}</code>
-          <CopyButton text={create.data.secret} label="Copy the key" />
-        </div>
+        <Secret text={create.data.secret} label="Copy the key" />
         <p className="text-muted">
           Send it as <code className="text-xs">Authorization: Bearer KEY</code> to the{' '}
           <a className="link" href="/api/v1/openapi.json" target="_blank">

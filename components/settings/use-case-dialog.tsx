@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
+import { GuardrailFields, guardrailsOf } from '@/components/models/guardrail-fields';
 import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
@@ -54,12 +55,14 @@ export function UseCaseDialog(props: {
       key,
       name: textOf(form, 'name'),
       priorityMode: priorityModeSchema.parse(form.get('priority')),
+      guardrails: guardrailsOf(form),
       limits: {
         ...limits,
         tierCeiling: tierSchema.parse(numberOf('tier')),
         costLimitMicros: toMicros(numberOf('budget')),
         deadlineMs: Math.round(numberOf('deadline') * 1000),
         stepLimit: numberOf('steps'),
+        tokenLimit: numberOf('tokens'),
         dataDomains: anyDomain ? null : domains.filter(Boolean),
         widenable: WIDENABLE.map(([limit]) => limit).filter((limit) => form.has(limit)),
       },
@@ -107,7 +110,7 @@ export function UseCaseDialog(props: {
           />
         </Field>
       </div>
-      <div className="grid gap-4 sm:grid-cols-3">
+      <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Budget per run ($)">
           <Input
             name="budget"
@@ -128,6 +131,9 @@ export function UseCaseDialog(props: {
             defaultValue={limits.deadlineMs / 1000}
             required
           />
+        </Field>
+        <Field label="Tokens per run">
+          <Input name="tokens" type="number" min={1} defaultValue={limits.tokenLimit} required />
         </Field>
         <Field label="Most steps">
           <Input
@@ -158,6 +164,7 @@ export function UseCaseDialog(props: {
           />
         ))}
       </Fieldset>
+      <GuardrailFields guardrails={draft.guardrails} />
     </FormDialog>
   );
 }

@@ -3,6 +3,7 @@ import { exportPopulation, populationSchema } from '../audit/export-population';
 import { exportRun } from '../audit/export-run';
 import type { Download } from '../domain/download';
 import { publicKeyText } from '../evidence/signing-key';
+import { costsExportSchema, exportCosts } from '../insights/costs/export';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
@@ -27,6 +28,12 @@ export const DOWNLOADS: DownloadRoute[] = [
     // Never the agent's own media type: a page that it sent must not run on this origin.
     contentType: 'application/octet-stream',
     get: (caller, input) => answerFile(caller, parseInput(answerFileSchema, input)),
+  },
+  {
+    path: '/costs/export',
+    summary: 'One table of the Costs screen, as CSV. Takes by, from, to and zone.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportCosts(caller, parseInput(costsExportSchema, input)),
   },
   {
     path: '/adoption/export',

@@ -33,6 +33,11 @@ export const routeKeySchema = z
   .string()
   .regex(/^[a-z][a-z\d._-]{0,63}$/, 'must be lower-case letters, digits, ".", "_" or "-"');
 
+export const keyedRouteSchema = routeSchema.extend({ key: routeKeySchema });
+export type KeyedRoute = z.infer<typeof keyedRouteSchema>;
+
+export const ROUTE_DEFAULTS = routeSchema.omit({ targets: true }).parse({});
+
 export function targetsIn({ targets, cascade }: Route): Target[] {
   return cascade ? [...targets, cascade] : targets;
 }

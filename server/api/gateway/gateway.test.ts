@@ -236,7 +236,7 @@ describe('routes', () => {
       const reply = await (stream
         ? completions.stream(request).finalChatCompletion()
         : completions.parse(request));
-      return reply.choices[0].message.parsed;
+      return JSON.parse(reply.choices[0].message.content);
     };
     expect(await ask('{"to":"cheap"}')).toEqual({ to: 'cheap' });
     expect(await ask('{"to":5}')).toEqual({ to: 'strong' });

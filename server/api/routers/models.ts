@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { routeKeySchema } from '../../domain/model-route';
+import { keyedRouteSchema, routeKeySchema } from '../../domain/model-route';
 import { createModelKey, listModelKeys, modelKeySchema, revokeModelKey } from '../../models/keys';
 import { modelsOverview, overviewSchema } from '../../models/setup/overview';
-import { keyedRouteSchema, retireRoute, saveRoute } from '../../models/setup/save-route';
+import { retireRoute, saveRoute } from '../../models/setup/save-route';
 import {
   addUpstream,
   changeUpstream,

@@ -24,7 +24,7 @@ const agentCallSchema = z.object({
   agentId: z.string(),
   costBasis: z.string().optional(),
   overcharged: z.boolean().default(false),
-  ...{ costMicros: figure, meteredMicros: figure, childMicros: figure },
+  ...{ costMicros: figure, meteredMicros: figure },
 });
 
 interface RunFacts {
@@ -48,12 +48,10 @@ function modelSpend({ at, data }: EventBody): Fact<typeof SPEND> {
 
 /** A step's model calls and child runs have events of their own, so only the agent's own charge counts here. */
 function agentSpend({ at, data }: EventBody, { teamId, useCaseKey }: RunFacts): Fact<typeof SPEND> {
-  const { agentId, costBasis, overcharged, costMicros, meteredMicros, childMicros } =
-    agentCallSchema.parse(data);
+  const { agentId, costBasis, overcharged, costMicros, meteredMicros } = agentCallSchema.parse(data);
   return {
     ...{ at: Date.parse(at), teamId, useCaseKey, agentId, model: '', source: 'run', calls: 1 },
-    [costBasis === 'estimated' ? 'estimatedMicros' : 'declaredMicros']:
-      costMicros - meteredMicros - childMicros,
+    [costBasis === 'estimated' ? 'estimatedMicros' : 'declaredMicros']: costMicros - meteredMicros,
     overcharges: Number(overcharged),
   };
 }

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
-import { modelPriceSchema, targetsIn, upstreamKindSchema } from '../../domain/model-route';
+import { keyedRouteSchema, modelPriceSchema, targetsIn, upstreamKindSchema } from '../../domain/model-route';
 import { publicUrl } from '../../platform/platform';
 import { quoteOf } from '../prices';
 import { currentRoutes } from '../routes';
 import { toUpstream } from '../upstreams';
-import { keyedRouteSchema } from './save-route';
 
 export const overviewSchema = z.object({
   gatewayUrl: z.string(),

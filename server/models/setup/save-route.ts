@@ -1,15 +1,12 @@
-import type { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { command } from '../../access/command';
 import { schemaProblem } from '../../domain/contract';
 import { notFound, Refusal } from '../../domain/errors';
-import { routeKeySchema, routeSchema, targetsIn, type Route } from '../../domain/model-route';
+import { targetsIn, type KeyedRoute, type Route } from '../../domain/model-route';
 import type { Db } from '../../platform/database';
 import { latestRelease, readConfiguration, saveConfiguration } from '../../policy/configuration';
 import { ROUTES } from '../routes';
 import { lockModels } from './save-upstream';
-
-export const keyedRouteSchema = routeSchema.extend({ key: routeKeySchema });
 
 async function checkRoute(db: Db, route: Route): Promise<void> {
   const ids = [...new Set(targetsIn(route).map(({ upstreamId }) => upstreamId))];
@@ -29,7 +26,7 @@ async function checkRoute(db: Db, route: Route): Promise<void> {
 
 export function saveRoute(
   caller: Caller,
-  { key, ...body }: z.infer<typeof keyedRouteSchema>,
+  { key, ...body }: KeyedRoute,
 ): Promise<{ key: string; version: number }> {
   return command(caller, 'models.manage', async (tx) => {
     await lockModels(tx);

@@ -1,0 +1,3 @@
+export { Costs as default } from '@/components/costs/costs';
+
+export const metadata = { title: 'Costs' };

@@ -1,0 +1,3 @@
+export { Budgets as default } from '@/components/budgets/budgets';
+
+export const metadata = { title: 'Budgets' };

@@ -1,0 +1,5 @@
+import type { Outputs } from '@/components/client/trpc';
+
+export type Overview = Outputs['models']['overview'];
+export type Upstream = Overview['upstreams'][number];
+export type SavedRoute = Overview['routes'][number];
