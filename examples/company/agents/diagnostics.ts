@@ -36,6 +36,7 @@ export const systemDiagnostics: ExampleAgent = {
         'inbox',
         'printer',
         'login',
+        'sso',
         'locked out',
         'laptop',
         'computer',

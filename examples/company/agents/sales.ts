@@ -22,7 +22,7 @@ export const productSpecs: ExampleAgent = {
       id: 'product.specs',
       name: 'Get product specs',
       description:
-        'Gives the price, features and limits of our plans and devices: cost per seat, how many participants or people can join a meeting, recording storage, single sign-on, audit log, API access, uptime SLA, what support customers get, battery life, noise cancelling, video resolution, and the difference between our tiers.',
+        'Gives the price, features and limits of our plans and devices: cost per seat, how many participants or people can join a meeting, recording storage, single sign-on, audit log, API access, uptime SLA, what support is included, battery life, noise cancelling, video resolution, and the difference between our tiers.',
       tags: ['product', 'plan', 'specs', 'specifications', 'features', 'pricing', 'sso', 'hardware'],
       examples: [
         'What does the Business plan include?',

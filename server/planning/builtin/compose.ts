@@ -20,6 +20,8 @@ export interface Brief {
   /** The skills on offer to the requester, by family. */
   families: Map<string, Capability[]>;
   search(text: string): Promise<{ capability: Capability; match: number }[]>;
+  /** Whether search goes by meaning as well as by words. */
+  byMeaning: boolean;
   now: DateTime;
 }
 
@@ -27,6 +29,9 @@ export interface Brief {
 const SMALL_REGISTRY = 150;
 /** Past this, the rest of a request is passed on to agents but not read for things to do. */
 const MOST_CLAUSES = 24;
+
+/** The match at which an embedding model's first choice is taken although few words agree. */
+const SURE_MATCH = 0.7;
 
 /** The cheapest member stands for its family, so that the plan's least cost is known. */
 function profileOfFamily(members: Capability[]): Profile {
@@ -41,6 +46,7 @@ export async function composePlan({
   limits,
   families,
   search,
+  byMeaning,
   now,
 }: Brief): Promise<Plan | null> {
   const { text, input } = request;
@@ -64,7 +70,8 @@ export async function composePlan({
       const profile = take(capability.family);
       if (profile) matches.set(profile, Math.max(match, matches.get(profile) ?? 0));
     }
-    parts.push({ clause, matches });
+    const [[first, match] = [undefined, 0]] = [...matches].sort((a, b) => b[1] - a[1]);
+    parts.push({ clause, matches, meant: byMeaning && match >= SURE_MATCH ? first : undefined });
   }
 
   const profiles = [...atHand.values()];

@@ -7,6 +7,7 @@ import type { Platform } from '../../platform/platform';
 import { findCapabilities, type Found } from '../../registry/discovery/find';
 import { usableIn } from '../../registry/discovery/usable';
 import { registryView } from '../../registry/view';
+import { currentSpace } from '../../search/embedder';
 import { composePlan } from './compose';
 import { nearMisses } from './match/near-misses';
 
@@ -46,6 +47,14 @@ export async function planRequest(
   }
 
   const families = byFamily(usableIn(await registryView(platform), principal, false).values(), agentId);
-  const plan = await composePlan({ request, principal, limits, families, search, now: DateTime.utc() });
+  const plan = await composePlan({
+    request,
+    principal,
+    limits,
+    families,
+    search,
+    byMeaning: currentSpace(platform) !== null,
+    now: DateTime.utc(),
+  });
   return { plan, nearest: plan ? [] : nearMisses(text, await search(text)) };
 }

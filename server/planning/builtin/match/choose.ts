@@ -2,7 +2,7 @@ import { isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
 import { supplyOf } from '../cards/supply';
 import type { Clause } from '../text/clauses';
-import { CHANGES, LIGHT_VERBS, wordSet } from '../text/english';
+import { CHANGES, LIGHT_VERBS, TRANSFORMS, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
 import { argumentsIn, recognisedIn } from '../values/arguments';
 import { complete } from './combine';
@@ -114,15 +114,15 @@ function rank({ clause, matches, meant }: Part, background: Token[], setting: Se
 
 /** A skill that takes only filters, and is given none, would list everything and ignore the rest of the clause. */
 function isUnfiltered({ profile: { inputs }, args }: Reading): boolean {
-  return (
-    args.size === 0 &&
-    inputs.length > 0 &&
-    inputs.every(({ required, kind }) => !required && kind !== 'prose')
-  );
+  const given = [...args].some(([{ values }, [mention]]) => values.length === 0 || mention?.certain);
+  return !given && inputs.length > 0 && inputs.every(({ required, kind }) => !required && kind !== 'prose');
 }
 
 function leastCoverage(readings: Reading[], { refersBack }: Clause): number {
-  const [{ lacksKey, named, profile }] = readings as [Reading];
+  const [{ lacksKey, named, profile, args }] = readings as [Reading];
+  // A skill that works on a text needs one to be handed over, or at least to be asked by name.
+  if (args.size === 0 && named < 1 && !profile.plainText && TRANSFORMS.has(profile.verbs[0] ?? ''))
+    return LEAST_COVERAGE.unfiltered;
   if (lacksKey) return LEAST_COVERAGE.withNoKey;
   if (readings.every(isUnfiltered) && !refersBack && (named < 1 || profile.nameTerms.length < 2))
     return LEAST_COVERAGE.unfiltered;

@@ -61,10 +61,13 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   const contested = (token: Token): boolean =>
     token.kind === 'word' &&
     !token.proper &&
-    (isSpecific(token) || token.terms.includes('guid')) &&
+    (isSpecific(token) || token.terms.some((term) => term === 'guid' || isFault(term))) &&
     rivals.some((rival) => claimOn(rival.profile, token.terms[0] ?? '') >= CLAIM.description);
   const missed = sum(unknown, (token) =>
-    Math.max(missOf(token, clause, takesAnything), !takesAnything && contested(token) ? 0.8 : 0),
+    Math.max(
+      missOf(token, clause, takesAnything),
+      !takesAnything && contested(token) ? (isSpecific(token) ? 0.9 : 0.8) : 0,
+    ),
   );
 
   const anchors = tokens.filter(
@@ -111,8 +114,18 @@ export function commands(clause: Clause, { profile, explains }: Reading): boolea
     return objects.some(claimed) || (!bare && !objects.some((token) => isNoun(token) && !token.proper));
   }
   const { verb } = clause;
-  if (!verb || !isSpecific(verb) || !claimed(verb) || verb.terms.some((term) => LIGHT_VERBS.has(term)))
-    return false;
+  if (!verb || !claimed(verb)) return false;
+  if (!isSpecific(verb) || verb.terms.some((term) => LIGHT_VERBS.has(term))) {
+    // "Write" and "search" say enough only to a skill that is named for nothing more, or that is handed earlier work.
+    const unqualified = profile.nameTerms.every(
+      (term) => isGeneral(term) || term.startsWith(verb.terms[0] ?? ''),
+    );
+    return (
+      profile.plainText &&
+      verb.terms.some((term) => profile.verbs.includes(term)) &&
+      (unqualified || clause.follows || clause.refersBack)
+    );
+  }
   const names = [...profile.verbs, ...profile.nameTerms];
   const leads = verb.terms.some((term) => [term, ...synonymsOf(term)].some((one) => names.includes(one)));
   return profile.plainText || (leads && profile.inputs.some(({ kind }) => kind === 'prose'));

@@ -100,7 +100,6 @@ function addFinish(profile: Profile, job: Job, bench: Bench, limit: Limit): Draf
     checks,
     answers: !checks,
     instruction: job.instruction,
-    match: 1,
   });
 }
 

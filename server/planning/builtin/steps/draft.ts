@@ -12,7 +12,8 @@ export interface Draft {
   /** The request asked for what it returns. Otherwise it only supplies another step. */
   answers: boolean;
   checks: boolean;
-  match: number;
+  /** Set only where the request itself called for the skill, since search learns from it. */
+  match?: number;
 }
 
 export function addDraft(

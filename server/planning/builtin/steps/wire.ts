@@ -92,9 +92,15 @@ function fromSupplier(
     if (!supply || !isLookedUp(slot, profile)) return [];
     const trial = { ...bench, drafts: [...bench.drafts] };
     const inputs = wireInputs(profile, job, trial, [...chain, profile]);
-    const complete = profile.inputs.every(({ name, required }) => !required || inputs[name]);
+    const lacking = profile.inputs.filter(({ name, required }) => required && !inputs[name]);
+    // What the requester must be asked for anyway, the supplier may ask for and hand on.
+    const complete = lacking.every(
+      ({ name }) =>
+        name !== slot.name &&
+        consumer.inputs.some((own) => own.required && own.name === name && supplyOf(profile, own)),
+    );
     // With nothing to go on, a lookup would return some record, but not the one that was meant.
-    const blind = slot.kind === 'identifier' && Object.keys(inputs).length === 0;
+    const blind = slot.kind === 'identifier' && Object.keys(inputs).length + lacking.length === 0;
     if (!complete || blind) return [];
     const kinship = Number(profile.capability.agentId === consumer.capability.agentId);
     const related =
@@ -106,7 +112,7 @@ function fromSupplier(
         inputs,
         path: supply.path,
         drafts: trial.drafts,
-        merit: supply.agreement + 0.3 * kinship + 0.5 * related - 0.3 * trial.drafts.length,
+        merit: supply.agreement + 0.3 * kinship + 0.5 * related - 0.3 * trial.drafts.length - lacking.length,
       },
     ];
   });
@@ -119,7 +125,6 @@ function fromSupplier(
     inputs,
     instruction: job.instruction,
     answers: false,
-    match: 1,
   });
   return { from: 'step', step: id, path };
 }

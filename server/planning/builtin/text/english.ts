@@ -31,7 +31,7 @@ export function isFiller(word: string): boolean {
 export const GENERAL =
   stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix full generate
-  get give guide day hour history include info information issue item large last latest list long main make manage many money name new number obtain offer office old open option overview
+  get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money name new number obtain offer office old open option overview
   perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
   service set show situation small start state status step story summary support system take team time tool total type update urgent value view work workaround write year`);
 
