@@ -27,7 +27,7 @@ function Totals({ totals, previous, range, scope }: Adoption): ReactNode {
       note={
         <span className="flex flex-wrap gap-x-1">
           {previous[figure] > 0 && <Trend now={totals[figure]} before={previous[figure]} />}
-          {previous[figure] > 0 ? `from ${text(previous[figure])}` : 'None before'}
+          {previous[figure] > 0 ? `(was ${text(previous[figure])})` : 'None before'}
         </span>
       }
     />
@@ -43,7 +43,7 @@ function Totals({ totals, previous, range, scope }: Adoption): ReactNode {
           label="Success"
           href={href}
           value={rateText(totals.successRate)}
-          note={previous.successRate === null ? 'None before' : `${rateText(previous.successRate)} before`}
+          note={previous.successRate === null ? 'None before' : `Was ${rateText(previous.successRate)}`}
         />
         {stat('Cost', 'costUsd', costText)}
       </div>

@@ -25,8 +25,8 @@ export function Trend({ now, before }: { now: number; before: number }): ReactNo
   return (
     <span className="inline-flex items-center gap-1 text-muted">
       <Icon className="size-3.5" />
-      {change > 0 ? '+' : change < 0 ? '−' : ''}
-      {formatCount(Math.abs(change))}%
+      {/* Against next to nothing, a percentage has many digits and says little. */}
+      {now > 10 * before ? 'Over 10×' : `${change > 0 ? '+' : change < 0 ? '−' : ''}${Math.abs(change)}%`}
     </span>
   );
 }

@@ -12,21 +12,34 @@ interface Point {
 const NODE = { width: 164, height: 30 };
 const MAX_NAME = 25;
 
-/** A smooth line that starts and ends at the first and last point. */
-function curveThrough([start, ...rest]: Point[]): string {
-  const bends = rest.map((point, index) => {
-    const next = rest[index + 1];
-    return next
-      ? `Q${point.x} ${point.y} ${(point.x + next.x) / 2} ${(point.y + next.y) / 2}`
-      : `L${point.x} ${point.y}`;
-  });
-  return `M${start?.x} ${start?.y}${bends.join('')}`;
+/** A line that passes through each point on the level. */
+function curveThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const before = points[index - 1];
+      if (!before) return `M${x} ${y}`;
+      const middle = (before.x + x) / 2;
+      return `C${middle} ${before.y} ${middle} ${y} ${x} ${y}`;
+    })
+    .join('');
+}
+
+/** Where a line from `towards` meets a node. */
+function sideOf(node: Point, towards: Point): Point {
+  return { x: node.x + (Math.sign(towards.x - node.x) * NODE.width) / 2, y: node.y };
 }
 
 export function Network({ network, range }: Adoption): ReactNode {
   const arrow = useId();
   const graph = useMemo(() => {
-    const drawn = new Graph().setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 36, marginx: 8, marginy: 8 });
+    const drawn = new Graph().setGraph({
+      rankdir: 'LR',
+      nodesep: 12,
+      edgesep: 4,
+      ranksep: 36,
+      marginx: 8,
+      marginy: 8,
+    });
     for (const { from, to } of network) {
       for (const { id, name } of [from, to]) drawn.setNode(id, { ...NODE, label: name });
       drawn.setEdge(from.id, to.id, { width: 28, height: 14, labelpos: 'c' });
@@ -60,11 +73,13 @@ export function Network({ network, range }: Adoption): ReactNode {
         </marker>
         {network.map(({ from, to, handoffs }) => {
           const { points, x, y } = graph.edge(from.id, to.id);
+          const [start, end] = [graph.node(from.id), graph.node(to.id)];
+          const path = [sideOf(start, end), ...points.slice(1, -1), sideOf(end, start)];
           return (
             <g key={`${from.id} ${to.id}`}>
               <title>{`${from.name} to ${to.name}: ${countOf(handoffs, 'handoff')}`}</title>
               <path
-                d={curveThrough(points)}
+                d={curveThrough(path)}
                 markerEnd={`url(#${arrow})`}
                 strokeWidth={1 + (3 * handoffs) / most}
                 className="fill-none stroke-chart-1/45"

@@ -75,7 +75,7 @@ export function Row(agent: Agent): ReactNode {
           {tier > 1 && <TierBadge tier={tier} />}
           {status === 'deprecated' && <Badge tone="warn">Deprecated</Badge>}
         </span>
-        <span className="block truncate text-muted">{description}</span>
+        <span className="block truncate text-muted normal-nums">{description}</span>
         {found && <Why {...found} />}
       </span>
       {status === 'retired' ? <Badge>Retired</Badge> : <HealthBadge health={health} />}

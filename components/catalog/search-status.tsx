@@ -39,7 +39,7 @@ function sentenceOf({ state, model, reason, index }: Status): string {
 /** How search works just now, in a sentence. */
 export function SearchStatus(): ReactNode {
   const { data } = useStatus();
-  return <p className="min-h-5">{data && sentenceOf(data)}</p>;
+  return <p className="min-h-5 normal-nums">{data && sentenceOf(data)}</p>;
 }
 
 /** Tells those who can mend it that the model is missing. The catalog says so to everyone. */

@@ -14,7 +14,7 @@ import type { SeenAgent } from './scope';
 
 /** How many rows of each list are wanted. */
 export type Limits = Record<'agents' | 'series' | 'workflows' | 'network' | 'findings', number>;
-const ON_SCREEN: Limits = { agents: 100, series: 6, workflows: 10, network: 30, findings: 5 };
+const ON_SCREEN: Limits = { agents: 100, series: 6, workflows: 10, network: 30, findings: 4 };
 
 type RunRow = Record<(typeof RUNS.measures)[number], number> & { teamId: string; shape: string };
 

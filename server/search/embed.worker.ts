@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InferenceSession, Tensor, env } from 'onnxruntime-web';
@@ -25,10 +26,15 @@ env.logLevel = 'fatal';
 
 async function load(): Promise<{ session: InferenceSession; digest: string }> {
   const weights = readFileSync(paths.weights);
-  return {
-    digest: createHash('sha256').update(weights).digest('hex'),
-    session: await InferenceSession.create(weights, { logSeverityLevel: 4 }),
-  };
+  const digest = createHash('sha256').update(weights).digest('hex');
+  // Left alone, V8 optimises much of the runtime that is barely warm, which takes 200 MB and gains nothing.
+  // A module reads this budget as it starts. The flag is the whole process's, so it is put back.
+  setFlagsFromString('--wasm-tiering-budget=200000000');
+  try {
+    return { digest, session: await InferenceSession.create(weights, { logSeverityLevel: 4 }) };
+  } finally {
+    setFlagsFromString('--wasm-tiering-budget=1800000');
+  }
 }
 
 const tokenizer = new Tokenizer(jsonAt(paths.tokenizer), jsonAt(paths.tokenizerConfig));
