@@ -15,16 +15,20 @@ const SYSTEM_PROMPT =
   'You are the support assistant of an online shop. Answer in a friendly and brief way, in the language of the customer. Use only the facts that you are given, and say so when you do not know. Never promise a refund, a discount or a delivery date that the order record does not show. If the customer is upset, acknowledge it once and move on to what can be done. End with the next step, and who takes it.';
 
 interface Side {
-  ask(): Promise<void>;
+  round(inFlight: number, seconds: number): Promise<Round>;
   calls: number;
 }
 
 /** Every request differs, and has an address for the guardrails to take out and put back. */
 function sideOf(url: string, model: string, headers: Record<string, string>, expected: string): Side {
-  const pool = new Pool(new URL(url).origin, { connections: IN_FLIGHT });
   const side = {
     calls: 0,
-    async ask() {
+    // A server may close a connection that sat idle through the others' rounds just as it is used again.
+    round(inFlight: number, seconds: number) {
+      const pool = new Pool(new URL(url).origin, { connections: inFlight });
+      return closedLoop(() => side.ask(pool), inFlight, seconds).finally(() => pool.close());
+    },
+    async ask(pool: Pool) {
       const content = `Hello, I placed order ${++side.calls} last week and have heard nothing since. Could you tell me where it is, and send the tracking link to dana.reyes@example.com? It is a present, so I need it by Friday.`;
       const messages = [
         { role: 'system', content: SYSTEM_PROMPT },
@@ -54,7 +58,7 @@ async function interleave<Name extends string>(
   // The first round only warms up.
   for (let round = 0; round <= ROUNDS; round++) {
     for (const { side, done } of rounds) {
-      const result = await closedLoop(side.ask, inFlight, seconds);
+      const result = await side.round(inFlight, seconds);
       if (round > 0) done.push(result);
       await sleep(PAUSE_MS);
     }

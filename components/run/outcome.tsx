@@ -70,6 +70,11 @@ function Answer({ run, text }: { run: Run; text: string }): ReactNode {
       <article aria-label="Answer" className="written text-base">
         {text}
       </article>
+      {run.fallback && (
+        <Callout tone="warn">
+          A fallback model wrote part of this answer, because the usual one failed.
+        </Callout>
+      )}
       {run.missing.length > 0 && (
         <Callout tone="warn" title="This answer is partial">
           {run.missing.map((sentence) => (

@@ -115,9 +115,9 @@ export async function startChild(
 /** Replaces a child's hold with what it spent. Doing so twice changes nothing. */
 export function chargeParent(
   platform: Platform,
-  { runId, spentMicros, tokens = 0 }: RunState,
+  { runId, spentMicros, tokens = 0, fallback }: RunState,
 ): Promise<void> {
-  return charge(platform, { id: holdIdOf(runId), micros: spentMicros, tokens });
+  return charge(platform, { id: holdIdOf(runId), micros: spentMicros, tokens, fallback });
 }
 
 /**

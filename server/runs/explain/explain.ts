@@ -7,6 +7,7 @@ import { readPayloads } from '../../evidence/payloads';
 import { registryView } from '../../registry/view';
 import { findRun, withheldFrom } from '../find';
 import { withFacts, type RunEvent } from './facts';
+import { withModelCallsInPlace } from './model-calls';
 import { EXPLAINED_TYPES, namesOf, sentenceOf } from './sentences';
 import { stepStorySchema, storyOf } from './steps';
 
@@ -37,7 +38,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
     orderBy: [{ stream: 'desc' }, { seq: 'asc' }],
     select: { body: true },
   });
-  const events = rows.map(({ body }) => withFacts(eventBodySchema.parse(body)));
+  const events = withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body))));
 
   const shown = (await withheldFrom(db, principal, run)) ? [] : events.filter(({ data }) => data.stepId);
   const content = await readPayloads(

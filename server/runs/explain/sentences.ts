@@ -5,6 +5,7 @@ import { formatUsd, toUsd } from '../../domain/money';
 import { describeReason } from '../../domain/run-status';
 import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
+import { modelCalled, modelRefused } from './model-calls';
 
 /** What turns the ids in an event into words. */
 export interface Names {
@@ -66,6 +67,9 @@ function returned({ data }: RunEvent, names: Names): string[] {
     `${agent(names, capabilityId)} ${verb}${reason === 'interrupted' ? '' : ` in ${time(latencyMs)}`}.`,
     reason ? describeReason(reason) : '',
     `Cost ${usd(costMicros)}${costBasis === 'estimated' && costMicros ? ' (assumed)' : ''}, ${usd(Math.max(0, data.leftMicros ?? 0))} left.`,
+    data.meteredMicros
+      ? `Of that, ${usd(data.meteredMicros)} went through Signalbox and ${usd((costMicros ?? 0) - data.meteredMicros)} is the agent’s own charge.`
+      : '',
     overcharged ? 'That is more than its price, so the run spends no further.' : '',
   ];
 }
@@ -132,6 +136,8 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
   ],
   'call.sent': sent,
   'call.returned': returned,
+  'model.called': modelCalled,
+  'model.refused': modelRefused,
   'step.proposed': proposed,
   'step.reviewed': reviewed,
   'step.in_doubt': ({ data }, names) => [
