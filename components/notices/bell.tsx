@@ -60,7 +60,7 @@ export function NoticeBell(): ReactNode {
               {unread > 0 && (
                 <span
                   aria-hidden
-                  className="absolute -top-0.5 left-4 min-w-4 rounded-full bg-accent-solid px-1 text-[10px] leading-4 text-on-solid"
+                  className="absolute -top-0.5 -right-0.5 min-w-4 rounded-full bg-accent-solid px-1 text-[10px] leading-4 text-on-solid"
                 >
                   {unread > 99 ? '99+' : unread}
                 </span>

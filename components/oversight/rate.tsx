@@ -47,7 +47,7 @@ export function Rate({ of, href, bar }: { of: Proportion; href: string; bar?: bo
             />
           </span>
         )}
-        <span className={bar ? 'w-9 font-medium' : undefined}>{percent(rate)}</span>
+        <span className={bar ? 'w-10 font-medium' : undefined}>{percent(rate)}</span>
       </span>
       <span className="text-xs text-muted">
         {bar && `${countText(of)} · `}

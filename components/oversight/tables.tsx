@@ -45,7 +45,11 @@ function useColumns<Row extends QueueFigures | ReviewerFigures>(
             {formatCount(backlog)}
             {overdue > 0 && <span className="text-danger"> · {formatCount(overdue)} late</span>}
           </p>
-          {oldestOpenedAt && <Time at={oldestOpenedAt} relative className="text-xs text-muted" />}
+          {oldestOpenedAt && (
+            <p className="text-xs text-muted">
+              oldest <Time at={oldestOpenedAt} relative />
+            </p>
+          )}
         </>
       ),
     },

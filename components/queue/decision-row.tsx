@@ -52,13 +52,9 @@ export const VERBS: Record<Decision['action'], string> = {
 /** One person's decision, and what came of it. `named` says whose it was. */
 export function DecisionRow({ decision, named }: { decision: Decision; named?: boolean }): ReactNode {
   const { reviewId, headline, preview, reason, at, tookMs, runId, personName, queueName } = decision;
-  const details = [
-    named && personName,
-    reason && REASON_CODES[reason],
-    tookMs !== null && `took ${formatDuration(tookMs)}`,
-  ];
+  const details = [named && personName, reason && REASON_CODES[reason]];
   return (
-    <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-5 gap-y-1.5 border-b px-4 py-2.5 hover:bg-subtle md:px-6 lg:grid-cols-[minmax(0,1fr)_16rem_11rem_10rem]">
+    <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-5 gap-y-1.5 border-b px-4 py-2.5 hover:bg-subtle md:px-6 lg:grid-cols-[minmax(0,1fr)_15rem_10rem_7.5rem]">
       <div className="min-w-0 normal-nums max-lg:col-span-2">
         {/* The preview is empty for someone who may not open the item. */}
         {preview ? (
@@ -75,7 +71,12 @@ export function DecisionRow({ decision, named }: { decision: Decision; named?: b
         <p className="truncate text-xs text-muted">{preview || queueName}</p>
       </div>
       <div className="min-w-0">
-        <p>{VERBS[decision.action]}</p>
+        <p>
+          {VERBS[decision.action]}{' '}
+          {tookMs !== null && (
+            <span className="whitespace-nowrap text-muted">in {formatDuration(tookMs)}</span>
+          )}
+        </p>
         <p className="text-xs text-muted wrap-anywhere">{details.filter(Boolean).join(' · ')}</p>
       </div>
       <div className="flex">

@@ -26,8 +26,8 @@ interface Worklist {
   select(id: string): void;
   /** Opens the row this many places down. */
   step(by: 1 | -1): void;
-  /** Leaves the open item, whose turn is over, for the one that is due soonest. */
-  advance(): void;
+  /** Leaves the open item for the one that is due soonest. `done` takes it off the reviewer's list at once. */
+  advance(done: boolean): void;
   advancing: boolean;
 }
 
@@ -105,7 +105,20 @@ export function useWorklist(away: boolean | undefined): Worklist {
       const row = rows[index < 0 ? 0 : index + by];
       if (row) select(row.id);
     },
-    advance() {
+    advance(done) {
+      if (done && view !== 'all') {
+        queryClient.setQueryData(
+          trpc.reviews.list.infiniteQueryKey(input),
+          (data) =>
+            data && {
+              ...data,
+              pages: data.pages.map((page) => ({
+                ...page,
+                items: page.items.filter(({ id }) => id !== selectedId),
+              })),
+            },
+        );
+      }
       if (view === 'mine') {
         const others = rows.filter((row) => row.id !== selectedId);
         setSelected(others[0]?.id ?? '');

@@ -6,9 +6,9 @@ import { queryClient, trpc, type Outputs } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { KeysetList, itemsOf } from '@/components/ui/keyset-list';
 import { EmptyState, LoadingState } from '@/components/ui/states';
-import { toast } from '@/components/ui/toast';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { setUrlParams } from '@/components/ui/use-url-state';
+import { BatchBar, BatchBox, mayBatch, useBatch } from './batch';
 import { makeMove, receiptOf } from './decide/move';
 import { Filters, clearFilters } from './filters';
 import { ItemPane } from './item/item-pane';
@@ -31,12 +31,9 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
   const move = useMutation({
     mutationFn: (made: { item: Item; move: Move }) => makeMove(made.item, made.move),
     onSuccess(verdict, made) {
-      const said = receiptOf(made.item, made.move, verdict);
-      setReceipt(said);
+      setReceipt(receiptOf(made.item, made.move, verdict));
       if (verdict.seed) return setReveal(verdict.seed);
-      // A phone has no room for the line under the list.
-      if (!window.matchMedia('(min-width: 64rem)').matches) toast(said);
-      advance();
+      advance(made.move.type !== 'ask');
     },
     onError: (_error, { item }) =>
       queryClient.invalidateQueries(trpc.reviews.get.queryFilter({ id: item.id })),
@@ -45,6 +42,7 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
   useShortcut('j', 'Next item', () => step(1), { repeat: true, enabled: !busy });
   useShortcut('k', 'Previous item', () => step(-1), { repeat: true, enabled: !busy });
 
+  const batch = useBatch(itemsOf(query), selectedId);
   const waiting = itemsOf(query).length > 0;
   return (
     <div className="flex min-h-0 flex-1">
@@ -64,14 +62,18 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
           empty={<NothingWaits open={summary?.open ?? 0} />}
         >
           {(row) => (
-            <QueueRow row={row} selected={row.id === selectedId} onOpen={() => !busy && select(row.id)} />
+            <div className="flex">
+              <QueueRow row={row} selected={row.id === selectedId} onOpen={() => !busy && select(row.id)} />
+              {mayBatch(row) && <BatchBox row={row} batch={batch} />}
+            </div>
           )}
         </KeysetList>
+        <BatchBar batch={batch} />
         <p
           role="status"
           aria-label="Last decision"
           className={clsx(
-            'shrink-0 text-xs text-muted max-lg:hidden',
+            'shrink-0 text-xs text-muted',
             receipt && 'flex h-14 items-center border-t pr-4 pl-6',
           )}
         >
@@ -84,6 +86,7 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
             key={selectedId}
             id={selectedId}
             busy={busy}
+            receipt={receipt}
             onMove={(item, made) => move.mutate({ item, move: made })}
             onLeave={() => select('')}
           />
@@ -111,7 +114,7 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
           reveal={reveal}
           onClose={() => {
             setReveal(null);
-            advance();
+            advance(true);
           }}
         />
       )}

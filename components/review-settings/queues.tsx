@@ -113,6 +113,7 @@ function QueueTable({ queues, onEdit }: { queues: Listed[]; onEdit: (key: string
         {
           header: 'Reviewers',
           numeric: true,
+          className: 'max-md:hidden',
           cell: ({ staff }) => (staff > 0 ? formatCount(staff) : <Badge tone="danger">Nobody</Badge>),
         },
         {
@@ -138,7 +139,7 @@ function QueueTable({ queues, onEdit }: { queues: Listed[]; onEdit: (key: string
           header: 'Actions',
           hideHeader: true,
           cell: (queue) => (
-            <div className="flex flex-wrap justify-end gap-1">
+            <div className="flex justify-end gap-1">
               <ExportYaml
                 variant="ghost"
                 size="sm"

@@ -173,7 +173,7 @@ function Condition({
           spellCheck={false}
           autoCapitalize="off"
           placeholder={example}
-          className="field-sizing-content font-mono"
+          className="field-sizing-content resize-none font-mono"
           value={rule.when}
           onChange={({ target }) => onChange({ when: target.value })}
         />
@@ -227,8 +227,8 @@ function RoutingFields({ rule, row }: { rule: RoutingRule; row: RowControl<Routi
           />
         </Field>
         <ListField
-          label="Skills"
-          placeholder="payments, legal"
+          label="Reviewer skills"
+          placeholder="Any reviewer"
           value={rule.skills}
           onChange={(skills) => row.set({ skills })}
         />

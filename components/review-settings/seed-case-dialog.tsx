@@ -40,7 +40,7 @@ export function SeedCaseDialog({ queueKey, skills, initial, onClose }: Props): R
     <FormDialog
       wide
       title="Write a seed case"
-      description="Make it read like a real item, with invented people and records. Its fault must be visible from what the reviewer is shown."
+      description="Make it read like a real item. Its names and record numbers change each time that it is used. Its fault must be visible from what the reviewer is shown."
       submitLabel="Add case"
       mutation={add}
       onClose={onClose}

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { copyWaitingRun, decide, useDesks } from '../testing/reviews';
+import { copyWaitingRun } from '../testing/copy-waiting-run';
+import { decide, useDesks } from '../testing/reviews';
 import { ENDED } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 

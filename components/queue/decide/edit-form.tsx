@@ -38,28 +38,29 @@ export function EditForm({ item, call, onMove, ...panel }: FormProps & { call: C
       }
       onSubmit={submit}
     >
-      <div className="grid gap-x-6 gap-y-3 @xl:grid-cols-2">
-        {input.data ? (
+      {input.data ? (
+        // Fields go side by side, which leaves more of the evidence in view.
+        <div className="*:grid-cols-[repeat(auto-fit,minmax(9.5rem,1fr))] [&_div:has(>textarea)]:col-span-full">
           <SchemaForm form={form} />
-        ) : (
-          <Field label="Instruction">
-            <Textarea rows={6} required value={text} onChange={(event) => setText(event.target.value)} />
-          </Field>
-        )}
-        <div className="grid min-w-0 content-start gap-3">
-          <div className="grid gap-1.5">
-            <p className="font-medium">Changes</p>
-            {changes.length > 0 ? (
-              <Diff changes={changes} />
-            ) : (
-              <p className="leading-8 text-muted">None yet.</p>
-            )}
-          </div>
-          <Field label="Why it needed changing">
-            <Select value={code} options={optionsOf(REASON_CODES)} onChange={setChosen} />
-          </Field>
-          <NoteField />
         </div>
+      ) : (
+        <Field label="Instruction">
+          <Textarea rows={4} required value={text} onChange={(event) => setText(event.target.value)} />
+        </Field>
+      )}
+      <div className="grid gap-3 border-t pt-3 @xl:grid-cols-[3fr_2fr_2fr]">
+        <div className="grid min-w-0 content-start gap-1.5">
+          <p className="font-medium">Changes</p>
+          {changes.length > 0 ? (
+            <Diff changes={changes} />
+          ) : (
+            <p className="leading-8 text-muted">None yet.</p>
+          )}
+        </div>
+        <Field label="Why it needed changing">
+          <Select value={code} options={optionsOf(REASON_CODES)} onChange={setChosen} />
+        </Field>
+        <NoteField />
       </div>
     </Panel>
   );

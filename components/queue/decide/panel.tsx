@@ -35,7 +35,12 @@ export function Panel({
   children,
 }: Props): ReactNode {
   const panel = useRef<HTMLDivElement>(null);
-  useEffect(() => panel.current?.querySelector<HTMLElement>('input, textarea, select')?.focus(), []);
+  useEffect(() => {
+    // An edit is most often of an amount, so that is ready to be typed over.
+    const amount = panel.current?.querySelector<HTMLInputElement>('input[inputmode=decimal]');
+    (amount ?? panel.current?.querySelector<HTMLElement>('input, textarea, select'))?.focus();
+    amount?.select();
+  }, []);
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key === 'Escape') onClose();
     if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) {
@@ -53,7 +58,7 @@ export function Panel({
       className="@container max-h-[65%] shrink-0 scroll-pb-16 overflow-y-auto border-t border-line-strong bg-subtle px-4 pt-3 outline-none md:px-6"
     >
       <Form className="gap-y-3" onSubmit={(form) => !busy && !disabledReason && onSubmit(form)}>
-        <div>
+        <div className="flex flex-wrap items-baseline gap-x-3">
           <h3 className="font-semibold">{title}</h3>
           {description && <p className="text-xs text-muted">{description}</p>}
         </div>
@@ -93,7 +98,7 @@ export function NoteField({
         rows={required ? 3 : 1}
         required={required}
         maxLength={MAX_NOTE_LENGTH}
-        className="field-sizing-content max-h-40"
+        className="field-sizing-content max-h-40 resize-none"
       />
     </Field>
   );

@@ -47,7 +47,7 @@ export function Alerts({ item }: { item: Item }): ReactNode {
       {item.blocked && <Callout title={item.blocked}>{item.staffingProblem}</Callout>}
       {twin && (
         <Callout tone="warn" title="This may be a duplicate">
-          The same action with the same arguments was proposed <Time at={twin.at} relative /> and{' '}
+          The same action was proposed <Time at={twin.at} relative /> and{' '}
           {twin.status === 'pending' ? 'is still waiting' : 'went ahead'}.
         </Callout>
       )}

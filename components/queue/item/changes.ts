@@ -8,18 +8,23 @@ export interface Change {
   after: unknown;
 }
 
+export function labellerOf(schema: JsonObject | null): (name: string) => string {
+  const fields = fieldsOf(schema);
+  return (name) => fields.find((field) => field.name === name)?.label ?? labelOf(name);
+}
+
 /** The arguments that differ between two inputs. Where there are no arguments, the instruction is compared. */
 export function changesOf(before: StepInput, after: StepInput, schema: JsonObject | null): Change[] {
   if (!before.data && !after.data)
     return before.text === after.text
       ? []
       : [{ label: 'Instruction', before: before.text, after: after.text }];
-  const labels = new Map(fieldsOf(schema).map(({ name, label }) => [name, label]));
+  const label = labellerOf(schema);
   const [old, now] = [new Map(Object.entries(before.data ?? {})), new Map(Object.entries(after.data ?? {}))];
   return [...new Set([...old.keys(), ...now.keys()])]
     .filter((name) => JSON.stringify(old.get(name)) !== JSON.stringify(now.get(name)))
     .map((name) => ({
-      label: labels.get(name) ?? labelOf(name),
+      label: label(name),
       before: old.get(name),
       after: now.get(name),
     }));

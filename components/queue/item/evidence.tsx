@@ -35,7 +35,7 @@ function Finding({ title, by, result }: { title: string; by: string; result: Res
             <li key={index} className="flex gap-1.5">
               <FileText className="mt-px size-3.5 text-muted" />
               <span className="min-w-0 flex-1 normal-nums wrap-anywhere">
-                {name} <span className="text-muted">{id}</span>
+                {name} {!name?.includes(id) && <span className="text-muted">{id}</span>}
               </span>
               <span className="whitespace-nowrap text-muted">{date ? formatDay(date) : 'No date'}</span>
             </li>

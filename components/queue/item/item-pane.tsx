@@ -25,15 +25,20 @@ interface Props {
   onLeave: () => void;
 }
 
-export function ItemPane({ id, ...props }: Props & { id: string }): ReactNode {
+export function ItemPane({ id, receipt, ...props }: Props & { id: string; receipt: string }): ReactNode {
   // An item that came with its claim a moment ago is not read twice. Live updates keep it current.
   const query = useQuery(trpc.reviews.get.queryOptions({ id }, { staleTime: 1000 }));
   return (
     <>
       <div className="flex h-10 shrink-0 items-center border-b px-1 lg:hidden">
         <Button variant="ghost" icon={<ChevronLeft />} className="pl-2" onClick={props.onLeave}>
-          Back to the list
+          All items
         </Button>
+        {receipt && (
+          <p role="status" className="ml-auto truncate pr-3 pl-2 text-xs text-muted normal-nums">
+            {receipt}
+          </p>
+        )}
       </div>
       <Loaded query={query}>{(item) => <OpenItem item={item} {...props} />}</Loaded>
     </>
@@ -103,11 +108,9 @@ function OpenItem({ item, busy, onMove, onLeave }: Props & { item: Item }): Reac
             </div>
             <div className="grid grid-cols-1 content-start gap-5 @2xl:row-span-2">
               <Evidence item={item} />
-            </div>
-            <div className="grid grid-cols-1 content-start gap-5">
               <Related item={item} />
-              <Thread item={item} />
             </div>
+            <Thread item={item} />
           </div>
         </div>
       </article>

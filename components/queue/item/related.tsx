@@ -2,9 +2,9 @@ import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
-import { labelOf } from '@/server/domain/fields';
+import type { JsonObject } from '@/server/domain/json';
 import type { Item } from '../types';
-import { textOfValue } from './changes';
+import { labellerOf, textOfValue } from './changes';
 import { Section } from './section';
 
 type Other = Item['related'][number];
@@ -17,15 +17,17 @@ const STATUSES: Record<Other['status'], [string, Tone]> = {
   unreviewed: ['Ran without review', 'ok'],
 };
 
-function summaryOf({ text, data }: Other['input']): string {
+function summaryOf({ text, data }: Other['input'], schema: JsonObject | null): string {
   if (!data) return text;
+  const label = labellerOf(schema);
   return Object.entries(data)
-    .map(([name, value]) => `${labelOf(name)}: ${textOfValue(value)}`)
+    .map(([name, value]) => `${label(name)}: ${textOfValue(value)}`)
     .join(' · ');
 }
 
 export function Related({ item }: { item: Item }): ReactNode {
-  if (!item.call) return null;
+  const { call } = item;
+  if (!call) return null;
   return (
     <Section title="Earlier and pending actions">
       {item.related.length === 0 ? (
@@ -39,12 +41,14 @@ export function Related({ item }: { item: Item }): ReactNode {
                 <Badge tone={STATUSES[status][1]}>{STATUSES[status][0]}</Badge>
                 {duplicate && (
                   <Badge tone="warn" icon={<Copy />}>
-                    Identical
+                    Duplicate
                   </Badge>
                 )}
                 <Time at={at} relative className="ml-auto text-xs text-muted" />
               </div>
-              <p className="written line-clamp-3 text-xs text-muted">{summaryOf(input)}</p>
+              <p className="written line-clamp-3 text-xs text-muted">
+                {summaryOf(input, skillName === call.skillName ? call.inputSchema : null)}
+              </p>
             </li>
           ))}
         </ul>
