@@ -24,3 +24,14 @@ export function serverBundle() {
     outdir: 'dist',
   };
 }
+
+/** The verifier as one file that needs nothing but Node. It is left readable, for those who check it. */
+export const VERIFIER_BUNDLE = {
+  ...BUNDLE,
+  splitting: false,
+  packages: 'bundle',
+  entryPoints: ['server/cli/verify-standalone.ts'],
+  outfile: 'dist/signalbox-verify.mjs',
+  // commander is CommonJS, and asks for Node's own modules with `require`.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+};

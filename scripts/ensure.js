@@ -57,9 +57,12 @@ const STAGES = {
     inputs: ['package-lock.json', 'scripts/bundle.js', 'server', 'examples/company'],
     stamp: 'dist/.stamp',
     async make() {
-      const [{ build }, { serverBundle }] = await Promise.all([import('esbuild'), import('./bundle.js')]);
+      const [{ build }, { serverBundle, VERIFIER_BUNDLE }] = await Promise.all([
+        import('esbuild'),
+        import('./bundle.js'),
+      ]);
       rmSync('dist', { recursive: true, force: true });
-      await build(serverBundle());
+      await Promise.all([build(serverBundle()), build(VERIFIER_BUNDLE)]);
     },
   },
   build: {

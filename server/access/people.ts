@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
-import { principalSchema } from '../domain/principal';
+import { auditScopeSchema, principalSchema } from '../domain/principal';
 import { grantSchema, roleSchema } from '../domain/roles';
+import { Prisma } from '../platform/generated/client';
 import { lockName } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command, type CommandTx, type Recorded } from './command';
@@ -17,6 +18,9 @@ const standingSchema = z.object({
   grants: z.array(grantSchema).optional(),
   attributes: z.record(plainText(100), plainText(500)).optional(),
   useCaseKeys: z.array(plainText(100)).max(50).optional(),
+  /** These two are for an account whose only role is auditor. Null lifts the limit. */
+  expiresAt: z.iso.datetime({ offset: true }).nullish(),
+  auditScope: auditScopeSchema.nullish(),
 });
 export const newPersonSchema = standingSchema.extend({
   email: z.string().trim().toLowerCase().max(320).pipe(z.email()),
@@ -36,8 +40,14 @@ export const personSchema = principalSchema
     teamId: true,
     attributes: true,
     useCaseKeys: true,
+    auditScope: true,
   })
-  .extend({ email: z.string(), otherTeamIds: z.array(z.string()), disabled: z.boolean() });
+  .extend({
+    email: z.string(),
+    otherTeamIds: z.array(z.string()),
+    disabled: z.boolean(),
+    expiresAt: z.string().nullable(),
+  });
 
 type NewPerson = z.infer<typeof newPersonSchema>;
 
@@ -58,11 +68,20 @@ export async function insertPerson(
   const { roles, teamId, grants = [], otherTeamIds = [], useCaseKeys = [] } = person;
   await demandTeams(tx, [teamId, ...otherTeamIds]);
   const [row] = await tx.db.principal.createManyAndReturn({
-    data: { ...person, kind: 'person', passwordHash, grants, otherTeamIds, useCaseKeys, groups: [] },
+    data: {
+      ...person,
+      auditScope: person.auditScope ?? undefined,
+      kind: 'person',
+      passwordHash,
+      grants,
+      otherTeamIds,
+      useCaseKeys,
+      groups: [],
+    },
     skipDuplicates: true,
   });
   if (!row) throw new Refusal('conflict', 'Someone already has that e-mail address.');
-  const data = { roles, grants, teamId, otherTeamIds, useCaseKeys };
+  const data = { roles, grants, teamId, otherTeamIds, useCaseKeys, ...(await checkedLimits(tx, row)) };
   return {
     result: { id: row.id },
     event: await tx.record(principalStream(row.id), { type: 'person.created', data }),
@@ -81,9 +100,10 @@ export async function changePerson(
     if (!before) throw notFound('person');
     await demandTeams(tx, [standing.teamId ?? before.teamId, ...(standing.otherTeamIds ?? [])]);
     const disabledAt = disabled === undefined ? undefined : disabled ? tx.now : null;
+    const auditScope = standing.auditScope === null ? Prisma.DbNull : standing.auditScope;
     const row = await tx.db.principal.update({
       where: { id },
-      data: { ...standing, passwordHash, disabledAt },
+      data: { ...standing, auditScope, passwordHash, disabledAt },
     });
     const admins = await tx.db.principal.count({
       where: { kind: 'person', disabledAt: null, roles: { has: 'admin' } },
@@ -99,6 +119,7 @@ export async function changePerson(
       teamId,
       otherTeamIds,
       useCaseKeys,
+      ...(await checkedLimits(tx, row)),
       disabled: row.disabledAt !== null,
       passwordReset: Boolean(passwordHash),
     };
@@ -132,7 +153,26 @@ export async function listPeople(caller: Caller): Promise<z.infer<typeof personS
     where: { kind: 'person' },
     orderBy: { name: 'asc' },
   });
-  return rows.map((row) => personSchema.parse({ ...row, disabled: row.disabledAt !== null }));
+  return rows.map((row) =>
+    personSchema.parse({
+      ...row,
+      disabled: row.disabledAt !== null,
+      expiresAt: row.expiresAt?.toISOString() ?? null,
+    }),
+  );
+}
+
+/** An account's limits, for its event. Only an auditor's can have any, so that no admin is locked out. */
+async function checkedLimits(
+  tx: CommandTx,
+  row: { roles: string[]; expiresAt: Date | null; auditScope: unknown },
+): Promise<{ expiresAt: string | null; auditScope: object | null }> {
+  const auditScope = auditScopeSchema.nullable().parse(row.auditScope);
+  if ((auditScope || row.expiresAt) && row.roles.some((role) => role !== 'auditor')) {
+    throw new Refusal('invalid', 'Only an account whose one role is auditor can expire or be limited.');
+  }
+  await demandTeams(tx, auditScope?.teamIds ?? []);
+  return { expiresAt: row.expiresAt?.toISOString() ?? null, auditScope };
 }
 
 async function demandTeams(tx: CommandTx, ids: string[]): Promise<void> {

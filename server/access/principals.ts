@@ -8,14 +8,18 @@ export const PRINCIPAL_INCLUDE = { team: { select: { useCaseKey: true } }, onBeh
 
 export const principalStream = (id: string): string => `principal:${id}`;
 
-/** The principal as it stands now, or null when it, or whoever it acts for, has been disabled. */
+const hasLapsed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>
+  disabledAt !== null || (expiresAt !== null && expiresAt <= new Date());
+
+/** The principal as it stands now, or null when it, or whoever it acts for, is disabled or expired. */
 export function toPrincipal(row: Row): Principal | null {
-  if (row.disabledAt || row.onBehalfOf?.disabledAt) return null;
+  if (hasLapsed(row) || (row.onBehalfOf && hasLapsed(row.onBehalfOf))) return null;
   // A key never outranks its maker: a role that the person loses, their keys lose too.
   const maker = row.kind === 'key' && !row.onBehalfOf?.roles.includes('admin') ? row.onBehalfOf : null;
   return principalSchema.parse({
     ...row,
     roles: maker ? row.roles.filter((role) => role === 'requester' || maker.roles.includes(role)) : row.roles,
+    auditScope: row.auditScope ?? row.onBehalfOf?.auditScope ?? undefined,
     teamIds: [row.teamId, ...row.otherTeamIds],
     useCaseKeys: row.useCaseKeys.length > 0 ? row.useCaseKeys : [row.team.useCaseKey],
   });

@@ -6,6 +6,7 @@ import type { Caller } from './caller';
 import { command } from './command';
 import { verifyPassword } from './passwords';
 import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
+import { noteFailedSignIn } from './records';
 import { createThrottle } from './throttle';
 import { newToken } from './tokens';
 
@@ -24,7 +25,10 @@ export async function signIn(platform: Platform, email: string, password: string
     include: PRINCIPAL_INCLUDE,
   });
   const principal = (await verifyPassword(password, row?.passwordHash)) && row && toPrincipal(row);
-  if (!principal) throw new Refusal('unauthenticated', 'That e-mail address and password do not match.');
+  if (!principal) {
+    await noteFailedSignIn(platform, row?.id ?? null);
+    throw new Refusal('unauthenticated', 'That e-mail address and password do not match.');
+  }
   signInThrottle(platform).forget(address);
   return openSession({ platform, principal });
 }

@@ -4,6 +4,11 @@ import type { Prisma } from '../platform/generated/client';
 
 /** The runs that exist for a principal. */
 export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
+  if (principal.auditScope) {
+    const { from, to, teamIds } = principal.auditScope;
+    const teamId = teamIds.length > 0 ? { in: teamIds } : undefined;
+    return { teamId, createdAt: { gte: from ?? undefined, lt: to ?? undefined } };
+  }
   if (can(principal, 'runs.read_all')) return {};
   const own = { principalId: principal.id };
   return can(principal, 'runs.read_team') ? { OR: [own, { teamId: { in: principal.teamIds } }] } : own;

@@ -1,6 +1,7 @@
 import { Option, program } from 'commander';
 import { StartupError } from '../platform/startup-error';
 import { VERSION } from '../platform/version';
+import { asVerifier } from './verify';
 
 // Each command loads its own code, so that one that needs no server starts at once.
 program
@@ -28,6 +29,14 @@ program
   .action(async (file: string, { json = false }: { json?: boolean }) =>
     (await import('./agents-check')).checkAgentCard(file, json),
   );
+
+asVerifier(program.command('verify'));
+
+program
+  .command('rotate-key')
+  .description('Add a new key for signing evidence. The old ones stay, to check what they signed')
+  .argument('[file]', 'the key file; by default the one that `serve` uses')
+  .action(async (file?: string) => (await import('./rotate-key')).rotateKey(file));
 
 try {
   await program.parseAsync();

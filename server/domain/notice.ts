@@ -13,6 +13,7 @@ export const noticeKindSchema = z.enum([
   'outcome',
   'flag',
   'budget',
+  'integrity',
   'agent_changed',
   'agent_cut_off',
   'test',

@@ -1,6 +1,17 @@
 import { z } from 'zod';
 import { grantSchema, roleSchema } from './roles';
 
+/** All that a limited auditor may see: runs that began from `from` and before `to`, in these teams. */
+export const auditScopeSchema = z
+  .object({
+    from: z.iso.datetime().nullable(),
+    to: z.iso.datetime().nullable(),
+    /** Empty means every team. */
+    teamIds: z.array(z.uuid()).max(200),
+  })
+  .refine(({ from, to }) => !from || !to || Date.parse(from) < Date.parse(to), 'must end after it begins');
+export type AuditScope = z.infer<typeof auditScopeSchema>;
+
 export const principalSchema = z.object({
   id: z.string(),
   kind: z.enum(['person', 'key', 'agent', 'end_user', 'system']),
@@ -14,6 +25,7 @@ export const principalSchema = z.object({
   /** The use cases it may pick, the default first. */
   useCaseKeys: z.array(z.string()),
   onBehalfOfId: z.string().nullable(),
+  auditScope: auditScopeSchema.nullish(),
 });
 export type Principal = z.infer<typeof principalSchema>;
 

@@ -26,6 +26,7 @@ const ROLES_WITH = {
   'adoption.read': ['admin', 'lead', 'owner', 'operator'],
   'adoption.configure': ['admin', 'lead'],
   'evidence.export': ['admin', 'auditor'],
+  'evidence.govern': ['admin'],
   'stops.manage': ['admin', 'operator'],
   'models.call': ['admin', 'owner', 'operator'],
   'models.manage': ['admin'],
@@ -41,10 +42,20 @@ export const PERMISSIONS = Object.keys(ROLES_WITH) as Permission[];
 /** The permissions that can be given to one person beside their roles. */
 export const grantSchema = z.enum(['content.read', 'agents.announce']);
 
+/** These keep to an audit scope. A limited auditor holds no other, so a new screen cannot leak past it. */
+const WITHIN_SCOPE: Permission[] = [
+  'self.manage',
+  'runs.read',
+  'content.read',
+  'agents.read',
+  'evidence.export',
+];
+
 export function can(
-  holder: { roles: readonly Role[]; grants: readonly Permission[] },
+  holder: { roles: readonly Role[]; grants: readonly Permission[]; auditScope?: object | null },
   permission: Permission,
 ): boolean {
+  if (holder.auditScope && !WITHIN_SCOPE.includes(permission)) return false;
   const roles: readonly Role[] = ROLES_WITH[permission];
   return holder.grants.includes(permission) || holder.roles.some((role) => roles.includes(role));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { limitsSchema } from './envelope';
 import { guardrailsSchema } from './guardrails';
+import { retentionSchema } from './evidence/retention';
 import { plainText } from './json';
 
 export const DEFAULT_USE_CASE = 'general';
@@ -17,5 +18,6 @@ export const useCaseSchema = z.object({
   admission: z.enum(ADMISSION_PRIORITIES).default('normal'),
   limits: limitsSchema.prefault({}),
   guardrails: guardrailsSchema.prefault({}),
+  retention: retentionSchema.prefault({}),
 });
 export type UseCase = z.infer<typeof useCaseSchema>;

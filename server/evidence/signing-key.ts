@@ -1,12 +1,8 @@
 import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
+import type { Signature } from '../domain/evidence/bundle';
 import { rereadSigningKeys, type Keys } from '../platform/keys';
 import type { Platform } from '../platform/platform';
 import { sha256 } from './digest';
-
-export interface Signature {
-  keyId: string;
-  signature: string;
-}
 
 interface SigningKey {
   id: string;

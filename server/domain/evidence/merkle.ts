@@ -1,14 +1,13 @@
-// Without the "node:" prefix, so that the console's bundler can stand its own SHA-256 in.
-import { createHash } from 'crypto';
+import { newHash } from './hash';
 
 // The Merkle tree of RFC 9162, section 2.1. Hashes are lower-case hex.
 
 export function leafHash(entry: string | Uint8Array): string {
-  return createHash('sha256').update('00', 'hex').update(entry).digest('hex');
+  return newHash().update('00', 'hex').update(entry).digest('hex');
 }
 
 export function nodeHash(left: string, right: string): string {
-  return createHash('sha256').update(`01${left}${right}`, 'hex').digest('hex');
+  return newHash().update(`01${left}${right}`, 'hex').digest('hex');
 }
 
 /** A perfect subtree of 2 ** `level` leaves. */
@@ -44,7 +43,7 @@ export function extend(frontier: Frontier, added: Subtree): string[] {
 }
 
 export function rootOf({ subtrees }: Pick<Frontier, 'subtrees'>): string {
-  if (subtrees.length === 0) return createHash('sha256').digest('hex');
+  if (subtrees.length === 0) return newHash().digest('hex');
   return subtrees.map(({ hash }) => hash).reduceRight((right, left) => nodeHash(left, right));
 }
 

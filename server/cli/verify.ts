@@ -1,0 +1,75 @@
+import { createReadStream } from 'node:fs';
+import { open, readFile, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { Unreadable, savedText, type BundleSource } from '../domain/evidence/verify/source';
+import { readEarlierCheckpoint, readKeys } from '../domain/evidence/verify/trust';
+import { isWhole, verifyBundle, type Trust, type Verification } from '../domain/evidence/verify/verify';
+import { HEADLINES, whatItProves } from '../domain/evidence/verify/words';
+import { openZip } from '../domain/evidence/verify/zip';
+
+interface Options {
+  key: string;
+  checkpoint?: string;
+  json?: boolean;
+}
+
+async function folderSource(path: string): Promise<BundleSource> {
+  const entries = await readdir(path, { withFileTypes: true });
+  return {
+    names: entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name),
+    read: (name) => createReadStream(join(path, name)),
+  };
+}
+
+export async function verifyPath(path: string, trust: Trust): Promise<Verification> {
+  const found = await stat(path);
+  if (found.isDirectory()) return verifyBundle(await folderSource(path), trust);
+  const file = await open(path);
+  async function slice(start: number, end: number): Promise<Uint8Array> {
+    const { buffer, bytesRead } = await file.read(new Uint8Array(end - start), 0, end - start, start);
+    return buffer.subarray(0, bytesRead);
+  }
+  try {
+    return await verifyBundle(await openZip({ size: found.size, slice }), trust);
+  } finally {
+    await file.close();
+  }
+}
+
+function describe(verification: Verification): string {
+  const { verdict, findings, findingCount } = verification;
+  const lines = [
+    ...findings.map(({ fault, place, message }) => `${fault}: ${place}: ${message}`),
+    ...(findingCount > findings.length ? [`and ${findingCount - findings.length} more`] : []),
+    ...whatItProves(verification),
+  ];
+  // A bundle's own words must not be able to move the cursor and write over the verdict.
+  return [HEADLINES[verdict], ...lines.map((line) => `  ${line.replace(/\p{Cc}/gu, '?')}`)].join('\n');
+}
+
+async function verify(path: string, { key, checkpoint, json }: Options): Promise<void> {
+  const textOf = async (file: string): Promise<string> => savedText(await readFile(file));
+  try {
+    const keys = await readKeys(await textOf(key));
+    const earlier = checkpoint ? readEarlierCheckpoint(await textOf(checkpoint)) : undefined;
+    const verification = await verifyPath(path, { keys, earlier });
+    console.log(json ? JSON.stringify(verification) : describe(verification));
+    process.exitCode = isWhole(verification) ? 0 : 1;
+  } catch (error) {
+    if (!(error instanceof Unreadable || (error instanceof Error && 'syscall' in error))) throw error;
+    console.error(`Cannot verify ${path}. ${error.message}`);
+    process.exitCode = 2;
+  }
+}
+
+/** Makes a command the verifier: `signalbox verify`, or the file that stands alone. */
+export function asVerifier(command: Command): Command {
+  return command
+    .description('Check an evidence bundle offline. Exits with 0 only when it is whole')
+    .argument('<path>', 'a zip, or the folder that it was unpacked to')
+    .requiredOption('--key <file>', 'the installation’s public key, from a source that you trust')
+    .option('--checkpoint <file>', 'an earlier checkpoint or manifest, to prove that the log only grew')
+    .option('--json', 'print the result as JSON')
+    .action(verify);
+}

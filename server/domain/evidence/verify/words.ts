@@ -1,0 +1,32 @@
+import { isWhole, type Verification } from './verify';
+
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const HEADLINES: Record<Verification['verdict'], string> = {
+  whole: 'Whole. Nothing was altered and nothing is missing.',
+  erased: 'Whole, with content erased. Each erasure is on record, and nothing was altered.',
+  missing: 'Missing. Part of the evidence is not there.',
+  altered: 'Altered. This is not the evidence that was sealed.',
+  untrusted: 'Untrusted. It is not signed by a key that you gave.',
+};
+
+/** What a whole bundle proves, a sentence each. One that is not whole proves nothing. */
+export function whatItProves(verification: Verification): string[] {
+  if (!verification.summary || !isWhole(verification)) return [];
+  const { runs, events, period, checkpoint, earlier, ...more } = verification.summary;
+  const teams = period?.teamIds ? ` of ${counted(period.teamIds.length, 'team')}` : '';
+  return [
+    `${counted(runs, 'run')} and ${counted(events, 'event')}, sealed in the log as it stood at ${checkpoint.time}.`,
+    period
+      ? `No run${teams} that began ${period.from ? `from ${period.from} and ` : ''}before ${period.to} was left out.`
+      : 'It is a selection of runs, and does not claim to be all those of a period.',
+    more.openRuns > 0 && `Still open at the checkpoint: ${counted(more.openRuns, 'run')}.`,
+    more.withheldRuns > 0 &&
+      `Withheld from the exporter, who could review them: ${counted(more.withheldRuns, 'run')}.`,
+    more.payloads > 0 && `Content that matches its events: ${counted(more.payloads, 'payload')}.`,
+    more.erasedPayloads > 0 && `Erased on record: ${counted(more.erasedPayloads, 'payload')}.`,
+    earlier && `The log only grew since ${earlier.time}, from ${earlier.size} leaves to ${checkpoint.size}.`,
+    more.otherFiles.length > 0 && `Not part of the bundle, and not checked: ${more.otherFiles.join(', ')}.`,
+  ].filter((sentence) => typeof sentence === 'string');
+}
