@@ -1,3 +1,4 @@
+import { checkAuditSettings, startAudit } from './audit/service';
 import { startLedger } from './budget/sweep';
 import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
@@ -19,7 +20,7 @@ import { startEmbedder } from './search/embedder';
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [startEmbedder, startLedger, startOutbound, checkMailSettings];
+const SHARED: Service[] = [startEmbedder, startLedger, startOutbound, checkMailSettings, checkAuditSettings];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
@@ -29,6 +30,7 @@ const BACKGROUND: Service[] = [
   startWorker,
   startReruns,
   startSealer,
+  startAudit,
   startMaintenance,
   startReview,
   startDeliveries,

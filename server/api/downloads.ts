@@ -1,15 +1,16 @@
 import type { Caller } from '../access/caller';
-import { exportPopulation, populationSchema } from '../audit/export-population';
-import { exportRun } from '../audit/export-run';
+import { bundleExportSchema, exportBundle, exportRun, runExportSchema } from '../audit/bundle/export';
+import { exportPopulation } from '../audit/export-population';
+import { checkpointFile, keyFile, verifierFile } from '../audit/files';
+import { exportReport, reportQuerySchema } from '../audit/reports/standing';
 import type { Download } from '../domain/download';
-import { publicKeyText } from '../evidence/signing-key';
 import { costsExportSchema, exportCosts } from '../insights/costs/export';
+import { filterSchema } from '../domain/evidence/filter';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
 import { parseInput } from './errors';
-import { byId } from './trpc';
 
 export interface DownloadRoute {
   /** Under /api/v1, with parameters written as in OpenAPI. */
@@ -43,9 +44,9 @@ export const DOWNLOADS: DownloadRoute[] = [
   },
   {
     path: '/runs/{id}/evidence',
-    summary: 'A run’s events and their manifest, as a zip',
+    summary: 'One run’s evidence, as a signed zip. Takes content and since.',
     contentType: 'application/zip',
-    get: (caller, input) => exportRun(caller, parseInput(byId, input).id),
+    get: (caller, input) => exportRun(caller, parseInput(runExportSchema, input)),
   },
   {
     path: '/oversight/export',
@@ -62,14 +63,39 @@ export const DOWNLOADS: DownloadRoute[] = [
   },
   {
     path: '/evidence/runs',
-    summary: 'The population of runs, as CSV. Takes the filters of GET /runs.',
+    summary: 'The population of runs, as CSV. Takes the filters of /evidence/search.',
     contentType: 'text/csv',
-    get: (caller, input) => exportPopulation(caller, parseInput(populationSchema, input)),
+    get: (caller, input) => exportPopulation(caller, parseInput(filterSchema, input)),
   },
   {
     path: '/evidence/key',
     summary: 'The public signing key, as PEM',
     contentType: 'text/plain',
-    get: async ({ platform }) => ({ fileName: 'signalbox-key.pem', body: publicKeyText(platform.keys) }),
+    get: keyFile,
+  },
+  {
+    path: '/evidence/bundle',
+    summary:
+      'The evidence of many runs, as a signed zip. Takes the filters of /evidence/search, content, administration, since and exportId.',
+    contentType: 'application/zip',
+    get: (caller, input) => exportBundle(caller, parseInput(bundleExportSchema, input)),
+  },
+  {
+    path: '/evidence/reports/{name}/csv',
+    summary: 'A whole standing report (tier-3, oversight or roles), as CSV. Takes from, to and teamId.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportReport(caller, parseInput(reportQuerySchema, input)),
+  },
+  {
+    path: '/evidence/checkpoint',
+    summary: 'A fresh signed checkpoint, to keep and to check later bundles against',
+    contentType: 'application/json',
+    get: checkpointFile,
+  },
+  {
+    path: '/evidence/verifier',
+    summary: 'The verifier, as one file that needs only Node',
+    contentType: 'text/javascript',
+    get: verifierFile,
   },
 ];

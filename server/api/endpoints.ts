@@ -6,7 +6,6 @@ import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
 import { PUSH_PATH, receivePush } from '../calls/push';
 import type { Platform } from '../platform/platform';
-import { authenticate } from './authenticate';
 import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
@@ -14,7 +13,7 @@ import { openApiDocument } from './openapi';
 import { PEER_PATH, ownCard } from './peer/card';
 import { peerEndpoint } from './peer/endpoint';
 import { appRouter } from './router';
-import { createContext } from './trpc';
+import { createContext, noteIfDenied } from './trpc';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -50,10 +49,14 @@ export function apiEndpoints(platform: Platform): Router {
   );
   for (const route of DOWNLOADS) {
     endpoints.get(`/api/v1${route.path.replace(/\{(\w+)\}/g, ':$1')}`, async (request, response) => {
-      const { fileName, body } = await route.get(await authenticate(platform, request), {
-        ...request.query,
-        ...request.params,
-      });
+      const context = createContext(platform, request);
+      const { fileName, body } = await context
+        .authenticate()
+        .then((caller) => route.get(caller, { ...request.query, ...request.params }))
+        .catch(async (error: unknown) => {
+          await noteIfDenied(context, toApiError(error), route.path);
+          throw error;
+        });
       response.attachment(fileName).type(route.contentType);
       await pipeline(Readable.from(body instanceof Uint8Array ? [body] : body), response);
     });

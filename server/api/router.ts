@@ -2,6 +2,7 @@ import { accessRouter } from './routers/access';
 import { agentsRouter } from './routers/agents';
 import { budgetsRouter } from './routers/budgets';
 import { discoveryRouter } from './routers/discovery';
+import { evidenceRouter } from './routers/evidence';
 import { insightsRouter } from './routers/insights';
 import { modelsRouter } from './routers/models';
 import { noticesRouter } from './routers/notices';
@@ -24,6 +25,7 @@ export const appRouter = router({
   oversight: oversightRouter,
   notices: noticesRouter,
   insights: insightsRouter,
+  evidence: evidenceRouter,
   models: modelsRouter,
   budgets: budgetsRouter,
 });

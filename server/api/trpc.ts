@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import { initTRPC } from '@trpc/server';
+import { initTRPC, type TRPCError } from '@trpc/server';
 import type { OpenApiMeta, OpenApiMethod } from 'trpc-to-openapi';
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
+import { noteDenial } from '../access/records';
 import type { Platform } from '../platform/platform';
 import { authenticate, authenticateDelegable } from './authenticate';
 import { toApiError } from './errors';
@@ -19,6 +20,13 @@ export function createContext(platform: Platform, request: IncomingMessage): Con
   return { platform, request, authenticate: () => (caller ??= authenticate(platform, request)) };
 }
 
+/** Puts a refused call on record. A visitor who sent no key was not refused anything. */
+export async function noteIfDenied(ctx: Context, error: TRPCError, operation: string): Promise<void> {
+  const badKey = error.code === 'UNAUTHORIZED' && ctx.request.headers.authorization !== undefined;
+  if (error.code !== 'FORBIDDEN' && !badKey) return;
+  await noteDenial(ctx.platform, await ctx.authenticate().catch(() => null), operation);
+}
+
 // `isDev` would put stack traces in replies.
 const t = initTRPC.context<Context>().meta<OpenApiMeta>().create({ isDev: false });
 
@@ -29,6 +37,7 @@ export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {
   const result = await next();
   if (result.ok) return result;
   const error = toApiError(result.error);
+  await noteIfDenied(ctx, error, path);
   if (error.code === 'INTERNAL_SERVER_ERROR')
     ctx.platform.log.error({ err: error.cause, path }, 'A call failed');
   throw error;

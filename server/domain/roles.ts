@@ -26,6 +26,7 @@ const ROLES_WITH = {
   'adoption.read': ['admin', 'lead', 'owner', 'operator'],
   'adoption.configure': ['admin', 'lead'],
   'evidence.export': ['admin', 'auditor'],
+  'evidence.oversee': ['admin', 'auditor'],
   'evidence.govern': ['admin'],
   'stops.manage': ['admin', 'operator'],
   'models.call': ['admin', 'owner', 'operator'],

@@ -1,8 +1,9 @@
 import { EVENT_FORMAT, type Actor, type EventBody, type EventRef, type PayloadRef } from '../domain/event';
 import type { JsonObject } from '../domain/json';
 import type { Source } from '../domain/result';
-import { lockName, type Tx } from '../platform/transaction';
+import type { Tx } from '../platform/transaction';
 import { canonicalJson, sha256 } from './digest';
+import { eventsParameter, insertEvents } from './rows';
 
 /** What happened, before it has a place in a stream. */
 export interface EventDraft {
@@ -62,17 +63,32 @@ export function append(head: StreamHead, draft: EventDraft, actor: Actor, at: Da
   };
 }
 
-/** Appends to a stream that has no single writer. Writers of one stream take turns. */
-export async function appendIn(tx: Tx, stream: string, draft: EventDraft, actor: Actor): Promise<EventRow> {
-  await lockName(tx, stream);
-  const last = await tx.db.event.findFirst({
-    where: { stream },
-    orderBy: { seq: 'desc' },
-    select: { seq: true, hash: true },
+/** Appends to streams that have no single writer. Writers of one stream take turns. */
+export async function appendAll(
+  tx: Tx,
+  drafts: { stream: string; draft: EventDraft }[],
+  actor: Actor,
+): Promise<EventRow[]> {
+  if (drafts.length === 0) return [];
+  // In one order, so that two batches cannot wait for each other.
+  const streams = [...new Set(drafts.map(({ stream }) => stream))].sort();
+  await tx.db
+    .$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(${streams}::text[]) name`;
+  const stored = await tx.db.$queryRaw<StreamHead[]>`
+    SELECT head.* FROM unnest(${streams}::text[]) name,
+      LATERAL (SELECT stream, seq, hash FROM "Event" WHERE stream = name ORDER BY seq DESC LIMIT 1) head`;
+  const heads = new Map(stored.map((head) => [head.stream, head]));
+  const rows = drafts.map(({ stream, draft }) => {
+    const row = append(heads.get(stream) ?? { stream, seq: 0, hash: null }, draft, actor, tx.now);
+    heads.set(stream, row);
+    return row;
   });
-  const row = append({ stream, seq: last?.seq ?? 0, hash: last?.hash ?? null }, draft, actor, tx.now);
-  await tx.db.$executeRaw`
-    INSERT INTO "Event" (stream, seq, type, at, "runId", hash, body)
-    VALUES (${stream}, ${row.seq}, ${row.type}, ${row.at}::timestamptz, ${row.runId}::uuid, ${row.hash}, ${row.body}::text::json)`;
+  await tx.db.$executeRawUnsafe(insertEvents('$1'), eventsParameter(rows));
+  return rows;
+}
+
+export async function appendIn(tx: Tx, stream: string, draft: EventDraft, actor: Actor): Promise<EventRow> {
+  const [row] = await appendAll(tx, [{ stream, draft }], actor);
+  if (!row) throw new Error(`No event was appended to ${stream}.`);
   return row;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { principalNames } from '../access/principals';
+import { noteReviewRead } from '../access/records';
 import { maySeeRun } from '../access/visibility';
 import { notFound } from '../domain/errors';
 import { jsonObjectSchema } from '../domain/json';
@@ -76,6 +77,7 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
   ]);
   if (!review || !existsFor(member, queues, review)) throw notFound('item');
   const snapshot = await readSnapshot(db, keys, review);
+  await noteReviewRead(caller, id);
   const [names, team, related, thread, seed] = await Promise.all([
     review.holderId === member.id || !review.holderId
       ? new Map([[member.id, member.name]])

@@ -27,9 +27,11 @@ export async function castVote(
   const { keys } = tx.platform;
   const claimedAt = review.holderId === member.id ? review.claimedAt : null;
   const tookMs = claimedAt && Math.min(2 ** 31 - 1, Math.max(0, tx.now.getTime() - claimedAt.getTime()));
+  const related = await relatedTo(tx.db, keys, { viewer: member, queues, review, snapshot: seen.snapshot });
   const shown = await storeFor(tx, review, {
     ...seen.snapshot,
-    related: await relatedTo(tx.db, keys, { viewer: member, queues, review, snapshot: seen.snapshot }),
+    // Their arguments are other cases' content, and a copy here would outlive its erasure.
+    related: related.map(({ input, ...entry }) => entry),
     thread: await readThread(tx.db, keys, review.id),
   });
   // A vote that does not count is filed under no revision, where it still shows in the figures.

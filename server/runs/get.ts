@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
+import { noteContentRead } from '../access/records';
 import { tierSchema } from '../domain/capability';
 import { jsonObjectSchema } from '../domain/json';
 import { toUsd } from '../domain/money';
@@ -91,6 +92,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     phase.is === 'asking' ? { ...phase, stepId } : [],
   );
   const withheld = await withheldFrom(db, principal, run);
+  if (!withheld) await noteContentRead(caller, [run]);
   const wanted = [
     run.requestId,
     end?.answer?.id,

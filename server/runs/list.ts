@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
+import { noteContentRead } from '../access/records';
 import { visibleRuns } from '../access/visibility';
 import { toMicros, toUsd } from '../domain/money';
 import { requestSchema } from '../domain/plan';
@@ -114,6 +115,10 @@ export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer
 
   const readable: string[] = [];
   for (const run of runs) if (!(await withheldFrom(db, caller.principal, run))) readable.push(run.requestId);
+  await noteContentRead(
+    caller,
+    runs.filter(({ requestId }) => readable.includes(requestId)),
+  );
   const requests = await readPayloads(db, keys, readable);
   return {
     items: runs.map((run) => {

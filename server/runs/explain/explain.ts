@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
+import { noteContentRead } from '../../access/records';
 import { limitsSchema } from '../../domain/envelope';
 import { eventBodySchema } from '../../domain/event';
 import { readPayloads } from '../../evidence/payloads';
@@ -41,6 +42,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   const events = withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body))));
 
   const shown = (await withheldFrom(db, principal, run)) ? [] : events.filter(({ data }) => data.stepId);
+  if (shown.length > 0) await noteContentRead(caller, [run]);
   const content = await readPayloads(
     db,
     keys,

@@ -1,0 +1,216 @@
+import type { Caller } from '../../access/caller';
+import { principalNames } from '../../access/principals';
+import { runStream } from '../../domain/event';
+import { BUNDLE_FORMAT, FILES, manifestText, type Manifest, type Period } from '../../domain/evidence/bundle';
+import type { Checkpoint } from '../../domain/evidence/log';
+import { sha256 } from '../../evidence/digest';
+import { signText } from '../../evidence/signing-key';
+import { toCsv } from '../../platform/csv';
+import { VERSION } from '../../platform/version';
+import { RUN_HEADINGS, runCells, runRows, type RunRow } from '../rows';
+import {
+  concerns,
+  directoryOf,
+  inOrder,
+  payloadIdsOf,
+  readEvent,
+  streamsOf,
+  type Recorded,
+} from '../story/record';
+import { storyOf } from '../story/story';
+import { createArchive, type ArchivedFile } from './archive';
+import { exportContent } from './content';
+import { proofLines, stretchOf } from './proofs';
+import { MAX_STORIES, reportEnd, reportStart, reportStory } from './report';
+import { actorsIn, sealedStreams, type SealedStream } from './streams';
+
+export interface Order {
+  checkpoint: Checkpoint;
+  filter: Manifest['filter'];
+  period: Period | null;
+  /** The ids of the runs, and then the names of any other streams, a page at a time. */
+  runs: AsyncIterable<string[]> | string[][];
+  otherStreams: AsyncIterable<string[]> | string[][];
+  runCount: number;
+  withheldRuns: number;
+  withContent: boolean;
+  /** Sizes of the log that the bundle proves consistency from. */
+  cuts: number[];
+  onProgress(runsDone: number): Promise<void>;
+}
+
+interface Writing {
+  caller: Caller;
+  order: Order;
+  files: Record<'events' | 'runs' | 'report', ArchivedFile> & { payloads: ArchivedFile | null };
+  counts: Manifest['counts'];
+  openRuns: string[];
+  leaves: number[];
+  actors: Set<string>;
+  /** What several runs can share, and so may come up again: a case's stream and its payloads. */
+  written: Set<string>;
+}
+
+async function writeStreams(writing: Writing, streams: SealedStream[]): Promise<void> {
+  const { files, counts, leaves, actors, written } = writing;
+  const fresh = streams.filter(({ stream }) => !written.has(stream));
+  for (const one of fresh) {
+    if (one.stream.startsWith('case:')) written.add(one.stream);
+    counts.streams += 1;
+    counts.events += one.count;
+    for (const leaf of one.leaves) leaves.push(leaf);
+    for (const id of actorsIn(one.text)) actors.add(id);
+  }
+  await files.events.write(fresh.map(({ text }) => text).join(''));
+}
+
+function eventsOf({ text }: SealedStream): Recorded[] {
+  return text.split('\n').flatMap((line) => {
+    try {
+      return readEvent(JSON.parse(line));
+    } catch {
+      // A line that was tampered with is still exported, for the verifier to name. It only has no story.
+      return [];
+    }
+  });
+}
+
+async function writeContent(
+  writing: Writing,
+  runIds: string[],
+  events: Recorded[],
+): Promise<Map<string, unknown>> {
+  const { caller, files, counts, written } = writing;
+  if (!files.payloads) return new Map();
+  const ids = payloadIdsOf(events).filter((id) => !written.has(id));
+  for (const id of ids) written.add(id);
+  const onRecord = new Set(events.flatMap(({ facts }) => facts.payloadIds ?? []));
+  const related = [...new Set([...runIds, ...events.flatMap(({ runId }) => runId ?? [])])];
+  const { lines, values } = await exportContent(caller.platform, { ids, runIds: related, onRecord });
+  counts.payloads += values.size;
+  await files.payloads.write(lines);
+  return values;
+}
+
+/** The rows of runs as they stood at the checkpoint, whatever has become of them since. */
+async function rowsAt(writing: Writing, ids: string[], sealed: Map<string, SealedStream>): Promise<RunRow[]> {
+  const rows = await runRows(
+    writing.caller.platform.db,
+    ids.filter((id) => sealed.has(runStream(id))),
+  );
+  return rows.map((row) => {
+    if (sealed.get(runStream(row.id))?.ended) return row;
+    writing.openRuns.push(row.id);
+    return row.endedAt ? { ...row, status: 'running', reason: null, endedAt: null } : row;
+  });
+}
+
+async function writeRuns(writing: Writing, ids: string[]): Promise<void> {
+  const { caller, order, files, counts } = writing;
+  const { platform } = caller;
+  const parts = await streamsOf(platform.db, ids);
+  const names = new Set([...ids.map(runStream), ...parts.map(({ stream }) => stream)]);
+  const streams = await sealedStreams(platform.db, [...names], order.checkpoint.size);
+  const [rows] = await Promise.all([
+    rowsAt(writing, ids, new Map(streams.map((one) => [one.stream, one]))),
+    writeStreams(writing, streams),
+  ]);
+  await files.runs.write(toCsv(rows.map(runCells), { continues: true }));
+  const told = rows.slice(0, Math.max(0, MAX_STORIES - counts.runs));
+  counts.runs += rows.length;
+  if (told.length === 0 && !files.payloads) return;
+
+  const events = new Map(streams.map((one) => [one.stream, eventsOf(one)]));
+  const all = [...events.values()].flat();
+  const content = await writeContent(writing, ids, all);
+  const directory = await directoryOf(platform, all);
+  const stories = told.map((row) => {
+    const own = parts.flatMap(({ runId, stream }) => (runId === row.id && events.get(stream)) || []);
+    return reportStory(
+      storyOf(row, inOrder(own.filter((event) => concerns(row.id, event))), directory, content),
+    );
+  });
+  await files.report.write(stories.join(''));
+}
+
+/** Streams a bundle. It holds one page of events at a time, and reads the next only when the client has taken the last. */
+export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<Uint8Array> {
+  const { platform, principal } = caller;
+  const { db, keys } = platform;
+  const { checkpoint, filter, period, cuts, withContent, withheldRuns } = order;
+  const archive = createArchive();
+  const exportedAt = new Date().toISOString();
+  const files = {
+    events: archive.add(FILES.events),
+    runs: archive.add(FILES.runs),
+    report: archive.add(FILES.report),
+    payloads: withContent ? archive.add(FILES.payloads) : null,
+  };
+  const counts = { runs: 0, streams: 0, events: 0, payloads: 0 };
+  const writing: Writing = {
+    caller,
+    order,
+    files,
+    counts,
+    openRuns: [],
+    leaves: [],
+    actors: new Set([principal.id]),
+    written: new Set(),
+  };
+  const { openRuns, leaves, actors } = writing;
+
+  await files.runs.write(toCsv([RUN_HEADINGS]));
+  await files.report.write(
+    reportStart({
+      exportedBy: principal.name,
+      exportedAt,
+      filter,
+      checkpoint,
+      runs: order.runCount,
+      withContent,
+    }),
+  );
+  for await (const ids of order.runs) {
+    await writeRuns(writing, ids);
+    await order.onProgress(counts.runs);
+    yield* archive.take();
+  }
+  for await (const names of order.otherStreams) {
+    const streams = await sealedStreams(db, names, checkpoint.size);
+    await writeStreams(writing, streams);
+    if (withContent) await writeContent(writing, [], streams.flatMap(eventsOf));
+    yield* archive.take();
+  }
+  await files.report.write(reportEnd({ ...counts, open: openRuns.length, period }));
+  const digests: Manifest['files'] = {};
+  for (const name of ['events', 'runs', 'report', 'payloads'] as const) {
+    const file = files[name];
+    if (file) digests[FILES[name]] = await file.end();
+  }
+
+  const proofs = archive.add(FILES.proofs);
+  const stretch = period && (await stretchOf(db, period, checkpoint.size, openRuns.length > 0));
+  for await (const lines of proofLines(db, { size: checkpoint.size, leaves, stretch, cuts })) {
+    await proofs.write(lines);
+    yield* archive.take();
+  }
+  digests[FILES.proofs] = await proofs.end();
+
+  const manifest: Manifest = {
+    ...{ format: BUNDLE_FORMAT, producer: `signalbox ${VERSION}`, exportedAt, exportedBy: principal.id },
+    ...{ filter, period, checkpoint, counts, openRuns, withheldRuns, files: digests },
+    actors: Object.fromEntries(await principalNames(db, [...actors])),
+  };
+  const text = `${JSON.stringify(manifest, null, 2)}\n`;
+  const signature = `${JSON.stringify(signText(keys, manifestText(sha256(text))))}\n`;
+  for (const [name, content] of [
+    [FILES.manifest, text],
+    [FILES.signature, signature],
+  ] as const) {
+    const file = archive.add(name);
+    await file.write(content);
+    await file.end();
+  }
+  archive.end();
+  yield* archive.take();
+}

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { Refusal } from '../domain/errors';
+import type { Filter } from '../domain/evidence/filter';
+import type { Principal } from '../domain/principal';
+import { can } from '../domain/roles';
+import type { Db } from '../platform/database';
+import { Prisma } from '../platform/generated/client';
+import { isSealed } from '../runs/find';
+import { sourceTag, tierTag } from './index-runs';
+
+const { sql } = Prisma;
+
+/** A run's place in the order of a population: the newest first. */
+export interface Member {
+  id: string;
+  createdAt: Date;
+}
+
+export const cursorSchema = z
+  .string()
+  .refine(
+    (cursor) => z.tuple([z.iso.datetime(), z.uuid()]).safeParse(cursor.split('_')).success,
+    'must be a nextCursor of this list',
+  );
+export const cursorOf = ({ createdAt, id }: Member): string => `${createdAt.toISOString()}_${id}`;
+
+export interface Bounds {
+  from: string | null;
+  to: string | null;
+  /** Null for every team. */
+  teamIds: string[] | null;
+}
+
+/** The period and teams that were asked for, cut down to what a limited auditor may see. */
+export function boundsOf({ auditScope }: Principal, asked: Pick<Filter, 'from' | 'to' | 'teamId'>): Bounds {
+  const sorted = (...instants: (string | null | undefined)[]): string[] =>
+    instants.flatMap((instant) => (instant ? new Date(instant).toISOString() : [])).sort();
+  const allowed = auditScope?.teamIds.length ? auditScope.teamIds : null;
+  const teamId = asked.teamId?.toLowerCase();
+  return {
+    from: sorted(asked.from, auditScope?.from).at(-1) ?? null,
+    to: sorted(asked.to, auditScope?.to).at(0) ?? null,
+    teamIds: teamId ? [teamId].filter((id) => allowed?.includes(id) ?? true) : allowed,
+  };
+}
+
+/** The runs, as `r`, that lie within bounds. */
+export function within({ from, to, teamIds }: Bounds): Prisma.Sql {
+  return sql`r."createdAt" >= ${from ?? '-infinity'}::text::timestamptz AND r."createdAt" < ${to ?? 'infinity'}::text::timestamptz
+    ${teamIds ? sql`AND r."teamId" = ANY(${teamIds}::uuid[])` : Prisma.empty}`;
+}
+
+const tagged = (tag: string): Prisma.Sql =>
+  sql`EXISTS (SELECT FROM "RunTag" WHERE "runId" = r.id AND tag = ${tag})`;
+
+const called = (condition: Prisma.Sql): Prisma.Sql =>
+  sql`EXISTS (SELECT FROM "Call" c WHERE c."runId" = r.id
+    AND c."capabilityId" IN (SELECT id FROM "Capability" WHERE ${condition}))`;
+
+const CONDITIONS = {
+  useCase: (key) => sql`r."useCaseKey" = ${key}`,
+  principalId: (id) => sql`r."principalId" = ${id}::uuid`,
+  caseId: (id) => sql`r."caseId" = ${id}::uuid`,
+  status: (status) => sql`r.status = ${status}`,
+  agentId: (id) => sql`EXISTS (SELECT FROM "Call" WHERE "runId" = r.id AND "agentId" = ${id}::uuid)`,
+  versionId: (id) => called(sql`"versionId" = ${id}::uuid`),
+  capability: (key) => called(sql`key = ${key}`),
+  source: (id) => tagged(sourceTag(id)),
+  // Only a closed item names its run, and a seed never does.
+  reviewerId: (id) => sql`EXISTS (SELECT FROM "Review" w JOIN "Vote" v ON v."reviewId" = w.id
+    WHERE w."runId" = r.id AND v."personId" = ${id}::uuid)`,
+  tier: (tier) =>
+    Prisma.join(
+      [2, 3]
+        .filter((level) => level >= Number(tier))
+        .map((level) =>
+          level === Number(tier) ? tagged(tierTag(level)) : sql`NOT ${tagged(tierTag(level))}`,
+        ),
+      ' AND ',
+    ),
+} satisfies { [Name in keyof Filter]?: (value: string) => Prisma.Sql };
+
+/** Whether a filter asks for nothing but a period and a team, which is all that the log can vouch for. */
+export const isPeriod = (filter: Filter): boolean =>
+  !filter.sample && Object.keys(CONDITIONS).every((name) => filter[name as keyof Filter] === undefined);
+
+/** The one definition of a population. `without` holds runs to leave out before any sample is drawn. */
+export function matching(principal: Principal, filter: Filter, without: string[] = []): Prisma.Sql {
+  const conditions = Object.entries(CONDITIONS).flatMap(([name, condition]) => {
+    const value = filter[name as keyof typeof CONDITIONS];
+    return value === undefined ? [] : condition(value);
+  });
+  const all = Prisma.join(
+    [within(boundsOf(principal, filter)), ...conditions, sql`r.id <> ALL(${without}::uuid[])`],
+    ' AND ',
+  );
+  if (!filter.sample) return all;
+  if (!filter.seed) throw new Refusal('invalid', 'A sample needs a seed, so that it can be drawn again.');
+  // Anyone with the list of runs can repeat this draw.
+  return sql`r.id IN (SELECT id FROM "Run" r WHERE ${all}
+    ORDER BY sha256(convert_to(${filter.seed} || ':' || id::text, 'UTF8')) LIMIT ${filter.sample})`;
+}
+
+export function membersOf(db: Db, where: Prisma.Sql, limit: number, cursor?: string): Promise<Member[]> {
+  const [at, id] = cursor?.split('_') ?? [];
+  const after = cursor
+    ? sql`AND (r."createdAt", r.id) < (${at}::text::timestamptz, ${id}::uuid)`
+    : Prisma.empty;
+  return db.$queryRaw`
+    SELECT r.id, r."createdAt" FROM "Run" r WHERE ${where} ${after} ORDER BY r."createdAt" DESC, r.id DESC LIMIT ${limit}`;
+}
+
+/** A whole population, a page at a time. */
+export async function* pagesOf(db: Db, where: Prisma.Sql, size: number): AsyncIterable<string[]> {
+  let cursor: string | undefined;
+  do {
+    const members = await membersOf(db, where, size, cursor);
+    const last = members.at(-1);
+    if (last) yield members.map(({ id }) => id);
+    cursor = last && members.length === size ? cursorOf(last) : undefined;
+  } while (cursor);
+}
+
+export async function countRuns(
+  db: Db,
+  where: Prisma.Sql,
+  limit: number,
+): Promise<{ runs: number; events: number }> {
+  const [counts] = await db.$queryRaw<[{ runs: number; events: number }]>`
+    SELECT count(*)::int AS runs, coalesce(sum("headSeq"), 0)::float8 AS events
+    FROM (SELECT r."headSeq" FROM "Run" r WHERE ${where} LIMIT ${limit}) matched`;
+  return counts;
+}
+
+/** The runs whose approval the viewer could decide. Their sources would tell a seed from the real item. */
+export async function underReview(db: Db, viewer: Principal): Promise<string[]> {
+  if (!can(viewer, 'reviews.decide') && !viewer.onBehalfOfId) return [];
+  const waiting = await db.run.findMany({
+    where: { endedAt: null, waits: { some: { resolvedAt: null, reviewId: { not: null } } } },
+    select: { id: true, principalId: true, status: true },
+  });
+  const ids: string[] = [];
+  for (const run of waiting) if (await isSealed(db, viewer, run)) ids.push(run.id);
+  return ids;
+}

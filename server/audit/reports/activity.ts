@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../../access/caller';
+import type { Period } from '../../domain/evidence/bundle';
+import { filterFields } from '../../domain/evidence/filter';
+import { jsonObjectSchema } from '../../domain/json';
+import type { Db } from '../../platform/database';
+import { Prisma } from '../../platform/generated/client';
+import { readEvent } from '../story/record';
+
+const STREAMS_PER_PAGE = 50;
+
+/** The condition of the index "Event_activity". A review is evidence only through its run. */
+export const ACTIVITY = Prisma.sql`"runId" IS NULL AND stream NOT LIKE 'review:%' AND stream NOT LIKE 'model:%'`;
+
+const during = (from: string | null | undefined, to: string | null | undefined): Prisma.Sql =>
+  Prisma.sql`at >= ${from ?? '-infinity'}::text::timestamptz AND at < ${to ?? 'infinity'}::text::timestamptz`;
+
+const KINDS = {
+  sign_ins: ['person.signed_in', 'person.signed_out', 'person.sign_in_failed'],
+  denials: ['access.denied'],
+  reads: ['content.read'],
+  exports: ['evidence.exported', 'feedback.exported'],
+};
+
+export const activityQuerySchema = z.object({
+  from: filterFields.from,
+  to: filterFields.to,
+  kind: z.enum(['changes', 'sign_ins', 'denials', 'reads', 'exports']).optional(),
+  cursor: z
+    .string()
+    .regex(/^\d{1,14}_\d{1,18}$/, 'must be a nextCursor of this list')
+    .optional(),
+  limit: z.int().min(1).max(200).default(50),
+});
+
+export const activityPageSchema = z.object({
+  items: z.array(
+    z.object({
+      id: z.string(),
+      at: z.string(),
+      type: z.string(),
+      actorName: z.string(),
+      roles: z.array(z.string()),
+      /** The name of the person, team or agent that it is about, or else its stream. */
+      about: z.string(),
+      data: jsonObjectSchema,
+    }),
+  ),
+  nextCursor: z.string().nullable(),
+});
+
+async function namesOf(db: Db, ids: string[]): Promise<Map<string, string>> {
+  const wanted = ids.filter((id) => z.guid().safeParse(id).success);
+  const rows = await db.$queryRaw<{ id: string; name: string }[]>`
+    SELECT id, name FROM (
+      SELECT id, name FROM "Principal" UNION ALL SELECT id, name FROM "Team"
+      UNION ALL SELECT id, name FROM "Agent" UNION ALL SELECT id, name FROM "LegalHold"
+    ) named WHERE id = ANY(${wanted}::uuid[])`;
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}
+
+/** Administrative changes, sign-ins, denials, reads of content and exports, the newest first. */
+export async function listActivity(
+  caller: Caller,
+  { from, to, kind, cursor, limit }: z.infer<typeof activityQuerySchema>,
+): Promise<z.infer<typeof activityPageSchema>> {
+  demand(caller, 'evidence.oversee');
+  const { db } = caller.platform;
+  const [ms, id] = cursor?.split('_') ?? [];
+  const conditions = [
+    ACTIVITY,
+    during(from, to),
+    cursor && Prisma.sql`(at, id) < (${new Date(Number(ms))}, ${id}::text::bigint)`,
+    kind === 'changes'
+      ? Prisma.sql`type <> ALL(${Object.values(KINDS).flat()})`
+      : kind && Prisma.sql`type = ANY(${KINDS[kind]})`,
+  ].filter((condition) => condition instanceof Object);
+  const rows = await db.$queryRaw<{ id: bigint; at: Date; body: unknown }[]>`
+    SELECT id, at, body FROM "Event" WHERE ${Prisma.join(conditions, ' AND ')} ORDER BY at DESC, id DESC LIMIT ${limit + 1}`;
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const events = rows.slice(0, limit).map(({ body }) => readEvent(body));
+  const subjectOf = ({ stream, data }: (typeof events)[number]): string =>
+    typeof data.accountId === 'string' ? data.accountId : (stream.split(':')[1] ?? '');
+  const names = await namesOf(
+    db,
+    events.flatMap((event) => [event.actor.id, subjectOf(event)]),
+  );
+  return {
+    items: events.map((event) => ({
+      ...{ id: `${event.stream}/${event.seq}`, at: event.at, type: event.type, data: event.data },
+      actorName:
+        names.get(event.actor.id) ?? (event.actor.kind === 'system' ? 'Signalbox' : 'Someone unknown'),
+      roles: event.actor.kind === 'system' ? [] : event.actor.roles,
+      about: names.get(subjectOf(event)) ?? event.stream,
+    })),
+    nextCursor: last ? `${last.at.getTime()}_${last.id}` : null,
+  };
+}
+
+/** The streams that had such activity in a period, for a bundle. */
+export async function* activityStreams(db: Db, { from, to }: Period): AsyncIterable<string[]> {
+  const rows = await db.$queryRaw<{ stream: string }[]>`
+    SELECT DISTINCT stream FROM "Event" WHERE ${ACTIVITY} AND ${during(from, to)} ORDER BY stream`;
+  while (rows.length > 0) yield rows.splice(0, STREAMS_PER_PAGE).map(({ stream }) => stream);
+}

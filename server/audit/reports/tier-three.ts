@@ -1,0 +1,41 @@
+import { pagesOf } from '../population';
+import { runRows } from '../rows';
+import { populationOf } from '../search';
+import { actionsOf } from '../story/actions';
+import { directoryOf, readEvent } from '../story/record';
+import type { Report } from './table';
+
+const PAGE = 100;
+
+/** Every tier 3 call that was sent, with its approver or its rule. */
+export const TIER_THREE: Report = {
+  headings: ['Sent (UTC)', 'Action', 'Authority', 'Outcome', 'Agent', 'Requester', 'Team', 'Run'],
+  async *rows(caller, filter) {
+    const { platform } = caller;
+    const { db } = platform;
+    for await (const ids of pagesOf(db, await populationOf(caller, { ...filter, tier: '3' }), PAGE)) {
+      const rows = await db.event.findMany({
+        where: {
+          runId: { in: ids },
+          type: { in: ['step.proposed', 'step.reviewed', 'call.sent', 'call.returned'] },
+        },
+        orderBy: { seq: 'asc' },
+        select: { body: true },
+      });
+      const events = rows.map(({ body }) => readEvent(body));
+      const directory = await directoryOf(platform, events);
+      yield (await runRows(db, ids)).flatMap((run) =>
+        actionsOf(
+          events.filter(({ runId }) => runId === run.id),
+          directory,
+          new Map(),
+        )
+          .filter(({ tier, sent }) => tier === 3 && sent)
+          .map(({ at, name, authority, outcome, agentName, version }) => [
+            ...[at, name, authority, outcome, `${agentName} ${version}`],
+            ...[run.requesterName, run.teamName, run.id],
+          ]),
+      );
+    }
+  },
+};

@@ -1,0 +1,83 @@
+import { caseStream, type Actor } from '../../domain/event';
+import { ERASED_EVENT } from '../../domain/evidence/bundle';
+import { appendAll } from '../../evidence/append';
+import type { Tx } from '../../platform/transaction';
+import { lockReview, reviewStream } from '../../review/lock';
+import { present } from '../../review/present';
+import { readQueues } from '../../review/queues/configuration';
+import { withdrawSeedOver } from '../../review/withdraw';
+import { payloadIdsOf, readEvent } from '../story/record';
+
+export interface Doomed {
+  id: string;
+  caseId: string;
+  /** False keeps what a tier 2 or 3 action and its review rest on. */
+  all: boolean;
+}
+
+/** A seed is made from a past proposal, and what was then said on the seed quotes it. */
+async function dropSeedsOf(tx: Tx, payloadIds: string[]): Promise<void> {
+  const { db } = tx;
+  const seeds = await db.seed.findMany({
+    where: { explanationId: { in: payloadIds } },
+    include: { review: true },
+  });
+  for (const { review } of seeds) {
+    if (!review.coversId || (await lockReview(tx, review.id)).review.closedAt) continue;
+    await withdrawSeedOver(tx, review.coversId);
+    await present(tx, await readQueues(db), (await lockReview(tx, review.coversId)).review);
+  }
+  if (seeds.length === 0) return;
+  const events = await db.event.findMany({
+    where: { stream: { in: seeds.map(({ reviewId }) => reviewStream(reviewId)) } },
+  });
+  await db.payload.deleteMany({
+    where: { id: { in: payloadIdsOf(events.map(({ body }) => readEvent(body))) } },
+  });
+}
+
+/** What reviews stored before they could name their run goes with the last of its case's content. */
+async function dropRestOfCases(tx: Tx, caseIds: string[]): Promise<{ id: string; caseId: string }[]> {
+  const spent = await tx.db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM unnest(${caseIds}::uuid[]) AS cases(id)
+    WHERE NOT EXISTS (SELECT FROM "Payload" WHERE "caseId" = cases.id AND "runId" IS NOT NULL)`;
+  const ids = spent.map(({ id }) => id);
+  // With the keys, these digests could confirm a guess at an order number or an address.
+  await tx.db.review.updateMany({ where: { caseId: { in: ids } }, data: { resources: [] } });
+  const dropped = await tx.db.$queryRaw<{ id: string; caseId: string }[]>`
+    DELETE FROM "Payload" WHERE "caseId" = ANY(${ids}::uuid[]) RETURNING id, "caseId"`;
+  await dropSeedsOf(
+    tx,
+    dropped.map(({ id }) => id),
+  );
+  return dropped;
+}
+
+/**
+ * Removes ended runs' content with its salt, and records which. Rows derived from a payload cascade from it.
+ * Expiry and erasure both end here, under `lockContent`, having left out what is held.
+ */
+export async function dropContent(
+  tx: Tx,
+  runs: Doomed[],
+  reason: 'expired' | 'erased',
+  actor: Actor,
+): Promise<number> {
+  const whole = runs.filter(({ all }) => all);
+  const own = await tx.db.$queryRaw<{ id: string; runId: string }[]>`
+    DELETE FROM "Payload" WHERE "runId" = ANY(${runs.map(({ id }) => id)}::uuid[])
+      AND (retention = 'content' OR "runId" = ANY(${whole.map(({ id }) => id)}::uuid[]))
+    RETURNING id, "runId"`;
+  const rest = await dropRestOfCases(tx, [...new Set(whole.map(({ caseId }) => caseId))]);
+  await tx.db.expiry.deleteMany({ where: { runId: { in: whole.map(({ id }) => id) } } });
+
+  const lastOfCase = new Map(whole.map(({ id, caseId }) => [caseId, id]));
+  const dropped = [...own, ...rest.map(({ id, caseId }) => ({ id, runId: lastOfCase.get(caseId) }))];
+  const drafts = runs.flatMap(({ id: runId, caseId }) => {
+    const payloadIds = dropped.flatMap((payload) => (payload.runId === runId ? payload.id : []));
+    const draft = { type: ERASED_EVENT, runId, data: { reason, payloadIds } };
+    return payloadIds.length > 0 ? { stream: caseStream(caseId), draft } : [];
+  });
+  await appendAll(tx, drafts, actor);
+  return dropped.length;
+}

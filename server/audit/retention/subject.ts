@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { openPayload } from '../../evidence/payloads';
+import type { Platform } from '../../platform/platform';
+
+const PAGE = 500;
+
+function* textsIn(value: unknown): Iterable<string> {
+  if (typeof value === 'string' || typeof value === 'number') yield String(value);
+  else if (value instanceof Object)
+    for (const [key, inner] of Object.entries(value)) yield* [key, ...textsIn(inner)];
+}
+
+/** Matches an identifier whole and in any case: "CUS-10" is not in "CUS-104", nor "ann@x.org" in "jo.ann@x.org". */
+export function mentionOf(identifier: string): RegExp {
+  const literal = identifier.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const word = String.raw`[\p{L}\p{N}]`;
+  return new RegExp(`(?<!${word}|${word}[-._@+])${literal}(?!${word}|[-._@+]${word})`, 'iu');
+}
+
+/**
+ * The cases of a data subject: those that their account asked for, and those whose content names them.
+ * Content is encrypted and has no index that would outlive it, so all of it is read.
+ */
+export async function casesOfSubject({ db, keys }: Platform, subject: string): Promise<string[]> {
+  const isId = z.uuid().safeParse(subject).success;
+  const account = await db.principal.findFirst({
+    where: isId ? { id: subject } : { email: subject.toLowerCase() },
+  });
+  const mention = mentionOf(subject);
+  const cases = new Set<string>();
+  for (let after: string | undefined, more = true; more;) {
+    // A seed's story names no run, so it cannot be looked up here.
+    const rows = await db.payload.findMany({
+      where: { id: after ? { gt: after } : undefined, runId: { not: null } },
+      orderBy: { id: 'asc' },
+      take: PAGE,
+    });
+    for (const row of rows) {
+      if (!row.caseId || cases.has(row.caseId)) continue;
+      const theirs = account !== null && row.subjects.includes(account.id);
+      if (theirs || [...textsIn(openPayload(keys, row))].some((text) => mention.test(text)))
+        cases.add(row.caseId);
+    }
+    after = rows.at(-1)?.id;
+    more = rows.length === PAGE;
+  }
+  return [...cases];
+}

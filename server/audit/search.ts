@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../access/caller';
+import { visibleAgents } from '../access/visibility';
+import { filterFields, type Filter } from '../domain/evidence/filter';
+import type { Prisma } from '../platform/generated/client';
+import { configurationAt, currentRelease } from '../policy/configuration';
+import { USE_CASES } from '../policy/use-cases';
+import { indexRuns } from './index-runs';
+import { boundsOf, countRuns, cursorOf, cursorSchema, matching, membersOf, underReview } from './population';
+import { runRowSchema, runRows } from './rows';
+
+/** Counting stops here, so that the screen stays quick over millions of runs. */
+const COUNT_LIMIT = 100_000;
+const CHOICES_LIMIT = 2000;
+
+export const searchSchema = z.object({
+  ...filterFields,
+  cursor: cursorSchema.optional(),
+  limit: z.int().min(1).max(200).default(50),
+});
+
+export const searchPageSchema = z.object({
+  items: z.array(runRowSchema),
+  nextCursor: z.string().nullable(),
+  /** On the first page: how many runs match. `more` means at least that many. */
+  total: z.object({ count: z.int(), more: z.boolean() }).nullable(),
+});
+
+/** The runs that a filter finds for this caller, as a condition on `r`. */
+export async function populationOf(caller: Caller, filter: Filter): Promise<Prisma.Sql> {
+  demand(caller, 'evidence.export');
+  const { platform, principal } = caller;
+  await indexRuns(platform);
+  return matching(
+    principal,
+    filter,
+    filter.source === undefined ? [] : await underReview(platform.db, principal),
+  );
+}
+
+export async function searchRuns(
+  caller: Caller,
+  { cursor, limit, ...filter }: z.output<typeof searchSchema>,
+): Promise<z.infer<typeof searchPageSchema>> {
+  const { db } = caller.platform;
+  const where = await populationOf(caller, filter);
+  const found = await membersOf(db, where, limit + 1, cursor);
+  const members = found.slice(0, limit);
+  const last = found.length > limit ? members.at(-1) : undefined;
+  const count = last && !cursor ? (await countRuns(db, where, COUNT_LIMIT)).runs : members.length;
+  return {
+    items: await runRows(
+      db,
+      members.map(({ id }) => id),
+    ),
+    nextCursor: last ? cursorOf(last) : null,
+    total: cursor ? null : { count, more: count === COUNT_LIMIT },
+  };
+}
+
+const options = z.array(z.object({ value: z.string(), label: z.string() }));
+export const choicesSchema = z.object({
+  teamId: options,
+  useCase: options,
+  agentId: options,
+  versionId: options,
+  capability: options,
+  reviewerId: options,
+});
+
+/** What the workspace's filters offer. Retired agents are among it, since their runs remain. */
+export async function searchChoices(caller: Caller): Promise<z.infer<typeof choicesSchema>> {
+  demand(caller, 'evidence.export');
+  const { platform, principal } = caller;
+  const { db } = platform;
+  const { teamIds } = boundsOf(principal, {});
+  const agent = visibleAgents(principal);
+  const named = { select: { id: true, name: true }, orderBy: { name: 'asc' }, take: CHOICES_LIMIT } as const;
+  const [teams, agents, versions, skills, reviewers, useCases] = await Promise.all([
+    db.team.findMany({ ...named, where: teamIds ? { id: { in: teamIds } } : {} }),
+    db.agent.findMany({ ...named, where: agent }),
+    db.agentVersion.findMany({
+      where: { agent },
+      select: { id: true, version: true, agent: { select: { name: true } } },
+      orderBy: [{ agent: { name: 'asc' } }, { createdAt: 'desc' }],
+      take: CHOICES_LIMIT,
+    }),
+    db.capability.groupBy({
+      by: ['key'],
+      where: { agent },
+      _min: { name: true },
+      orderBy: { key: 'asc' },
+      take: CHOICES_LIMIT,
+    }),
+    db.$queryRaw<{ id: string; name: string }[]>`
+      SELECT id, name FROM "Principal" p WHERE kind = 'person' AND EXISTS (
+        SELECT FROM "Vote" v JOIN "Review" w ON w.id = v."reviewId"
+        WHERE v."personId" = p.id AND (${!teamIds} OR w."teamId" = ANY(${teamIds ?? []}::uuid[]))
+      ) ORDER BY name`,
+    configurationAt(platform, USE_CASES, await currentRelease(platform)),
+  ]);
+  const byName = (rows: { id: string; name: string }[]): z.infer<typeof options> =>
+    rows.map(({ id, name }) => ({ value: id, label: name }));
+  return {
+    teamId: byName(teams),
+    agentId: byName(agents),
+    reviewerId: byName(reviewers),
+    useCase: [...useCases.values()].map(({ key, body }) => ({ value: key, label: body.name })),
+    versionId: versions.map(({ id, version, agent }) => ({ value: id, label: `${agent.name} ${version}` })),
+    capability: skills.map(({ key, _min }) => ({ value: key, label: `${_min.name} (${key})` })),
+  };
+}

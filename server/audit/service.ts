@@ -1,0 +1,23 @@
+import type { Platform } from '../platform/platform';
+import { repeat } from '../platform/repeat';
+import { outsideOf } from './integrity/outside';
+import { publishCheckpoint } from './integrity/publish';
+import { selfCheck } from './integrity/self-check';
+import { expireContent } from './retention/expire';
+
+const PUBLISH_MS = 5000;
+const CHECK_MS = 10_000;
+const EXPIRE_MS = 5000;
+
+export function checkAuditSettings(platform: Platform): void {
+  outsideOf(platform);
+}
+
+export function startAudit(platform: Platform): void {
+  repeat(platform, 'publish checkpoints', PUBLISH_MS, () => publishCheckpoint(platform));
+  repeat(platform, 'self-check', CHECK_MS, () => selfCheck(platform));
+  // A few pages at a time, so that a backlog cannot hold up shutting down.
+  const again = repeat(platform, 'expire content', EXPIRE_MS, async () => {
+    if (await expireContent(platform, Date.now(), 5)) again();
+  });
+}
