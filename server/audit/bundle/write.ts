@@ -109,7 +109,9 @@ async function writeRuns(writing: Writing, ids: string[]): Promise<void> {
   const { caller, order, files, counts } = writing;
   const { platform } = caller;
   const parts = await streamsOf(platform.db, ids);
-  const names = new Set([...ids.map(runStream), ...parts.map(({ stream }) => stream)]);
+  const partsOf = (id: string): string[] =>
+    parts.flatMap(({ runId, stream }) => (runId === id ? stream : []));
+  const names = new Set(ids.flatMap((id) => [runStream(id), ...partsOf(id)]));
   const streams = await sealedStreams(platform.db, [...names], order.checkpoint.size);
   const [rows] = await Promise.all([
     rowsAt(writing, ids, new Map(streams.map((one) => [one.stream, one]))),
@@ -125,7 +127,7 @@ async function writeRuns(writing: Writing, ids: string[]): Promise<void> {
   const content = await writeContent(writing, ids, all);
   const directory = await directoryOf(platform, all);
   const stories = told.map((row) => {
-    const own = parts.flatMap(({ runId, stream }) => (runId === row.id && events.get(stream)) || []);
+    const own = partsOf(row.id).flatMap((stream) => events.get(stream) ?? []);
     return reportStory(
       storyOf(row, inOrder(own.filter((event) => concerns(row.id, event))), directory, content),
     );

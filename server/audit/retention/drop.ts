@@ -2,10 +2,7 @@ import { caseStream, type Actor } from '../../domain/event';
 import { ERASED_EVENT } from '../../domain/evidence/bundle';
 import { appendAll } from '../../evidence/append';
 import type { Tx } from '../../platform/transaction';
-import { lockReview, reviewStream } from '../../review/lock';
-import { present } from '../../review/present';
-import { readQueues } from '../../review/queues/configuration';
-import { withdrawSeedOver } from '../../review/withdraw';
+import { reviewStream } from '../../review/lock';
 import { payloadIdsOf, readEvent } from '../story/record';
 
 export interface Doomed {
@@ -15,29 +12,28 @@ export interface Doomed {
   all: boolean;
 }
 
-/** A seed is made from a past proposal, and what was then said on the seed quotes it. */
-async function dropSeedsOf(tx: Tx, payloadIds: string[]): Promise<void> {
-  const { db } = tx;
-  const seeds = await db.seed.findMany({
-    where: { explanationId: { in: payloadIds } },
-    include: { review: true },
-  });
-  for (const { review } of seeds) {
-    if (!review.coversId || (await lockReview(tx, review.id)).review.closedAt) continue;
-    await withdrawSeedOver(tx, review.coversId);
-    await present(tx, await readQueues(db), (await lockReview(tx, review.coversId)).review);
-  }
+/** A seed quotes the proposal that it was made from, and names the requester that it stood in for. */
+async function dropSeeds({ db }: Tx, payloadIds: string[], caseIds: string[]): Promise<void> {
+  const seeds = [
+    ...(await db.seed.findMany({ where: { explanationId: { in: payloadIds } } })),
+    ...(await db.seed.findMany({ where: { review: { caseId: { in: caseIds } } } })),
+  ];
   if (seeds.length === 0) return;
   const events = await db.event.findMany({
     where: { stream: { in: seeds.map(({ reviewId }) => reviewStream(reviewId)) } },
   });
+  const named = payloadIdsOf(events.map(({ body }) => readEvent(body)));
   await db.payload.deleteMany({
-    where: { id: { in: payloadIdsOf(events.map(({ body }) => readEvent(body))) } },
+    where: { id: { in: [...named, ...seeds.map((seed) => seed.explanationId)] } },
   });
 }
 
 /** What reviews stored before they could name their run goes with the last of its case's content. */
-async function dropRestOfCases(tx: Tx, caseIds: string[]): Promise<{ id: string; caseId: string }[]> {
+async function dropRestOfCases(
+  tx: Tx,
+  caseIds: string[],
+  gone: { id: string }[],
+): Promise<{ id: string; caseId: string }[]> {
   const spent = await tx.db.$queryRaw<{ id: string }[]>`
     SELECT id FROM unnest(${caseIds}::uuid[]) AS cases(id)
     WHERE NOT EXISTS (SELECT FROM "Payload" WHERE "caseId" = cases.id AND "runId" IS NOT NULL)`;
@@ -46,9 +42,10 @@ async function dropRestOfCases(tx: Tx, caseIds: string[]): Promise<{ id: string;
   await tx.db.review.updateMany({ where: { caseId: { in: ids } }, data: { resources: [] } });
   const dropped = await tx.db.$queryRaw<{ id: string; caseId: string }[]>`
     DELETE FROM "Payload" WHERE "caseId" = ANY(${ids}::uuid[]) RETURNING id, "caseId"`;
-  await dropSeedsOf(
+  await dropSeeds(
     tx,
-    dropped.map(({ id }) => id),
+    [...gone, ...dropped].map(({ id }) => id),
+    ids,
   );
   return dropped;
 }
@@ -68,7 +65,7 @@ export async function dropContent(
     DELETE FROM "Payload" WHERE "runId" = ANY(${runs.map(({ id }) => id)}::uuid[])
       AND (retention = 'content' OR "runId" = ANY(${whole.map(({ id }) => id)}::uuid[]))
     RETURNING id, "runId"`;
-  const rest = await dropRestOfCases(tx, [...new Set(whole.map(({ caseId }) => caseId))]);
+  const rest = await dropRestOfCases(tx, [...new Set(whole.map(({ caseId }) => caseId))], own);
   await tx.db.expiry.deleteMany({ where: { runId: { in: whole.map(({ id }) => id) } } });
 
   const lastOfCase = new Map(whole.map(({ id, caseId }) => [caseId, id]));

@@ -7,7 +7,7 @@ import { notFound } from '../../domain/errors';
 import { actorOf } from '../../domain/event';
 import { plainText } from '../../domain/json';
 import type { Tx } from '../../platform/transaction';
-import { withdrawReviews } from '../../review/withdraw';
+import { closeErased } from '../../review/erased';
 import { underReview } from '../population';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';
@@ -20,7 +20,7 @@ export const erasureSchema = z
     caseId: z.uuid().optional(),
     /** An account's id or e-mail address, or any identifier that content holds. It is never stored. */
     subject: plainText(320).min(4).optional(),
-    /** Counts what would be erased, and erases nothing. */
+    /** Counts the cases and runs that would be erased, and erases nothing. */
     dryRun: z.boolean().default(false),
   })
   .refine(({ caseId, subject }) => !caseId !== !subject, 'Give either a caseId or a subject.');
@@ -56,16 +56,7 @@ async function erasePage(
   const free = caseIds.filter((id) => !held.has(id) && !unfinished.has(id));
   const runs = all.filter(({ caseId }) => free.includes(caseId)).map((run) => ({ ...run, all: true }));
   const counts = { cases: free.length, runs: runs.length, held: held.size, unfinished: unfinished.size };
-  // A seed is filed under the case that it was made from, so counting those would show when one is planted.
-  const payloads = await db.payload.count({ where: { runId: { in: runs.map(({ id }) => id) } } });
-  if (dryRun) return { ...counts, payloads };
-
-  // A referral or a spot check outlives its run, and would be left with nothing to show.
-  const open = await db.review.findMany({ where: { caseId: { in: free }, closedAt: null, coversId: null } });
-  await withdrawReviews(
-    tx,
-    open.map(({ id }) => id),
-  );
+  if (dryRun) return { ...counts, payloads: 0 };
   return { ...counts, payloads: await dropContent(tx, runs, 'erased', actorOf(caller.principal)) };
 }
 
@@ -108,5 +99,7 @@ export async function erase(caller: Caller, asked: z.infer<typeof erasureSchema>
     for (const name of ['cases', 'runs', 'payloads', 'held', 'unfinished'] as const)
       total[name] += page[name];
   } while (caseIds.length > 0);
+  // A referral, a spot check or a seed can be open still, and now has nothing to show.
+  if (!dryRun) await closeErased(caller.platform);
   return total;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { openPayload } from '../../evidence/payloads';
+import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 
 const PAGE = 500;
@@ -17,6 +18,14 @@ export function mentionOf(identifier: string): RegExp {
   return new RegExp(`(?<!${word}|${word}[-._@+])${literal}(?!${word}|[-._@+]${word})`, 'iu');
 }
 
+/** A seed is filed under the case that it was made from, but the people in it are not that case's. */
+async function seedPayloads(db: Db): Promise<Set<string>> {
+  const rows = await db.$queryRaw<{ ids: string[] }[]>`
+    SELECT ARRAY[s."explanationId"::text, e.body->'payloads'->'shown'->>'id'] AS ids
+    FROM "Seed" s JOIN "Event" e ON e.stream = 'review:' || s."reviewId" AND e.seq = 1`;
+  return new Set(rows.flatMap(({ ids }) => ids));
+}
+
 /**
  * The cases of a data subject: those that their account asked for, and those whose content names them.
  * Content is encrypted and has no index that would outlive it, so all of it is read.
@@ -27,19 +36,18 @@ export async function casesOfSubject({ db, keys }: Platform, subject: string): P
     where: isId ? { id: subject } : { email: subject.toLowerCase() },
   });
   const mention = mentionOf(subject);
-  const cases = new Set<string>();
+  const asked = account ? await db.run.groupBy({ by: ['caseId'], where: { principalId: account.id } }) : [];
+  const cases = new Set(asked.map(({ caseId }) => caseId));
+  const invented = await seedPayloads(db);
   for (let after: string | undefined, more = true; more;) {
-    // A seed's story names no run, so it cannot be looked up here.
     const rows = await db.payload.findMany({
       where: { id: after ? { gt: after } : undefined, runId: { not: null } },
       orderBy: { id: 'asc' },
       take: PAGE,
     });
     for (const row of rows) {
-      if (!row.caseId || cases.has(row.caseId)) continue;
-      const theirs = account !== null && row.subjects.includes(account.id);
-      if (theirs || [...textsIn(openPayload(keys, row))].some((text) => mention.test(text)))
-        cases.add(row.caseId);
+      if (!row.caseId || cases.has(row.caseId) || invented.has(row.id)) continue;
+      if ([...textsIn(openPayload(keys, row))].some((text) => mention.test(text))) cases.add(row.caseId);
     }
     after = rows.at(-1)?.id;
     more = rows.length === PAGE;
