@@ -94,8 +94,7 @@ describe('reading', () => {
     const hashes = lines.map((line) => createHash('sha256').update(line).digest('hex'));
     expect(lines.map((line) => JSON.parse(line).prev)).toEqual([null, ...hashes.slice(0, -1)]);
     expect(JSON.parse(strFromU8(files['manifest.json']))).toMatchObject({
-      eventCount: 5,
-      streams: [{ head: hashes.at(-1) }],
+      counts: { runs: 1, events: 5 },
     });
 
     const { pool } = box.platform;

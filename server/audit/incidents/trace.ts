@@ -43,6 +43,7 @@ const KINDS: Record<string, Node['kind']> = {
   'plan.made': 'plan',
   'plan.revised': 'plan',
   'call.returned': 'handoff',
+  'step.kept': 'handoff',
   'step.proposed': 'proposal',
   'step.reviewed': 'approval',
   'call.sent': 'call',

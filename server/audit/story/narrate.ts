@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ERASED_EVENT } from '../../domain/evidence/bundle';
 import { labelOf } from '../../domain/fields';
 import { withFacts } from '../../runs/explain/facts';
-import { EXPLAINED_TYPES, sentenceOf } from '../../runs/explain/sentences';
+import { EXPLAINED_TYPES, namesOf, sentenceOf } from '../../runs/explain/sentences';
 import type { Directory, Recorded } from './record';
 
 export const lineSchema = z.object({ id: z.string(), at: z.string(), text: z.string() });
@@ -42,18 +42,18 @@ const SENTENCES: Record<string, (event: Recorded, who: string) => string> = {
 };
 
 /** A run's story in plain words, a line for each event that has one. It holds no content. */
-export function narrate(events: Recorded[], { person, registry }: Directory): z.infer<typeof lineSchema>[] {
-  const steps = new Map(events.flatMap(({ facts }) => facts.steps ?? []).map(({ id, name }) => [id, name]));
-  const names = {
-    person,
-    step: (id = '') => `“${steps.get(id) ?? id}”`,
-    capability: (id = '') => registry.byId.get(id),
-  };
-  let leftMicros = events.find(({ type }) => type === 'run.created')?.facts.envelope?.costLimitMicros ?? 0;
+export function narrate(
+  events: Recorded[],
+  { people, person, registry }: Directory,
+): z.infer<typeof lineSchema>[] {
+  const names = namesOf(
+    people,
+    events.flatMap(({ facts }) => facts.steps ?? []),
+    registry,
+  );
   return events.flatMap((event) => {
-    leftMicros -= event.facts.costMicros ?? 0;
     const text = EXPLAINED_TYPES.includes(event.type)
-      ? sentenceOf(withFacts(event), { ...names, leftMicros })
+      ? sentenceOf(withFacts(event), names)
       : SENTENCES[event.type]?.(event, person(event.actor.id));
     return text ? { id: eventId(event), at: event.at, text } : [];
   });

@@ -29,9 +29,7 @@ const dataSchema = z
     code: z.string(),
     kind: z.string(),
     tookMs: z.number(),
-    costMicros: z.number(),
     payloadIds: z.array(z.string()),
-    envelope: z.object({ costLimitMicros: z.number() }),
     steps: z.array(z.object({ id: z.string(), name: z.string() })),
   })
   .partial();
@@ -96,6 +94,7 @@ export const payloadIdsOf = (events: EventBody[]): string[] => [
 
 /** What turns the ids in events into names. */
 export interface Directory {
+  people: Map<string, string>;
   person(id: string): string;
   registry: Registry;
 }
@@ -106,5 +105,5 @@ export async function directoryOf(platform: Platform, events: Recorded[]): Promi
     platform.db,
     ids.filter((id) => z.guid().safeParse(id).success),
   );
-  return { person: (id) => people.get(id) ?? 'Signalbox', registry: await registryView(platform) };
+  return { people, person: (id) => people.get(id) ?? 'Signalbox', registry: await registryView(platform) };
 }
