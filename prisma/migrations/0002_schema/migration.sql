@@ -47,6 +47,8 @@ CREATE TABLE "Principal" (
     "attributes" JSONB NOT NULL DEFAULT '{}',
     "useCaseKeys" TEXT[],
     "onBehalfOfId" UUID,
+    "expiresAt" TIMESTAMPTZ(3),
+    "auditScope" JSONB,
     "disabledAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -230,6 +232,74 @@ CREATE TABLE "LogHead" (
     "checkpoint" JSONB NOT NULL,
 
     CONSTRAINT "LogHead_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunTag" (
+    "tag" TEXT NOT NULL,
+    "runId" UUID NOT NULL,
+
+    CONSTRAINT "RunTag_pkey" PRIMARY KEY ("runId","tag")
+);
+
+-- CreateTable
+CREATE TABLE "Expiry" (
+    "runId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "next" TEXT NOT NULL,
+    "endedAt" TIMESTAMPTZ(3) NOT NULL,
+    "notBefore" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Expiry_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
+CREATE TABLE "LegalHold" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "caseId" UUID,
+    "teamId" UUID,
+    "principalId" UUID,
+    "from" TIMESTAMPTZ(3),
+    "to" TIMESTAMPTZ(3),
+    "authorId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "releasedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "LegalHold_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "EvidenceExport" (
+    "id" UUID NOT NULL,
+    "principalId" UUID NOT NULL,
+    "logSize" BIGINT NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "runsDone" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "EvidenceExport_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "IntegrityAlert" (
+    "id" UUID NOT NULL,
+    "problem" TEXT NOT NULL,
+    "foundAt" TIMESTAMPTZ(3) NOT NULL,
+    "acknowledgedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "IntegrityAlert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SelfCheck" (
+    "id" INTEGER NOT NULL,
+    "nextLeaf" BIGINT NOT NULL DEFAULT 0,
+    "completedAt" TIMESTAMPTZ(3),
+    "publishedAt" TIMESTAMPTZ(3),
+    "publishError" TEXT,
+
+    CONSTRAINT "SelfCheck_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -797,10 +867,22 @@ CREATE INDEX "Payload_runId_idx" ON "Payload"("runId");
 CREATE INDEX "Payload_caseId_idx" ON "Payload"("caseId");
 
 -- CreateIndex
-CREATE INDEX "Leaf_stream_idx" ON "Leaf"("stream");
+CREATE INDEX "Leaf_stream_index_idx" ON "Leaf"("stream", "index");
 
 -- CreateIndex
 CREATE INDEX "Leaf_openedAt_idx" ON "Leaf"("openedAt");
+
+-- CreateIndex
+CREATE INDEX "RunTag_tag_idx" ON "RunTag"("tag");
+
+-- CreateIndex
+CREATE INDEX "Expiry_useCaseKey_next_endedAt_idx" ON "Expiry"("useCaseKey", "next", "endedAt");
+
+-- CreateIndex
+CREATE INDEX "EvidenceExport_principalId_createdAt_idx" ON "EvidenceExport"("principalId", "createdAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "IntegrityAlert_problem_key" ON "IntegrityAlert"("problem");
 
 -- CreateIndex
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
@@ -894,6 +976,9 @@ CREATE UNIQUE INDEX "Vote_reviewId_revision_personId_key" ON "Vote"("reviewId", 
 
 -- CreateIndex
 CREATE INDEX "ReviewComment_reviewId_idx" ON "ReviewComment"("reviewId");
+
+-- CreateIndex
+CREATE INDEX "Seed_explanationId_idx" ON "Seed"("explanationId");
 
 -- CreateIndex
 CREATE INDEX "SeedCase_queueKey_skillKey_idx" ON "SeedCase"("queueKey", "skillKey");
