@@ -8,6 +8,7 @@ import {
   signalboxRunner,
   type Runner,
 } from './orchestration/runners';
+import { serveResponders } from './orchestration/responders';
 import { install, type Installation } from './support/installation';
 import { closedLoop, median, rounded, type Round } from './support/load';
 import { spawnNode, spawnWorker } from './support/processes';
@@ -86,10 +87,11 @@ async function withTwoWorkers(site: Installation): Promise<Figures> {
   }
 }
 
-/** `quick` measures only the two figures that are compared. */
+/** `quick` measures only the two figures that are compared. `responders` is the process that plays the agents. */
 export default async function orchestration([mode]: string[]): Promise<void> {
+  if (mode === 'responders') return serveResponders();
   if (!process.env.DATABASE_URL) throw new Error('Set DATABASE_URL to a PostgreSQL server with pgvector.');
-  const responders = spawnNode(['bench/orchestration/responders.js'], {}, /^http/);
+  const responders = spawnNode(['scripts/measure.js', 'bench', 'orchestration', 'responders'], {}, /^http/);
   const table: Record<string, Figures> = {};
   const both = (name: string, { ours, peer }: Record<'ours' | 'peer', Figures>): void =>
     void Object.assign(table, { [`${name}: Signalbox`]: ours, [`${name}: LangGraph.js`]: peer });

@@ -1,4 +1,5 @@
-import { DEFAULT_RATE, seededRandom, shareFlagged, type Kind } from './review/population';
+import { DEFAULT_RATE, shareFlagged, type Kind } from './review/population';
+import { seededRandom } from './support/random';
 import { throughProduct } from './review/product';
 
 const REVIEWERS = 2000;

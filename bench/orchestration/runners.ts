@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import pg from 'pg';
-import { Pool } from 'undici';
 import { sendMessage } from '../../server/a2a/client';
 import { workflowSchema, type Workflow } from '../../server/domain/plan';
 import { newRunSchema } from '../../server/runs/request';
 import { startRun } from '../../server/runs/start';
-import type { Installation } from '../support/installation';
+import { restOf, type Installation } from '../support/installation';
 import { peerPath } from '../support/peers';
 
 export type Runner = () => Promise<unknown>;
@@ -22,23 +21,6 @@ export const CHAIN = planOf((index) => AGENTS.slice(Math.max(0, index - 1), inde
 export const FAN_OUT = planOf((index) =>
   index === 4 ? AGENTS.slice(1, 4) : AGENTS.slice(0, Math.min(index, 1)),
 );
-
-function restOf({
-  url,
-  key,
-}: Installation): (
-  method: 'GET' | 'POST',
-  path: string,
-  body?: object,
-) => Promise<{ id: string; status?: string }> {
-  const pool = new Pool(url);
-  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-  return async (method, path, body) => {
-    const reply = await pool.request({ method, path: `/api/v1${path}`, headers, body: JSON.stringify(body) });
-    if (reply.statusCode >= 300) throw new Error(await reply.body.text());
-    return (await reply.body.json()) as { id: string };
-  };
-}
 
 export async function registerResponders(installation: Installation, origin: string): Promise<void> {
   const rest = restOf(installation);

@@ -4,17 +4,6 @@ import { drawSeed, type Random } from '../../server/review/seeds/draw';
 
 export const DEFAULT_RATE = queueSchema.parse({ name: 'Any' }).seedRate;
 
-/** Marsaglia's xorshift, so that a seed gives the same figures on every machine. */
-export function seededRandom(seed: number): Random {
-  let state = Math.imul(seed, 0x9e3779b1) || 1;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}
-
 export interface Kind {
   name: string;
   items: number;

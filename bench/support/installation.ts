@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
+import { Pool } from 'undici';
 import { principalOfKey } from '../../server/access/api-keys';
 import type { Caller } from '../../server/access/caller';
 import { start } from '../../server/main';
@@ -65,5 +66,18 @@ export async function install(
   return {
     ...{ settings: site.settings, platform, key, admin: { platform, principal }, url: publicUrl(platform) },
     remove: () => platform.closers.close().then(() => site.remove()),
+  };
+}
+
+export function restOf({
+  url,
+  key,
+}: Installation): (method: string, path: string, body?: object) => Promise<{ id: string; status?: string }> {
+  const pool = new Pool(url);
+  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+  return async (method, path, body) => {
+    const reply = await pool.request({ method, path: `/api/v1${path}`, headers, body: JSON.stringify(body) });
+    if (reply.statusCode >= 300) throw new Error(await reply.body.text());
+    return (await reply.body.json()) as { id: string };
   };
 }

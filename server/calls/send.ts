@@ -1,6 +1,7 @@
 import { WireError, type Reply } from '../a2a/wire';
 import type { PayloadRef } from '../domain/event';
 import type { Reason } from '../domain/run-status';
+import { patiently } from '../platform/patiently';
 import type { CallResult, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
 import { askAfter, passOnCancel, sendAndWatch, type Attempt } from './exchange';
@@ -99,10 +100,8 @@ export async function sendCall(run: RunContext, sending: Sending): Promise<CallR
   const result = await outcomeOf(run, sending).finally(() => run.permits.giveBack(call.agentId));
   if (!result) return null;
   await sending.beforeClosing();
-  const metered = await closeCall(run, {
-    ...call,
-    settlement: result,
-    hadAllowance: call.allowance !== undefined,
-  });
+  const metered = await patiently(run.platform, () =>
+    closeCall(run, { ...call, settlement: result, hadAllowance: call.allowance !== undefined }),
+  );
   return call.allowance ? { ...result, metered } : result;
 }

@@ -15,7 +15,10 @@ async function requesterOf(platform: Platform, id: string, notBefore: number): P
   const principals = await principalsView(platform, notBefore);
   const principal = principals.get(id) ?? loadPrincipal(platform.db, id);
   principals.set(id, principal);
-  return principal;
+  return principal.catch((error: unknown) => {
+    principals.delete(id);
+    throw error;
+  });
 }
 
 /**

@@ -4,6 +4,7 @@ import { runHint } from '../domain/live';
 import { requestSchema, type RunRequest } from '../domain/plan';
 import { createContent } from '../evidence/content';
 import { openPayload } from '../evidence/payloads';
+import { patiently } from '../platform/patiently';
 import type { Platform } from '../platform/platform';
 import { chargeParent } from './children';
 import { readInbox, type Claim, type Lease } from './claim';
@@ -57,15 +58,13 @@ async function catchUp(
   if ((wakeAtOf(outbox.state()) ?? Infinity) <= Date.now() - lease.clockOffsetMs)
     outbox.feed({ type: 'tick' });
 
-  for (let need = needOf(outbox.state()); need; need = needOf(outbox.state())) {
-    if (told.drain && need.of === 'preparation') return true;
-    outbox.feed(
-      isDiscarded(outbox.state())
-        ? { type: 'answered', answer: undefined, partial: false }
-        : await meetNeed(run, outbox.state(), need),
-    );
+  for (;;) {
+    const state = outbox.state();
+    const need = needOf(state);
+    if (!need || (told.drain && need.of === 'preparation')) return need !== null;
+    if (isDiscarded(state)) outbox.feed({ type: 'answered', answer: undefined, partial: false });
+    else outbox.feed(await patiently(run.platform, () => meetNeed(run, state, need)));
   }
-  return false;
 }
 
 /** Carries one run through one active stretch: feed the machine, commit, and only then act. */
@@ -90,10 +89,12 @@ export function drive(platform: Platform, claim: Claim): Driver {
     while (!told.abandon) {
       if (told.mail) {
         told.mail = false;
-        for (const { id, message } of await readInbox(platform, lease.id)) outbox.feed(message, id);
+        for (const { id, message } of await patiently(platform, () => readInbox(platform, lease.id)))
+          outbox.feed(message, id);
       }
       request ??= isDiscarded(outbox.state()) ? { text: '', input: {} } : requestOf(platform, lease);
-      const run = await contextOf(platform, lease, { request, content, permits }, notBefore);
+      const own = { request, content, permits };
+      const run = await patiently(platform, () => contextOf(platform, lease, own, notBefore));
       const held = await catchUp(run, { lease, outbox, effects, told });
       const wakeAt = wakeAtOf(outbox.state());
       const dueSoon = wakeAt !== undefined && wakeAt - now() < LONGEST_HELD_MS && !told.drain;
@@ -103,7 +104,9 @@ export function drive(platform: Platform, claim: Claim): Driver {
         const { change, writes, effects: due } = outbox.take();
         const { end } = change.state;
         if (end && lease.parentId) await chargeParent(platform, change.state);
-        const saved = await save(run, lease, change, { writes, idle: quiet && !held && !end });
+        const saved = await patiently(platform, () =>
+          save(run, lease, change, { writes, idle: quiet && !held && !end }),
+        );
         if (saved === 'lost') return 'lost';
         platform.bus.publish('run_changed', runHint(lease));
         for (const effect of due) effects.perform(run, effect);

@@ -14,6 +14,7 @@ const SLOW_MS = 500;
 /** With those, a worker holds at most this many times its slots. */
 const MOST_HELD = 16;
 const DRAIN_MS = 8000;
+const HAND_BACK_MS = 5000;
 
 type Active = Map<Claim, { driver: Driver; over: Promise<void> }>;
 
@@ -49,7 +50,8 @@ async function drain(active: Active): Promise<void> {
   for (const { driver } of held) driver.drain();
   await Promise.race([allOver, sleep(DRAIN_MS, null, { ref: false })]);
   for (const { driver } of held) driver.abandon();
-  await allOver;
+  // With the database down they cannot hand their runs back, and the heartbeat does it instead.
+  await Promise.race([allOver, sleep(HAND_BACK_MS, null, { ref: false })]);
 }
 
 /** Takes runs off the queue and drives them, as many at once as there are slots. */
