@@ -368,5 +368,6 @@ describe('races', () => {
     await expect(decide(desk.reviewer, id)).rejects.toThrow(/withdrawn/);
     expect(await desk.listed()).toEqual([]);
     expect(await noticesOf(desk.reviewer)).toMatchObject([{ kind: 'opened', read: true }]);
+    expect(await noticesOf(desk.requester)).toMatchObject([{ kind: 'outcome' }]);
   });
 });

@@ -1,5 +1,6 @@
 import { PRINCIPAL_INCLUDE, toPrincipal } from '../access/principals';
 import type { Principal } from '../domain/principal';
+import type { ReviewKind } from '../domain/review';
 import { ROLES, can } from '../domain/roles';
 import type { Db } from '../platform/database';
 import type { Reviewer } from '../platform/generated/client';
@@ -40,7 +41,7 @@ export function ableToWork(staff: Member[], queues: Queues, review: Guarded): Me
 export function staffingProblem(
   staff: Member[],
   queues: Queues,
-  review: Guarded & { approvers: number },
+  review: Guarded & { approvers: number; kind?: ReviewKind },
 ): string | null {
   const entitled = staff.filter((member) => !barredFrom(member, queues, review));
   const present = entitled.filter((member) => !member.awayUntil);
@@ -50,9 +51,14 @@ export function staffingProblem(
     return 'Those who can review this are away. It waits until they are back.';
   if (entitled.length > 0)
     return 'This needs more approvers than its queue has. An admin must add a reviewer.';
-  return staff.some((member) => member.id === review.ownerId)
-    ? 'Nobody else can approve this, and nobody may approve their own request. An admin must add a second person with the reviewer role, or an eligibility rule for actions like this.'
-    : 'Nobody is able to review this. An admin must add a reviewer to its queue.';
+  if (!staff.some((member) => member.id === review.ownerId)) {
+    return 'Nobody is able to review this. An admin must add a reviewer to its queue.';
+  }
+  const [verb, rule] =
+    review.kind === 'approval'
+      ? ['approve', ', or an eligibility rule for actions like this']
+      : ['review', ''];
+  return `Nobody else can ${verb} this, and nobody may ${verb} their own request. An admin must add a second person with the reviewer role${rule}.`;
 }
 
 /** The leads and admins who answer for an item's queue. */

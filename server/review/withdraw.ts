@@ -1,4 +1,5 @@
 import type { Tx } from '../platform/transaction';
+import { tellRequester } from './announce';
 import { closeReview, recordBySystem } from './close';
 import { isOpen, lockReview } from './lock';
 
@@ -18,5 +19,8 @@ export async function withdrawReviews(tx: Tx, reviewIds: string[]): Promise<void
     await withdrawSeedOver(tx, id);
     const { runId } = await closeReview(tx, locked, { state: 'withdrawn' });
     await recordBySystem(tx, id, { type: 'review.withdrawn', runId: runId ?? undefined });
+    if (!locked.wait) continue;
+    const told = 'Your request no longer waits for a reviewer, because its run was stopped.';
+    await tellRequester(tx, { ...locked.review, runId: locked.wait.runId }, 'outcome', told);
   }
 }

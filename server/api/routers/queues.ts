@@ -68,9 +68,9 @@ export const queuesRouter = router({
     .mutation(({ ctx, input }) => changeReviewer(ctx.caller, input)),
 
   seedSkills: procedure
-    .input(z.void())
+    .input(z.object({ queueKey: plainText(64).optional() }).optional())
     .output(listOf(seedSkillSchema))
-    .query(async ({ ctx }) => ({ items: await listSeedSkills(ctx.caller) })),
+    .query(async ({ ctx, input }) => ({ items: await listSeedSkills(ctx.caller, input?.queueKey) })),
   seedCases: procedure
     .meta(rest('GET', '/queues/{queueKey}/seed-cases', 'List the cases written for seeding a queue'))
     .input(z.object({ queueKey: plainText(64) }))

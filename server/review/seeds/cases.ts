@@ -18,7 +18,6 @@ import { ownerOf } from '../eligibility';
 import { currentQueues, readQueues } from '../queues/configuration';
 import { demandQueue } from '../queues/manage';
 import { readSnapshots } from '../snapshot';
-import { idsOf } from '../staff';
 import { writtenCaseSchema } from './material';
 
 const contentSchema = z.object({
@@ -67,6 +66,8 @@ export const seedSkillSchema = z.object({
   name: z.string(),
   agentName: z.string(),
   inputSchema: jsonObjectSchema.nullable(),
+  /** The steps that come before it in the queue, for each of which a case needs evidence. Null when unknown. */
+  usualSteps: z.array(z.string()).nullable(),
 });
 
 async function skillsFor(
@@ -86,13 +87,25 @@ async function skillsFor(
     orderBy: [{ tier: 'desc' }, { name: 'asc' }],
     take: 500,
   });
-  return rows.map((row) => seedSkillSchema.parse({ ...row, agentName: row.agent.name }));
+  return rows.map((row) => seedSkillSchema.parse({ ...row, agentName: row.agent.name, usualSteps: null }));
 }
 
 /** The tier 2 and 3 skills that a case can be written for. */
-export function listSeedSkills(caller: Caller): Promise<z.infer<typeof seedSkillSchema>[]> {
+export async function listSeedSkills(
+  caller: Caller,
+  queueKey?: string,
+): Promise<z.infer<typeof seedSkillSchema>[]> {
   demand(caller, 'queues.manage');
-  return skillsFor(caller.platform.db, caller.principal);
+  const { platform, principal } = caller;
+  const skills = await skillsFor(platform.db, principal);
+  if (queueKey === undefined) return skills;
+  demandQueue(principal, await currentQueues(platform), queueKey);
+  const steps = await usualSteps(
+    platform,
+    queueKey,
+    skills.map(({ key }) => key),
+  );
+  return skills.map((skill) => ({ ...skill, usualSteps: steps.get(skill.key) ?? null }));
 }
 
 export function addSeedCase(
@@ -151,25 +164,20 @@ export function retireSeedCase(caller: Caller, id: string): Promise<{ id: string
   });
 }
 
-/** The steps of evidence on the queue's latest closed proposal of a skill, if it has had one. */
+/** By skill id, the steps of evidence on the queue's latest closed proposal of that skill. */
 async function usualSteps(
   { db, keys }: Platform,
   queueKey: string,
-  key: string,
-): Promise<string[] | undefined> {
-  const skills = await db.capability.findMany({ where: { key }, select: { id: true } });
-  const latest = await db.review.findFirst({
-    where: {
-      queueKey,
-      capabilityId: { in: idsOf(skills) },
-      closedAt: { not: null },
-      kind: 'approval',
-      coversId: null,
-    },
-    orderBy: { closedAt: 'desc' },
-  });
-  const [snapshot] = (await readSnapshots(db, keys, latest ? [latest] : [])).values();
-  return snapshot?.call?.basis.map((step) => step.skillName);
+  skillKeys: string[],
+): Promise<Map<string, string[]>> {
+  const latest = await db.$queryRaw<{ snapshotId: string }[]>`
+    SELECT DISTINCT ON (c.key) r."snapshotId" FROM "Capability" c, LATERAL (
+      SELECT "snapshotId", "closedAt" FROM "Review"
+      WHERE "queueKey" = ${queueKey} AND "capabilityId" = c.id AND "closedAt" IS NOT NULL AND kind = 'approval' AND "coversId" IS NULL
+      ORDER BY "closedAt" DESC LIMIT 1) r
+    WHERE c.key = ANY(${skillKeys}::text[]) ORDER BY c.key, r."closedAt" DESC`;
+  const calls = [...(await readSnapshots(db, keys, latest)).values()].flatMap(({ call }) => call ?? []);
+  return new Map(calls.map(({ capability, basis }) => [capability.key, basis.map((step) => step.skillName)]));
 }
 
 function mismatch(steps: string[]): string {
@@ -191,9 +199,11 @@ export async function listSeedCases(
     keys,
     rows.map((row) => row.payloadId),
   );
-  const steps = new Map<string, string[] | undefined>();
-  for (const skillKey of new Set(rows.map((row) => row.skillKey)))
-    steps.set(skillKey, await usualSteps(caller.platform, queueKey, skillKey));
+  const steps = await usualSteps(
+    caller.platform,
+    queueKey,
+    rows.map((row) => row.skillKey),
+  );
   const names = await principalNames(
     db,
     rows.map((row) => row.authorId),

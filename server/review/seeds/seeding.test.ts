@@ -302,6 +302,8 @@ describe('a written case', () => {
     await desk.saveQueue({ seedRate: 0 });
     await decide(desk.lead, id);
 
+    const { items } = await desk.lead.api.queues.seedSkills.query({ queueKey: desk.key });
+    expect(items.find(({ key }) => key === desk.agent.skill).usualSteps).toHaveLength(1);
     const casesFor = async (person) =>
       (await person.api.queues.seedCases.query({ queueKey: desk.key })).items;
     expect(await casesFor(desk.lead)).toMatchObject([
