@@ -34,6 +34,7 @@ export const systemDiagnostics: ExampleAgent = {
         'connection',
         'email',
         'inbox',
+        'mailbox',
         'printer',
         'login',
         'sso',

@@ -134,7 +134,10 @@ export const revenueCalculator: ExampleAgent = {
         return {
           text: listed(
             `The annual contract value of ${counted(found.length, 'customer')} is ${dollars(contractValueUsd)}.`,
-            found.map((customer) => `${customer.name}: ${dollars(customer.contractValueUsd)}`),
+            found.map(
+              (customer) =>
+                `${customer.name}: ${dollars(customer.contractValueUsd)}, renews on 1 ${customer.renewalMonth}`,
+            ),
           ),
           data: { contractValueUsd },
         };

@@ -128,7 +128,7 @@ export const customerLookup: ExampleAgent = {
       id: 'customer.lookup',
       name: 'Look up customers',
       description:
-        'Finds customers by name, plan or region, and gives the profile of each account: which plan or tier it is on, its seats, where it is based, its contact and when its contract renews.',
+        'Finds customers by name, plan or region, and gives the profile of each account: which plan or tier it is on, its seats, where it is based, its contact and when it renews.',
       tags: ['customers', 'accounts', 'clients', 'companies', 'crm', 'contact', 'renewal'],
       examples: ['Which customers are on the Business plan?', 'Who is our contact at Everpine Hotels?'],
       priceUsd: 0.002,

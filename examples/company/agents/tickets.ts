@@ -27,7 +27,8 @@ export const ticketClassifier: ExampleAgent = {
     skill({
       id: 'ticket.classify',
       name: 'Classify a ticket',
-      description: 'Reads an incoming message and labels it with a category, a priority and what it affects.',
+      description:
+        'Reads an incoming message and labels it with the type of issue, a category, a priority and what it affects.',
       tags: ['triage', 'classify', 'categorise', 'categorize', 'priority', 'urgency'],
       examples: [
         'Classify this ticket: “I was charged twice”',

@@ -27,7 +27,7 @@ export interface Brief {
 
 /** Up to this many families are all read for every request. Past it, search says which ones to read. */
 const SMALL_REGISTRY = 150;
-/** Past this, the rest of a request is passed on to agents but not read for things to do. */
+/** Past this, the rest of a request is not read for things to do, and the answer says so. */
 const MOST_CLAUSES = 24;
 
 /** The match at which an embedding model's first choice is taken although few words agree. */
@@ -86,5 +86,10 @@ export async function composePlan({
   );
   const bench = { drafts: [], helpers, input, principal, everything };
   const steps = assemble(text, goals, bench, { costMicros: limits.costLimitMicros, steps: limits.stepLimit });
-  return { source: 'builtin', steps, uncovered: goals.uncovered.map((clause) => clause.text) };
+  const unread = clauses.slice(MOST_CLAUSES, MOST_CLAUSES + 1).map((clause) => `${clause.text} …`);
+  return {
+    source: 'builtin',
+    steps,
+    uncovered: [...goals.uncovered.map((clause) => clause.text), ...unread],
+  };
 }

@@ -1,4 +1,4 @@
-import { CLAIM, claimOn } from '../cards/profile';
+import { CLAIM, claimOn, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import { LIGHT_VERBS, PREPOSITIONS, TRANSFORMS, isFault, isGeneral, synonymsOf } from '../text/english';
 import { isAcronym } from '../text/roles';
@@ -35,7 +35,8 @@ function creditOf(token: Token, clause: Clause, claim: Claim): number {
   const strength = claim(token);
   if (strength === 0) return 0;
   if (token.terms.some(isTelling)) return 0.2;
-  if (token.kind === 'date') return 0;
+  if (token.kind === 'date' || (strength < CLAIM.example && token.kind === 'word' && !isSpecific(token)))
+    return 0;
   if (token.kind === 'number') return Math.floor(strength);
   if (isBent(token, clause, claim)) return strength < CLAIM.headline ? 0 : weightOf(token) / 2;
   return (
@@ -45,15 +46,17 @@ function creditOf(token: Token, clause: Clause, claim: Claim): number {
   );
 }
 
+/** Whether a skill takes values that no card could list. One that needs structured input takes them from other skills. */
+function isOpenEnded({ plainText, inputs }: Profile): boolean {
+  const kinds = inputs.flatMap(({ kind, required }) => (required ? kind : []));
+  return plainText || kinds.includes('name') || (kinds.includes('string') && !kinds.includes('structure'));
+}
+
 /** How much of a clause some skills account for between them, from 0 to 1. */
 export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[] = []): number {
   const { tokens } = clause;
   const claim: Claim = (token) => Math.max(0, ...readings.map(({ explains }) => explains.get(token) ?? 0));
-  const takesAnything = readings.some(
-    ({ profile }) =>
-      profile.plainText ||
-      profile.inputs.some(({ kind, required }) => required && (kind === 'name' || kind === 'string')),
-  );
+  const takesAnything = readings.some(({ profile }) => isOpenEnded(profile));
   const sum = (some: Token[], of: Claim): number => some.reduce((total, token) => total + of(token), 0);
   const unknown = tokens.filter((token) => claim(token) === 0);
   const found = sum(tokens, (token) => creditOf(token, clause, claim));

@@ -155,7 +155,7 @@ export function assemble(
       (a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0),
     );
     const alone = goals.length === 1 && uncovered.length === 0;
-    addGoal(goal, background, alone ? text : clauses.map((clause) => clause.text).join(' '), bench);
+    addGoal(goal, background, alone ? text : clauses.map((clause) => clause.text).join('\n'), bench);
   }
   const [first] = goals;
   if (first)

@@ -192,7 +192,7 @@ function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsV
     (token) => token.kind !== 'mark' && !isWord(token, JOINERS) && !isWord(token, SEQUENCE),
   );
   return {
-    text: text.slice((all[lead] ?? all[0])?.start, all.at(-1)?.end).trim(),
+    text: text.slice((all[lead] ?? all[0])?.start, all.at(-1)?.end).replace(/[\s,;]$/, ''),
     tokens: all,
     mood: commands
       ? 'command'

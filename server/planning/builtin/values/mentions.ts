@@ -163,6 +163,8 @@ function counted(slot: Slot, tokens: Token[], alone: boolean): Mention[] {
   return [{ value, tokens: [token], certain: false }];
 }
 
+const MOST_WORDS_IN_A_NAME = 5;
+
 /** Quotations, and runs of capitalised words that the card does not use itself. */
 function named(slot: Slot, tokens: Token[], isCardWord: (token: Token) => boolean): Mention[] {
   const runs: Token[][] = [];
@@ -175,7 +177,8 @@ function named(slot: Slot, tokens: Token[], isCardWord: (token: Token) => boolea
   const isName = (run: Token[]): boolean =>
     run.some(
       (token) =>
-        token.kind === 'quote' || (token.kind === 'word' && /\p{Ll}/u.test(token.text) && !isCardWord(token)),
+        (token.kind === 'quote' && token.text.split(' ').length <= MOST_WORDS_IN_A_NAME) ||
+        (token.kind === 'word' && /\p{Ll}/u.test(token.text) && !isCardWord(token)),
     );
   const labelled = runs.filter((run) => isLabel(run) && (slot.required || isName(run)));
   const found = labelled.length > 0 || slot.kind !== 'name' ? labelled : runs.filter(isName);

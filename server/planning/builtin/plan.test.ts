@@ -1,0 +1,220 @@
+import { DateTime } from 'luxon';
+import { describe, expect, test } from 'vitest';
+import { limitsSchema } from '../../domain/envelope';
+import { MAX_REQUEST_LENGTH, planSchema } from '../../domain/plan';
+import { composePlan } from './compose';
+
+function skill(key, name, description, more = {}) {
+  return {
+    ...{
+      id: key,
+      key,
+      family: key,
+      name,
+      description,
+      tags: [],
+      examples: [],
+      agentId: key,
+      agentName: name,
+      agentDescription: '',
+    },
+    ...{
+      inputSchema: null,
+      outputSchema: null,
+      bindings: {},
+      tier: 1,
+      priceMicros: 1000,
+      dataDomains: [],
+      ...more,
+    },
+  };
+}
+const contract = (properties, required = Object.keys(properties)) => ({
+  type: 'object',
+  properties,
+  required,
+});
+const string = { type: 'string' };
+
+async function plan(skills, text, { input = {}, limits = {}, agentId = undefined, attributes = {} } = {}) {
+  const made = await composePlan({
+    request: { text, input, agentId },
+    principal: { attributes },
+    limits: limitsSchema.parse(limits),
+    families: new Map(skills.map((one) => [one.family, [one]])),
+    search: async () => [],
+    byMeaning: false,
+    now: DateTime.utc(2026, 5, 20),
+  });
+  return made && planSchema.parse(made);
+}
+const graphOf = (made) => made?.steps.map(({ id, after }) => [id, ...after].join('<')).join(' ') ?? null;
+const valuesOf = (step) =>
+  Object.fromEntries(Object.entries(step.inputs).map(([name, wire]) => [name, wire.value ?? wire]));
+
+describe('agents with no contracts', () => {
+  const agents = (tier) => [
+    skill('research', 'Researcher', 'Researches any topic and reports the facts.', { tier }),
+    skill('summarize', 'Summarizer', 'Summarizes a text in a few sentences.', { tier }),
+    skill('translate', 'Translator', 'Translates text between languages.', { tier }),
+    skill('weather', 'Weather', 'Gives the weather forecast for a city.', { tier }),
+    skill('write', 'Writer', 'Writes articles and poems.', { tier }),
+  ];
+
+  test.each([
+    [
+      'Research tidal power in Scotland, then summarize it and translate it into French',
+      'research summarize<research translate<summarize',
+    ],
+    [
+      'Research tidal power, summarise the findings and translate the summary to German.',
+      'research summarize<research translate<summarize',
+    ],
+    [
+      'Please research bees and write a short piece, then translate to Dutch',
+      'research write<research translate<write',
+    ],
+    [
+      '1. Research the Hanseatic League\n2. Summarize\n3. Translate into Polish',
+      'research summarize<research translate<summarize',
+    ],
+    [
+      'Get the weather forecast for Oslo, summarize it, and translate that to Spanish',
+      'weather summarize<weather translate<summarize',
+    ],
+    ['What is the weather in Lisbon, and translate “good morning” into Portuguese', 'weather translate'],
+    ['will the weather be nice in porto tomorrow', 'weather'],
+    ['Translate this: research the weather and then summarize it', 'translate'],
+    ['Book a table for two', null],
+    ['What is the capital of Peru?', null],
+  ])('%s', async (text, graph) => {
+    // An agent that nobody has classified is tier 3, and must be found all the same.
+    for (const tier of [1, 3]) expect(graphOf(await plan(agents(tier), text))).toBe(graph);
+  });
+
+  test('each gets its own part of the request, and what none covers is said', async () => {
+    const made = await plan(
+      agents(1),
+      'Research otters, then delete my account, then translate it into Czech',
+    );
+    expect(made.steps.map(({ instruction }) => instruction)).toEqual([
+      'Research otters',
+      'translate it into Czech',
+    ]);
+    expect(made.uncovered).toEqual(['delete my account']);
+  });
+
+  test('an agent that a person chose serves however poorly it fits', async () => {
+    expect(graphOf(await plan(agents(1).slice(0, 1), 'Hello there', { agentId: 'research' }))).toBe(
+      'research',
+    );
+  });
+
+  test('the longest request is planned within the step limit', async () => {
+    const made = await plan(
+      agents(1),
+      'Research owls, then summarize it. '.repeat(600).slice(0, MAX_REQUEST_LENGTH),
+    );
+    expect(made.steps.length).toBeLessThanOrEqual(24);
+    expect(made.uncovered).toHaveLength(1);
+  });
+});
+
+describe('agents with contracts', () => {
+  const roomId = { type: 'string', pattern: '^RM-\\d+$', title: 'Room' };
+  const findRoom = skill('room.find', 'Find a room', 'Finds a free meeting room.', {
+    inputSchema: contract({ floor: { enum: ['ground', 'mezzanine', 'roof'] }, seats: { type: 'integer' } }, [
+      'floor',
+    ]),
+    outputSchema: contract({ roomId }),
+  });
+  const bookRoom = skill('room.book', 'Book a room', 'Books a meeting room for a day.', {
+    tier: 2,
+    inputSchema: contract(
+      { roomId, day: { type: 'string', format: 'date' }, host: { type: 'string', format: 'email' } },
+      ['roomId', 'day'],
+    ),
+    bindings: { host: 'email' },
+  });
+  const usage = skill(
+    'room.usage',
+    'Report occupancy',
+    'Reports the occupancy of the building in a period.',
+    {
+      inputSchema: contract({
+        start_date: string,
+        end_date: { anyOf: [{ type: 'string', format: 'date' }, { type: 'null' }] },
+      }),
+    },
+  );
+  const pay = skill('wire', 'Wire money', 'Wires money to a supplier.', {
+    tier: 3,
+    inputSchema: contract({ amount: { type: 'number' }, supplier_name: string }),
+  });
+  const all = [findRoom, bookRoom, usage, pay];
+
+  test.each([
+    ['Book room 12 for tomorrow', { roomId: 'RM-12', day: '2026-05-21' }],
+    [
+      'please reserve rm-7 on Friday for ada@example.com',
+      { roomId: 'RM-7', day: '2026-05-22', host: 'ada@example.com' },
+    ],
+    ['Book RM-7', { roomId: 'RM-7' }],
+    ['Find a room on the roof with 8 seats', { floor: 'roof', seats: 8 }],
+    ['What was the occupancy last quarter?', { start_date: '2026-01-01', end_date: '2026-03-31' }],
+    ['occupancy in Q4', { start_date: '2025-10-01', end_date: '2025-12-31' }],
+    [
+      'Report occupancy between 3 March and April 9, 2026',
+      { start_date: '2026-03-03', end_date: '2026-04-09' },
+    ],
+    ['Wire $1,250.50 to Nordic Paper', { amount: 1250.5, supplier_name: 'Nordic Paper' }],
+    ['Wire two hundred and five dollars to Nordic Paper', { amount: 205, supplier_name: 'Nordic Paper' }],
+    ['Wire $10 or $20 to Nordic Paper', { supplier_name: 'Nordic Paper' }],
+  ])('reads the arguments of “%s”', async (text, values) => {
+    expect((await plan(all, text)).steps.map(valuesOf)).toEqual([values]);
+  });
+
+  test('a skill that supplies a missing input goes first', async () => {
+    const made = await plan(all, 'Book a room on the mezzanine for tomorrow');
+    expect(graphOf(made)).toBe('room.find room.book<room.find');
+    expect(made.steps[1].inputs.roomId).toEqual({ from: 'step', step: 'room.find', path: 'roomId' });
+  });
+
+  test('structured input and the requester’s attributes come before the text', async () => {
+    const options = { input: { day: '2026-07-01' }, attributes: { email: 'me@example.com' } };
+    const [step] = (await plan(all, 'Book RM-7 tomorrow for ada@example.com', options)).steps;
+    expect(valuesOf(step)).toEqual({
+      roomId: 'RM-7',
+      day: { from: 'input', path: 'day' },
+      host: 'me@example.com',
+    });
+  });
+
+  test.each([
+    'How do I book a room?',
+    'Who booked RM-7?',
+    'Don’t book RM-7',
+    'Is RM-7 booked tomorrow?',
+    'Show me the booking policy',
+    'Book a flight to Rome',
+    'Did we wire $500 to Nordic Paper?',
+    'Tell me whether we should wire $500 to Nordic Paper',
+    'We wired $500 to Nordic Paper yesterday',
+  ])('“%s” changes nothing', async (text) => {
+    expect(graphOf(await plan(all, text)) ?? '').not.toMatch(/room\.book|wire/);
+  });
+
+  test('a writer is added only where the budget and the envelope leave room', async () => {
+    const writer = skill('reply', 'Write a reply', 'Writes a reply.', {
+      inputSchema: contract({ findings: string }),
+      dataDomains: ['mail'],
+    });
+    const text = 'Find a room on the roof, and what was the occupancy last month?';
+    expect(graphOf(await plan([...all, writer], text))).toBe(
+      'room.find room.usage reply<room.find<room.usage',
+    );
+    for (const limits of [{ costLimitMicros: 2500 }, { stepLimit: 2 }, { dataDomains: [] }]) {
+      expect(graphOf(await plan([...all, writer], text, { limits }))).toBe('room.find room.usage');
+    }
+  });
+});
