@@ -35,8 +35,7 @@ function creditOf(token: Token, clause: Clause, claim: Claim): number {
   const strength = claim(token);
   if (strength === 0) return 0;
   if (token.terms.some(isTelling)) return 0.2;
-  if (token.kind === 'date' || (strength < CLAIM.example && token.kind === 'word' && !isSpecific(token)))
-    return 0;
+  if (token.kind === 'date') return 0;
   if (token.kind === 'number') return Math.floor(strength);
   if (isBent(token, clause, claim)) return strength < CLAIM.headline ? 0 : weightOf(token) / 2;
   return (
@@ -55,7 +54,11 @@ function isOpenEnded({ plainText, inputs }: Profile): boolean {
 /** How much of a clause some skills account for between them, from 0 to 1. */
 export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[] = []): number {
   const { tokens } = clause;
-  const claim: Claim = (token) => Math.max(0, ...readings.map(({ explains }) => explains.get(token) ?? 0));
+  const claim: Claim = (token) => {
+    const strength = Math.max(0, ...readings.map(({ explains }) => explains.get(token) ?? 0));
+    // A general word turns up in the small print of any contract.
+    return token.kind === 'word' && !isSpecific(token) && strength < CLAIM.example ? 0 : strength;
+  };
   const takesAnything = readings.some(({ profile }) => isOpenEnded(profile));
   const sum = (some: Token[], of: Claim): number => some.reduce((total, token) => total + of(token), 0);
   const unknown = tokens.filter((token) => claim(token) === 0);
