@@ -1,5 +1,6 @@
-import { execSync } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { sweepHolds } from '../server/budget/sweep';
 import { patiently } from '../server/platform/patiently';
 import { newRunSchema } from '../server/runs/request';
@@ -63,7 +64,7 @@ async function submit(
 
 /** Restarts the server with the command in RESTART_POSTGRES. Without one, it cuts every connection. */
 async function upsetDatabase({ platform }: Installation): Promise<void> {
-  if (process.env.RESTART_POSTGRES) return void execSync(process.env.RESTART_POSTGRES, { stdio: 'ignore' });
+  if (process.env.RESTART_POSTGRES) return void (await promisify(exec)(process.env.RESTART_POSTGRES));
   const cut =
     'SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()';
   await platform.pool.query(cut);
@@ -82,7 +83,8 @@ async function wreak(
       done.restarts += 1;
       continue;
     }
-    const victim = Math.floor(random() * workers.length);
+    // The one that has been up for longer is sure to have work in hand.
+    const victim = done.kills % workers.length;
     await workers[victim]?.stop('SIGKILL');
     done.kills += 1;
     await (workers[victim] = spawnWorker(site.settings)).ready;
@@ -106,7 +108,7 @@ export default async function chaos([count = '2000', seed = '1']: string[]): Pro
     seededRandom(Number(seed) + 1),
     seededRandom(Number(seed) + 2),
   ];
-  const agents = await startCountingAgents(() => 50 + 250 * forAgents());
+  const agents = await startCountingAgents(() => 100 + 600 * forAgents());
   const site = await install({ SIGNALBOX_LOG_LEVEL: 'silent' }, 'web');
   const workers = [spawnWorker(site.settings), spawnWorker(site.settings)];
   try {
@@ -137,7 +139,8 @@ export default async function chaos([count = '2000', seed = '1']: string[]): Pro
     };
     console.table(figures);
     console.log(JSON.stringify(figures));
-    if (Object.values(violations).some(Boolean)) process.exitCode = 1;
+    // With no call cut off, nothing was put to the test.
+    if (Object.values(violations).some(Boolean) || cutOff.length === 0) process.exitCode = 1;
   } finally {
     await Promise.all(workers.map((worker) => worker.stop('SIGKILL')));
     agents.stop();
