@@ -16,6 +16,8 @@ type Pages = InfiniteData<Outputs['reviews']['list']>;
 
 /** As many as the server takes. */
 const MAX_SKIPPED = 200;
+/** The item in hand is fetched and claimed first. */
+const READ_AHEAD_MS = 200;
 
 /** Whether the list and the item are side by side. */
 const isSplit = (): boolean => window.matchMedia('(min-width: 64rem)').matches;
@@ -86,16 +88,20 @@ export function useWorklist(away: boolean | undefined): Worklist {
     if (ready) arrive();
   }, [ready]);
 
-  // Reading ahead claims nothing, so the review time still starts when the item is shown.
+  // Reading ahead claims nothing, so the review time still starts when an item is shown.
   const followingId = index >= 0 ? rows[index + 1]?.id : undefined;
+  const likelyId = rows.find(
+    ({ id, blocked, awaitingReply }) =>
+      id !== selectedId && !blocked && !awaitingReply && !skipped.current.has(id),
+  )?.id;
   useEffect(() => {
-    if (!followingId) return;
-    const timer = setTimeout(
-      () => void queryClient.prefetchQuery(trpc.reviews.get.queryOptions({ id: followingId })),
-      300,
-    );
+    if (!selectedId) return;
+    const timer = setTimeout(() => {
+      for (const id of new Set([likelyId, followingId]))
+        if (id) void queryClient.prefetchQuery(trpc.reviews.get.queryOptions({ id }));
+    }, READ_AHEAD_MS);
     return () => clearTimeout(timer);
-  }, [followingId]);
+  }, [selectedId, likelyId, followingId]);
 
   return {
     query,
@@ -119,10 +125,11 @@ export function useWorklist(away: boolean | undefined): Worklist {
             },
         );
       }
-      if (view === 'mine') {
-        const others = rows.filter((row) => row.id !== selectedId);
-        setSelected(others[0]?.id ?? '');
-      } else next.mutate(selectedId);
+      if (view === 'mine') return setSelected(rows.find((row) => row.id !== selectedId)?.id ?? '');
+      next.mutate(selectedId);
+      // The server nearly always picks this one, so it is shown while the claim is on its way.
+      if (likelyId && queryClient.getQueryData(trpc.reviews.get.queryKey({ id: likelyId })))
+        setSelected(likelyId);
     },
     advancing: next.isPending,
   };

@@ -86,6 +86,7 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
             key={selectedId}
             id={selectedId}
             busy={busy}
+            advancing={advancing}
             receipt={receipt}
             onMove={(item, made) => move.mutate({ item, move: made })}
             onLeave={() => select('')}

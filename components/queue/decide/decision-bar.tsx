@@ -66,7 +66,7 @@ export function DecisionBar({ ready, onRelease, onRefocus, ...shared }: Props): 
 
   const act = (chosen: Intent): void =>
     chosen === 'approve' ? onMove({ type: 'decide', choice: { action: chosen } }) : setIntent(chosen);
-  const disabledReason = item.blocked ?? (busy ? 'Saving your decision…' : !ready && 'Opening…');
+  const disabledReason = item.blocked ?? ((busy || !ready) && 'One moment…');
   const buttonOf = (chosen: keyof typeof LOOKS, props: ButtonProps): ReactNode => (
     <KeyedButton
       key={chosen}

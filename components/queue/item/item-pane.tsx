@@ -21,6 +21,8 @@ const UNSEEN_MS = 400;
 
 interface Props {
   busy: boolean;
+  /** The server is choosing the next item, which may not be this one. */
+  advancing: boolean;
   onMove: (item: Item, move: Move) => void;
   onLeave: () => void;
 }
@@ -45,9 +47,9 @@ export function ItemPane({ id, receipt, ...props }: Props & { id: string; receip
   );
 }
 
-function OpenItem({ item, busy, onMove, onLeave }: Props & { item: Item }): ReactNode {
+function OpenItem({ item, busy, advancing, onMove, onLeave }: Props & { item: Item }): ReactNode {
   const open = item.state === 'open';
-  const claimed = useLease(item.id, open && !item.blocked);
+  const claimed = useLease(item.id, open && !item.blocked && !advancing);
   const [seenRevision, setSeenRevision] = useState(0);
   useEffect(() => {
     const timer = setTimeout(() => setSeenRevision(item.revision), UNSEEN_MS);
