@@ -1,12 +1,23 @@
 import { useRef, type ReactNode } from 'react';
 import { viewerZone } from '@/components/adoption/range';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
-import type { Calendar } from '@/server/domain/queue';
+import { calendarSchema, type Calendar } from '@/server/domain/queue';
 import { ListField } from './inputs';
 import { Repeated } from './repeated';
 
 const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const WEEKDAYS = { days: [1, 2, 3, 4, 5], from: '09:00', to: '17:00' };
+
+/** Why the calendar cannot be saved, in the words of this form. */
+export function calendarProblem(calendar: Calendar | null): string | false {
+  if (!calendar) return false;
+  if (calendar.hours.length === 0 || calendar.hours.some(({ days }) => days.length === 0))
+    return 'Business hours need a shift, and each shift needs a day.';
+  if (calendar.hours.some(({ from, to }) => from >= to))
+    return 'A shift must end after it starts. Split a night shift at midnight.';
+  const stray = calendar.holidays.find((day) => !calendarSchema.shape.holidays.safeParse([day]).success);
+  return stray !== undefined && `The holiday “${stray}” is not a date written as YYYY-MM-DD.`;
+}
 
 export function CalendarFields({
   calendar,

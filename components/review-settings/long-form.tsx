@@ -21,7 +21,7 @@ export function Part({
         <h3 className="font-semibold">{title}</h3>
         <div className="text-xs text-muted">{about}</div>
       </div>
-      <div className="grid grid-cols-1 content-start gap-4">{children}</div>
+      <div className="grid grid-cols-1 content-start gap-4 **:scroll-mb-24">{children}</div>
     </section>
   );
 }

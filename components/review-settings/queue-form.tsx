@@ -13,7 +13,7 @@ import { Picker } from '@/components/ui/picker';
 import { toast } from '@/components/ui/toast';
 import { DEFAULT_QUEUE, MAX_SEED_RATE, type Queue } from '@/server/domain/queue';
 import { PRIORITIES } from '@/server/domain/review';
-import { CalendarFields } from './calendar-fields';
+import { CalendarFields, calendarProblem } from './calendar-fields';
 import { MinutesField, PercentField } from './inputs';
 import { FormFoot, Part } from './long-form';
 import { Repeated } from './repeated';
@@ -44,6 +44,11 @@ export function QueueForm({ initial, isNew, takenKeys, onClose }: Props): ReactN
     }),
   );
   const taken = isNew && takenKeys.includes(queue.key) && 'Another queue has this key.';
+  const unfinished =
+    taken ||
+    (queue.escalation.some(({ personIds }) => personIds.length === 0) &&
+      'Each step of the chain needs a person.') ||
+    calendarProblem(queue.calendar);
   const members = reviewers.filter(({ teamIds }) => teamIds.some((id) => queue.teamIds.includes(id)));
   const whoWorks =
     queue.teamIds.length === 0
@@ -56,7 +61,7 @@ export function QueueForm({ initial, isNew, takenKeys, onClose }: Props): ReactN
       title={isNew ? 'New queue' : `Edit ${initial.name}`}
       description="Items that are already open keep the clock that they were given."
     >
-      <Form className="gap-y-0" onSubmit={() => !taken && save.mutate(queue)}>
+      <Form className="gap-y-0" onSubmit={() => !unfinished && save.mutate(queue)}>
         <Part
           title="Name and members"
           about="The reviewers and leads of its teams work a queue. Admins can work every queue."
@@ -192,7 +197,7 @@ export function QueueForm({ initial, isNew, takenKeys, onClose }: Props): ReactN
           />
         </Part>
         <FormFoot error={save.error}>
-          <Button type="submit" variant="primary" busy={save.isPending} disabledReason={taken}>
+          <Button type="submit" variant="primary" busy={save.isPending} disabledReason={unfinished}>
             Save queue
           </Button>
           <Button onClick={onClose}>Cancel</Button>

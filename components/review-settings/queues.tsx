@@ -6,6 +6,7 @@ import { useState, type ReactNode } from 'react';
 import { z } from 'zod';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
+import { NAME_COLUMN } from '@/components/settings/name-column';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -93,18 +94,7 @@ function QueueTable({ queues, onEdit }: { queues: Listed[]; onEdit: (key: string
       rows={queues}
       rowKey={({ key }) => key}
       columns={[
-        {
-          header: 'Name',
-          className: 'min-w-28',
-          cell: ({ name, key, version }) => (
-            <>
-              <p className="font-medium wrap-anywhere">{name}</p>
-              <p className="text-xs text-muted">
-                {key} · {version === 0 ? 'built in' : `version ${version}`}
-              </p>
-            </>
-          ),
-        },
+        NAME_COLUMN,
         {
           header: 'Worked by',
           className: 'max-w-64 max-md:hidden',

@@ -13,6 +13,7 @@ import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { ExportYaml, ImportYaml } from '@/components/ui/yaml-buttons';
 import { useCaseSchema } from '@/server/domain/use-case';
+import { NAME_COLUMN } from './name-column';
 import { PRIORITIES, UseCaseDialog } from './use-case-dialog';
 import { useCaseFileSchema, type KeyedUseCase } from './use-case-yaml';
 
@@ -44,17 +45,7 @@ export function UseCases(): ReactNode {
             rows={items}
             rowKey={({ key }) => key}
             columns={[
-              {
-                header: 'Name',
-                cell: ({ name, key, version }) => (
-                  <>
-                    <p className="font-medium wrap-anywhere">{name}</p>
-                    <p className="text-xs text-muted">
-                      {key} · {version === 0 ? 'built in' : `version ${version}`}
-                    </p>
-                  </>
-                ),
-              },
+              NAME_COLUMN,
               {
                 header: 'Prefers',
                 className: 'max-md:hidden',
