@@ -1,4 +1,4 @@
-import { parse } from 'yaml';
+import { YAMLParseError, parse } from 'yaml';
 import type { z } from 'zod';
 import { isJsonObject } from '@/server/domain/json';
 
@@ -14,9 +14,18 @@ function strayKeys(given: unknown, kept: unknown, path: string[] = []): string[]
   );
 }
 
+function parseYaml(text: string): unknown {
+  try {
+    return parse(text.replace(/\r(?!\n)/g, '\n'));
+  } catch (error) {
+    // The rest of the message draws the line with a pointer under it, which a toast would garble.
+    throw error instanceof YAMLParseError ? new Error(error.message.replace(/:\n[^]*/, '.')) : error;
+  }
+}
+
 /** Reads YAML or JSON. Throws an error that names the line or the field. */
-export function parseSettings<T>(schema: z.ZodType<T>, text: string): T {
-  const given: unknown = parse(text.replace(/\r(?!\n)/g, '\n'));
+function parseSettings<T>(schema: z.ZodType<T>, text: string): T {
+  const given = parseYaml(text);
   const parsed = schema.safeParse(given);
   const problems = parsed.success
     ? strayKeys(given, parsed.data).map((key) => `${key}: there is no such setting`)
