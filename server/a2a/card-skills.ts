@@ -25,14 +25,19 @@ function paramOf(raw: JsonObject, uri: string, name: string): unknown {
   return field(extensionsOf(raw).find((extension) => extension.uri === uri)?.params, name);
 }
 
+export function schemaEntriesOf(raw: JsonObject): JsonObject[] {
+  return objectsIn(paramOf(raw, SCHEMAS_EXTENSION, 'schemas')).slice(0, 2 * MAX_SKILLS);
+}
+
 const mediaKey = (mediaType: string): string => mediaType.toLowerCase().replace(/\s/g, '');
 
 function readContracts(raw: JsonObject, warn: Warn): Map<string, Contract> {
   const contracts = new Map<string, Contract>();
-  for (const entry of objectsIn(paramOf(raw, SCHEMAS_EXTENSION, 'schemas')).slice(0, 2 * MAX_SKILLS)) {
+  for (const entry of schemaEntriesOf(raw)) {
     const mediaType = textOf(field(entry, 'mediaType'), 200);
     const { schema } = entry;
-    const problem = isJsonObject(schema) ? schemaProblem(schema) : 'only inline JSON Schema objects are read';
+    const absence = entry.url ? 'it is a link that has not been followed' : 'it is not a JSON Schema object';
+    const problem = isJsonObject(schema) ? schemaProblem(schema) : absence;
     if (problem) warn(`The schema for ${mediaType} is not used as a contract: ${problem}.`);
     else if (isJsonObject(schema)) contracts.set(mediaKey(mediaType), { schema, mediaType });
   }

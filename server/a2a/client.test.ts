@@ -246,6 +246,11 @@ describe('failures', () => {
     ],
     ['refused parameters', json({ error: { code: -32602 } }), { code: 'invalid_arguments' }],
     ['an empty result', json({ result: {} }), { code: 'bad_reply' }],
+    [
+      'data nested without end',
+      (_request, response) => response.end(`{"parts":[{"data":${'['.repeat(9000)}${']'.repeat(9000)}}]}`),
+      { code: 'bad_reply' },
+    ],
     ['a web page', (_request, response) => response.end('<html>'), { code: 'bad_reply' }],
     [
       'an empty stream',

@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '../domain/json';
 import type { FilePart } from '../domain/result';
+import { isDeeperThan, MAX_DEPTH } from './card-json';
 import { reportSchema, SIGNALBOX_EXTENSION } from './extension';
 import { WireError, type Reply } from './wire';
 
@@ -55,6 +56,8 @@ function contentOf(holders: JsonObject[], nested: boolean): Content {
       if (typeof part.text === 'string') {
         if (part.text) texts.push(part.text);
       } else if (part.data !== undefined && part.data !== null) {
+        if (isDeeperThan(part.data, MAX_DEPTH))
+          throw badReply(`The reply’s data is nested more than ${MAX_DEPTH} levels deep.`);
         const value = nested && !part.kind && isJsonObject(part.data) ? (part.data.data ?? {}) : part.data;
         data = { ...(data as JsonObject | null), ...(isJsonObject(value) ? value : { value }) };
       } else files.push(...fileOf(part));

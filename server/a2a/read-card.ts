@@ -9,7 +9,7 @@ import { SCHEMAS_EXTENSION, SIGNALBOX_EXTENSION } from './extension';
 /** Makes one shape of a card of any version, repairing what it safely can. It uses no network. */
 export function readCard(raw: JsonObject, context: CardContext = {}): CardReading {
   const warnings: string[] = [];
-  const warn = (warning: string): void => void warnings.push(warning);
+  const warn = (warning: string): void => void warnings.push(textOf(warning, 500));
 
   const name = textOf(raw.name, 200);
   if (!name) throw new Refusal('invalid', 'The card has no “name”.');

@@ -7,7 +7,7 @@ const EMPTY_TERMS = new Set(
     operation perform powerful process provide query related request service smart stuff support task thing
     tool user utility various work`),
 );
-const MIN_TELLING_TERMS = 4;
+const MIN_TELLING_TERMS = 3;
 
 /** Why search would pass a skill over, and what to write instead. */
 export function adviceOn({

@@ -61,6 +61,7 @@ test('a new version waits for the owner, and then stands beside the old', async 
   expect(await announce(next)).toMatchObject({ id, status: 'waiting', instanceId: null });
 
   const [{ id: versionId, card }] = (await detail(id)).versions;
+  await announce(await start({ skill: first.skill, version: '2.0.0' }));
   await owner.api.agents.decideChange.mutate({
     id,
     versionId,

@@ -10,8 +10,10 @@ import type { CardSource } from './inputs';
 import { endpointOf } from './obtain-card';
 import { findSame, prepareCard } from './register';
 
-/** The share of their words that two skills must have in common to be called alike. */
-const ALIKE = 0.4;
+/** The share of the terser skill's words that the other must have too, for the two to be called alike. */
+const ALIKE = 0.6;
+/** Fewer words than this say too little, and count as this many. */
+const FEWEST_WORDS = 4;
 /** Each costs a search, so a very long card gets them for its first skills only. */
 const SKILLS_COMPARED = 25;
 
@@ -43,7 +45,10 @@ function likeness(a: Described, b: Described): number {
   const wordsOf = ({ name, description }: Described): Set<string> =>
     new Set(termsOf(`${name} ${description}`));
   const [first, second] = [wordsOf(a), wordsOf(b)];
-  return (2 * [...first].filter((word) => second.has(word)).length) / (first.size + second.size || 1);
+  return (
+    [...first].filter((word) => second.has(word)).length /
+    Math.max(FEWEST_WORDS, Math.min(first.size, second.size))
+  );
 }
 
 /** Other agents' skills that the caller may use and that seem to do the same thing. */

@@ -2,16 +2,20 @@ import type { CardReading } from '../a2a/card';
 import { parseCardJson } from '../a2a/card-json';
 import { checkSignature } from '../a2a/card-signature';
 import { cardLocations, fetchCard } from '../a2a/fetch-card';
+import { inlineLinkedSchemas } from '../a2a/linked-schemas';
 import { readCard } from '../a2a/read-card';
 import { WireError } from '../a2a/wire';
 import { Refusal } from '../domain/errors';
 import type { JsonObject } from '../domain/json';
 import type { Credential } from '../platform/generated/client';
+import { outbound, type OutboundResponse } from '../platform/outbound';
 import { refusalOfLiteral } from '../platform/outbound-address';
 import type { Platform } from '../platform/platform';
 import { headersFor, presentCredential } from './credentials';
 import type { CardSource } from './inputs';
 import { trustOf } from './trust';
+
+const MAX_LINKED_BYTES = 128 * 1024;
 
 export interface ObtainedCard extends CardReading {
   /** Where it was found; null when it was pasted. */
@@ -70,13 +74,16 @@ export async function obtainCard(
       'invalid',
       `The team requires a signed card. ${warning ?? 'This one has no signature.'}`,
     );
+  const get = (url: string): Promise<OutboundResponse> =>
+    outbound(platform, { url, maxBytes: MAX_LINKED_BYTES });
+  const unfetched = await inlineLinkedSchemas(raw, get, signedBy !== null);
   const { card, warnings } = readCard(raw, {
     cardUrl: loaded.cardUrl,
     endpointSupplied: Boolean(source.endpoint),
   });
   return {
     card: { ...card, endpoint: card.endpoint && new URL(card.endpoint).href, signedBy },
-    warnings: warning ? [...warnings, warning] : warnings,
+    warnings: [...unfetched, ...warnings, ...(warning ? [warning] : [])],
     cardUrl: loaded.cardUrl ?? null,
   };
 }

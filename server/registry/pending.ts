@@ -27,8 +27,12 @@ export type Pending = z.infer<typeof pendingSchema>;
 export const pendingIn = (version: Pick<AgentVersion, 'pending'>): Pending | null =>
   pendingSchema.nullable().parse(version.pending);
 
-export const pendingDigest = ({ card, announced }: Pending): string =>
-  sha256(canonicalJson({ card, announced }));
+/** Replicas that announce one change from their own addresses must not keep replacing it under the owner. */
+export function pendingDigest({ card, announced }: Pending): string {
+  return sha256(
+    canonicalJson(announced ? { card: { ...card, endpoint: null }, keyId: announced.keyId } : { card }),
+  );
+}
 
 export function changesIn(version: Pick<AgentVersion, 'card'>, { card, announced }: Pending): Change[] {
   const changes = diffCards(cardSchema.parse(version.card), card);

@@ -106,6 +106,20 @@ test('a card or an endpoint outside the allowed networks is refused by the setti
   expect(reached).toBe(false);
 });
 
+test('a card with NUL, broken Unicode and awkward ids registers, changes and runs', async () => {
+  const input = { type: 'object', description: 'a\0b\ud800', properties: {} };
+  const output = { type: 'string', pattern: '(\0' };
+  const agent = await start({
+    name: 'Odd\0 \ud800one',
+    skills: [{ id: 'constructor', input, output }, { id: '__proto__' }],
+  });
+  const { id } = (await post({ cardUrl: agent.cardUrl, ...READS })).body;
+  expect([(await detail(id)).name, (await run('constructor')).status]).toEqual(['Odd one', 'completed']);
+  agent.card.version = '2';
+  await box.admin.api.agents.refresh.mutate({ id });
+  expect((await box.admin.api.agents.list.query({ show: 'changed' })).items).toMatchObject([{ id }]);
+});
+
 test('a page that is no card is not quoted back', async () => {
   const cardUrl = await serve((_request, response) => response.end('payroll secrets'));
   const { message } = (await post({ cardUrl })).body;

@@ -47,7 +47,7 @@ function History({ id, of, title, columns, empty }: Props): ReactNode {
   );
   const when: Column<Entry> = {
     header: 'When',
-    className: 'w-48 whitespace-nowrap',
+    className: 'md:w-48 md:whitespace-nowrap',
     cell: ({ at }) => <Time at={at} seconds />,
   };
   return (
@@ -101,7 +101,7 @@ export function BreakerHistory({ agent }: { agent: Agent }): ReactNode {
       }
       columns={[
         { header: 'Became', cell: ({ move }) => move && <HealthBadge health={move.to} /> },
-        { header: 'Why', className: 'min-w-48', cell: describeMove },
+        { header: 'Why', cell: describeMove },
         {
           header: 'Instance',
           className: 'wrap-anywhere max-md:hidden',
@@ -120,7 +120,7 @@ export function ChangeHistory({ agent }: { agent: Agent }): ReactNode {
       title="Changes"
       columns={[
         { header: 'Who', cell: ({ actorName }) => actorName },
-        { header: 'What', className: 'min-w-48', cell: ({ type }) => CHANGES[type] ?? labelOf(type) },
+        { header: 'What', cell: ({ type }) => CHANGES[type] ?? labelOf(type) },
       ]}
     />
   );

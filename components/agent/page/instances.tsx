@@ -15,6 +15,7 @@ import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { describeReason } from '@/server/domain/run-status';
+import { describeProtocol } from '../protocol';
 import type { Agent, Instance, Version } from '../types';
 import { inService } from './versions';
 
@@ -166,11 +167,11 @@ export function Instances({ agent }: { agent: Agent }): ReactNode {
             {
               header: 'Instance',
               className: 'min-w-48 wrap-anywhere',
-              cell: ({ name, version, protocolVersion, transport }) => (
+              cell: ({ name, version, ...wire }) => (
                 <>
                   <p className="font-medium">{name}</p>
                   <p className="text-xs text-muted">
-                    Version {version.version} · A2A {protocolVersion} over {transport}
+                    Version {version.version} · {describeProtocol(wire)}
                   </p>
                 </>
               ),

@@ -12,6 +12,7 @@ import { Form, textOf } from '@/components/ui/form';
 import { toast } from '@/components/ui/toast';
 import { AudienceFields, audienceOf } from '../fields/audience';
 import { draftOf, firstDraftOf, TermsFields, termsOf, type TermsDraft } from '../fields/terms';
+import { describeProtocol } from '../protocol';
 import { Sentences } from '../sentences';
 import type { Agent, CardSource, Inspection } from '../types';
 
@@ -31,9 +32,7 @@ function Summary({ source, inspection: { card, warnings }, existing }: Omit<Prop
         <Facts>
           <Fact label="Version">{card.version}</Fact>
           <Fact label="Endpoint">{source.endpoint ?? card.endpoint}</Fact>
-          <Fact label="Protocol">
-            A2A {card.protocolVersion} over {card.transport}
-          </Fact>
+          <Fact label="Protocol">{describeProtocol(card)}</Fact>
           <Fact label="Signature">
             {card.signedBy ? `Verified with the pinned key “${card.signedBy.kid}”` : 'None verified'}
           </Fact>
