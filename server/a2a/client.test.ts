@@ -5,7 +5,7 @@ import { cancelTask, getTask, sendMessage } from './client';
 import { SIGNALBOX_EXTENSION } from './extension';
 
 // The SDK logs each push that it sends.
-for (const level of ['info', 'warn']) vi.spyOn(console, level).mockImplementation(() => {});
+for (const level of ['info', 'warn', 'error']) vi.spyOn(console, level).mockImplementation(() => {});
 
 const platform = bareOutboundPlatform();
 const message = { messageId: 'm-1', skillId: 'echo', text: 'Hello', data: null, blocking: true };
