@@ -38,8 +38,11 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
         idleTimeoutMillis: 0,
       }
     : { connectionString: config.databaseUrl, max: 16, connectionTimeoutMillis: 30_000 };
-  // Prisma sends times without an offset.
-  const pool = new pg.Pool({ ...connection, onConnect: (client) => client.query(`SET TIME ZONE 'UTC'`) });
+  // Prisma sends times without an offset. The pool replaces a connection after a failed query, and
+  // PGlite's one session would still hold the prepared statements that the new one is about to name.
+  const onConnect = (client: pg.ClientBase): Promise<unknown> =>
+    client.query(`SET TIME ZONE 'UTC'${embedded ? '; DEALLOCATE ALL' : ''}`);
+  const pool = new pg.Pool({ ...connection, onConnect });
   pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
   // A connection that drops while it is checked out fails its query; the event needs no second report.
   pool.on('connect', (client) => client.on('error', () => {}));
