@@ -1,18 +1,24 @@
 import { expect, it } from 'vitest';
 import { copyWaitingRun } from '../testing/copy-waiting-run';
+import { ON_POSTGRES } from '../testing/database';
 import { decide, useDesks } from '../testing/reviews';
 import { ENDED } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
+
+// Filling the embedded database is slow, and left to `npm run bench -- queue`.
+const ITEMS = ON_POSTGRES ? 10_000 : 1000;
 
 const box = useSignalbox();
 const newDesk = useDesks(box);
 
 // The times are reported with --reporter=verbose, and never asserted.
-it('pages a queue of 10,000 items in order, and serves the next one from its head', async ({ annotate }) => {
+it(`pages a queue of ${ITEMS} items in order, and serves the next one from its head`, async ({
+  annotate,
+}) => {
   const { reviewer, ...desk } = await newDesk();
   const first = await desk.refund();
-  await copyWaitingRun(box.platform, first.id, 9999);
-  expect(await reviewer.api.reviews.summary.query()).toMatchObject({ open: 10_000, workable: 10_000 });
+  await copyWaitingRun(box.platform, first.id, ITEMS - 1);
+  expect(await reviewer.api.reviews.summary.query()).toMatchObject({ open: ITEMS, workable: ITEMS });
 
   const rows = [];
   let cursor;
@@ -21,7 +27,7 @@ it('pages a queue of 10,000 items in order, and serves the next one from its hea
     rows.push(...page.items);
     cursor = page.nextCursor;
   } while (cursor);
-  expect(new Set(rows.map(({ id }) => id)).size).toBe(10_000);
+  expect(new Set(rows.map(({ id }) => id)).size).toBe(ITEMS);
   expect(rows.map(({ dueAt }) => dueAt)).toEqual(rows.map(({ dueAt }) => dueAt).sort());
 
   const times = { list: [], next: [], decide: [], summary: [] };
