@@ -43,6 +43,7 @@ async function outcomeOf(text) {
       request,
       principal,
       earlier,
+      lacking: [],
       supplied: {},
     });
     if (missing.length > 0) return `ASK ${missing.map(({ name }) => name).join(' ')}`;

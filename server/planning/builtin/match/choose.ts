@@ -160,7 +160,14 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
     if (!profile.action && coverage >= leastCoverage(readings, clause)) return { readings, score, coverage };
   }
   // Meaning may stand in for shared words, but never for the words that ask for a change.
-  const reading = ranked.find(({ profile, lacksKey }) => profile === meant && !profile.action && !lacksKey);
+  // Nor does it overrule them: where a shared word was found wanting above, it is what raised the match.
+  const reading = ranked.find(
+    ({ profile, lacksKey, explains }) =>
+      profile === meant &&
+      !profile.action &&
+      !lacksKey &&
+      [...explains.values()].every((claim) => claim < CLAIM.description),
+  );
   return reading
     ? { readings: [reading], score: reading.score, coverage: matches.get(reading.profile) ?? 0 }
     : null;
