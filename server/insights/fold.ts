@@ -12,6 +12,7 @@ import {
   ofCountedRuns,
   pastOf,
   planMadeSchema,
+  planRevisedSchema,
   runEndedSchema,
   type CallReturned,
 } from '../registry/reputation/run-facts';
@@ -84,13 +85,13 @@ async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
     planMadeSchema,
   );
   const callsOf = await pastOf(db, endedIds, 'call.returned', callReturnedSchema);
+  const revisionsOf = await pastOf(db, endedIds, 'plan.revised', planRevisedSchema);
   const usage: Fact<typeof USAGE>[] = [];
   const runs: Fact<typeof RUNS>[] = [];
   const handoffs: Fact<typeof HANDOFFS>[] = [];
   const shapes = new Map<string, z.infer<typeof planMadeSchema>['steps']>();
 
   for (const { event, run } of counted) {
-    // The plan in force then. The run's row holds only its latest.
     const plan = plansOf(run.id).findLast(({ seq }) => seq < event.seq);
     if (plan) shapes.set(plan.shape, plan.steps);
     const where = { at: Date.parse(event.at), teamId: run.teamId, shape: plan?.shape ?? '' };
@@ -110,8 +111,9 @@ async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
         spentMicros,
       });
       if (unserved && nearest?.[0]) usage.push({ ...where, agentId: nearest[0].agentId, nearMisses: 1 });
+      const finalSteps = (revisionsOf(run.id).findLast(({ steps }) => steps) ?? plan)?.steps ?? [];
       handoffs.push(
-        ...place(handoffsOf(plan?.steps ?? [], callsOf(run.id)).map((pair) => ({ ...pair, handoffs: 1 }))),
+        ...place(handoffsOf(finalSteps, callsOf(run.id)).map((pair) => ({ ...pair, handoffs: 1 }))),
       );
     }
   }

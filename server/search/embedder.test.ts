@@ -67,7 +67,7 @@ test('a model is read from a folder', async () => {
   await expectWorking(start({ SIGNALBOX_EMBEDDING_MODEL: folder }));
 });
 
-test('an endpoint gets its key, and its answers are put in order', async () => {
+test('an endpoint gets its key, and a text that is too long for it is shortened', async () => {
   const models = await modelServer();
   await expectWorking(start({ ...models.settings, SIGNALBOX_EMBEDDING_KEY: 'secret' }));
   expect(models.requests[0]).toEqual({ path: '/v1/embeddings', authorization: 'Bearer secret' });

@@ -9,6 +9,10 @@ const TIMEOUT_MS = 30_000;
 /** Within the default limit of the common servers. */
 const BATCH = 32;
 
+/** Some servers refuse a text that is too long for their model. One long request must not take search down. */
+const REFUSES_INPUT = [400, 413, 422];
+const SAFE_LENGTH = 200;
+
 const replySchema = z.object({
   data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1).max(16_000) })),
 });
@@ -28,6 +32,9 @@ export function openRemoteModel(
     });
     // An error's body may quote the request, so it is not passed on.
     const reply = replySchema.safeParse(await body.json().catch(() => null));
+    if (REFUSES_INPUT.includes(statusCode) && input.some((text) => [...text].length > SAFE_LENGTH)) {
+      return ask(input.map((text) => [...text].slice(0, SAFE_LENGTH).join('')));
+    }
     if (statusCode !== 200) throw new Error(`${new URL(url).host} answered ${statusCode}`);
     if (reply.data?.data.length !== input.length)
       throw new Error(`${new URL(url).host} did not answer with a vector for each text`);

@@ -73,6 +73,7 @@ export async function startModelServer() {
     models.requests.push({ path: request.url, authorization: request.headers.authorization });
     const file = files[request.url.replace('/files/', '')];
     if (models.failWith) response.writeHead(models.failWith).end();
+    else if (body.length > 1500) response.writeHead(413).end();
     else if (request.url === '/v1/embeddings') {
       const data = JSON.parse(body).input.map((input, index) => ({ index, embedding: embed(input) }));
       response.end(JSON.stringify({ data: data.reverse() }));

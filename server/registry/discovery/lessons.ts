@@ -82,8 +82,8 @@ export async function addLessons({ db, platform, now }: Tx, offered: Lesson[]): 
 }
 
 /**
- * The step of each run that its request was about: the only one, or the one that the planner matched best.
- * A step that classifies or writes serves every kind of request, and would learn to match them all.
+ * The step of each run that its request was about: the only one, or the only one that it asked for. A step
+ * that the planner adds, to classify or to write, serves every kind of request and would learn to match them all.
  */
 async function mainSteps(
   { db, platform }: Tx,
@@ -107,7 +107,8 @@ async function mainSteps(
     const made = plansOf(runId).at(-1);
     if (made?.steps.length === 1) return made.steps[0]?.id;
     const steps = planSchema.safeParse(plans.get(made?.payloads.plan?.id ?? '')).data?.steps ?? [];
-    return steps.filter(({ match }) => match).sort((a, b) => Number(b.match) - Number(a.match))[0]?.id;
+    const goals = steps.filter(({ match, checks }) => match && !checks);
+    return new Set(goals.map(({ family }) => family)).size === 1 ? goals[0]?.id : undefined;
   };
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Capability } from '../../domain/capability';
-import type { Platform } from '../../platform/platform';
+import { perPlatform, type Platform } from '../../platform/platform';
 import { currentSpace } from '../../search/embedder';
 import { EXACT_UP_TO, nearestSkills } from '../../search/vectors';
 import type { Registry } from '../view';
@@ -8,6 +8,11 @@ import type { Closeness } from './fuse';
 
 /** After this, a search goes on with text alone. */
 const PATIENCE_MS = 3000;
+
+/** A queue that outgrew the model would make every search wait its full patience. */
+const MAX_WAITING = 64;
+
+const queueOf = perPlatform(() => ({ waiting: 0 }));
 
 const listsOf = new WeakMap<Map<string, Capability>, { only: string[] } | { except: string[] }>();
 
@@ -33,11 +38,12 @@ export function askMeaning(
   text: string,
 ): (registry: Registry, usable: Map<string, Capability>, also: string[]) => Promise<Map<string, Closeness>> {
   const space = currentSpace(platform);
-  if (!space || !text.trim()) return async () => new Map();
+  const queue = queueOf(platform);
+  if (!space || !text.trim() || queue.waiting >= MAX_WAITING) return async () => new Map();
+  queue.waiting++;
+  const embedding = space.embed([text]).finally(() => queue.waiting--);
   // The embedder reports its own failures.
-  const embedded = Promise.race([space.embed([text]), setTimeout(PATIENCE_MS, [], { ref: false })]).catch(
-    () => [],
-  );
+  const embedded = Promise.race([embedding, setTimeout(PATIENCE_MS, [], { ref: false })]).catch(() => []);
   return async (registry, usable, also) => {
     const [vector] = await embedded;
     if (!vector) return new Map();

@@ -14,6 +14,8 @@ export const planMadeSchema = z.object({
     z.object({ id: z.string(), name: z.string(), family: z.string(), after: z.array(z.string()) }),
   ),
 });
+/** It has steps when another skill stood in for a failed one. The shape stays that of the first plan. */
+export const planRevisedSchema = planMadeSchema.pick({ steps: true }).partial();
 export const callSentSchema = z.object({ ...served, attempt: z.int(), candidates: z.array(candidateSchema) });
 export const callReturnedSchema = z.object({
   ...served,
