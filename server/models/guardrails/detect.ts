@@ -114,7 +114,7 @@ export const KEYS: Detector[] = [
 
 /** A word such as "required", or code such as `env.PASSWORD`, follows "password" more often than a password does. */
 function looksSecret(value: string): boolean {
-  if (/^[$<[{*%]|^[a-z_]+(?:[.[(][\w.]*)+\W*$/i.test(value)) return false;
+  if (/^[$<[{*%]|^[a-z_]+[.[(][\w.[(]*\W*$/i.test(value)) return false;
   return /\d|[a-z][A-Z].*[A-Z]|[!@#$%^&*+]./.test(value);
 }
 

@@ -104,3 +104,13 @@ test.each([
 ])('screens %s', (text, signs) => {
   expect(injectionSigns(text)).toEqual(signs);
 });
+
+// A pattern that backtracks without bound would never finish these.
+test.each(['a@', 'a.', '1-', 'eyJaaaaaaaaa-', 'ignore all ', `password=a${'.a'.repeat(60)}x-y `])(
+  'gets through a long run of %s',
+  (unit) => {
+    const text = unit.repeat(200_000 / unit.length);
+    expect(guardOf(text).redact(text)).not.toBe('');
+    expect(injectionSigns(text)).toEqual([]);
+  },
+);
