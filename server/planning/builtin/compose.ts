@@ -27,8 +27,9 @@ export interface Brief {
 
 /** Up to this many families are all read for every request. Past it, search says which ones to read. */
 const SMALL_REGISTRY = 150;
-/** Past this, the rest of a request is not read for things to do, and the answer says so. */
+/** Past either, the rest of a request is not read for things to do, and the answer says so. */
 const MOST_CLAUSES = 24;
+const MOST_TOKENS = 800;
 
 /** The match at which an embedding model's first choice is taken although few words agree. */
 const SURE_MATCH = 0.7;
@@ -49,8 +50,11 @@ export async function composePlan({
   byMeaning,
   now,
 }: Brief): Promise<Plan | null> {
-  const { text, input } = request;
-  const everything = tokenize(text, now);
+  const { input } = request;
+  // A request that is all one quotation was only pasted with its marks.
+  const text = request.text.replace(/^["“]([^"“”]+)["”]$/, '$1');
+  const tokens = tokenize(text, now);
+  const everything = tokens.slice(0, MOST_TOKENS);
   const atHand = new Map<string, Profile>();
   function take(family: string): Profile | undefined {
     const members = families.get(family);
@@ -86,7 +90,15 @@ export async function composePlan({
   );
   const bench = { drafts: [], helpers, input, principal, everything };
   const steps = assemble(text, goals, bench, { costMicros: limits.costLimitMicros, steps: limits.stepLimit });
-  const unread = clauses.slice(MOST_CLAUSES, MOST_CLAUSES + 1).map((clause) => `${clause.text} …`);
+  const firstUnread = clauses[MOST_CLAUSES]?.tokens[0] ?? tokens[MOST_TOKENS];
+  const unread = firstUnread
+    ? [
+        `${text
+          .slice(firstUnread.start)
+          .match(/^.{0,60}/su)?.[0]
+          .trim()}…`,
+      ]
+    : [];
   return {
     source: 'builtin',
     steps,

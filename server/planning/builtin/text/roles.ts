@@ -34,6 +34,9 @@ export function roleOf(tokens: Token[], index: number): Token['role'] {
 }
 
 /** An acronym means one thing, whatever stands beside it. */
-export function isAcronym({ kind, text, lower }: Token): boolean {
-  return kind === 'word' && (/^[A-Z]{3,6}$/.test(text) || /^[b-df-hj-np-tv-xz]{3,5}$/.test(lower));
+export function isAcronym({ kind, text, lower, proper, start }: Token): boolean {
+  return (
+    kind === 'word' &&
+    (((proper || start === 0) && /^[A-Z]{3,6}$/.test(text)) || /^[b-df-hj-np-tv-xz]{3,5}$/.test(lower))
+  );
 }
