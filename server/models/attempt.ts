@@ -3,6 +3,7 @@ import { describeShortfall, refusalBy, windowsFor } from '../budget/in-force';
 import { charge, reserve, type Held } from '../budget/ledger';
 import { LEASE_MS, liveHolds } from '../budget/sweep';
 import type { JsonObject } from '../domain/json';
+import { runHint } from '../domain/live';
 import { append } from '../evidence/append';
 import { sealPayload } from '../evidence/payloads';
 import { GatewayError } from './errors';
@@ -143,6 +144,7 @@ export async function attempt<T>(
       event: append({ stream: id, seq: 0, hash: null }, draft, actor, new Date()),
       payloads: kept.map(({ row }) => row),
     }).finally(() => liveHolds(platform).delete(id));
+    if (run) platform.bus.publish('run_changed', runHint({ ...run, id: run.runId, teamId: payer.teamId }));
   }
 }
 

@@ -72,7 +72,9 @@ async function foldCases(db: Db, endings: { event: EventBody; run: RunFacts }[])
     rows.map(({ at, teamId, useCaseKey }) => ({ at: at.getTime(), teamId, useCaseKey, resolved: change }));
   await addFacts(db, CASES, [...counted(before, -1), ...counted([...resolved.values()], 1)]);
   if (before.length > 0) await db.resolvedCase.deleteMany({ where });
-  await db.resolvedCase.createMany({ data: [...resolved.values()] });
+  await db.$executeRaw`
+    INSERT INTO "ResolvedCase"
+    SELECT * FROM json_populate_recordset(NULL::"ResolvedCase", ${JSON.stringify([...resolved.values()])}::text::json)`;
 }
 
 /** Most facts of a page fall in the same bucket, and adding them up here spares the database. */
