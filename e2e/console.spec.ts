@@ -1,6 +1,6 @@
 import { NAVIGATION, SETTINGS } from '../components/shell/navigation';
 import { expect, expectAccessible, expectFitsPhone, test } from './harness/fixtures';
-import { ask, connection, goTo } from './harness/steps';
+import { answerOf, ask, connection } from './harness/steps';
 
 test('every screen in the navigation is accessible in both themes and fits a phone', async ({
   signIn,
@@ -10,7 +10,7 @@ test('every screen in the navigation is accessible in both themes and fits a pho
   await demo.rest('POST', '/runs', { request: 'What is the status of order ORD-1004?' });
   const page = await signIn('admin');
   const paths = [...NAVIGATION, ...SETTINGS].map(({ href }) => href);
-  for (const path of new Set([...paths, '/example', '/example?tab=agents'])) {
+  for (const path of new Set([...paths, '/runs?view=tail', '/example', '/example?tab=agents'])) {
     await test.step(path, async () => {
       expect((await page.goto(path)).status()).toBe(200);
       await expect(connection(page)).toHaveText('Live');
@@ -75,30 +75,7 @@ test('a stop switch ends the runs that need its agent, until it is lifted', asyn
   await operator.getByRole('dialog').getByRole('button', { name: 'Lift the stop' }).click();
   await expect(operator.getByText('Nothing is stopped')).toBeVisible();
   await ask(rep, request);
-  await expect(rep.getByRole('article', { name: 'Answer' })).toContainText('ORD-1005');
-});
-
-test('with an agent broken, the graph drops its step and the answer says what is missing', async ({
-  signIn,
-}) => {
-  const page = await signIn('requester', '/example?tab=agents');
-  const switches = page.getByRole('radiogroup', { name: 'Tone checker' });
-  await switches.getByRole('radio', { name: 'Broken' }).click();
-  await expect(switches.getByRole('radio', { name: 'Broken' })).toBeChecked();
-
-  const asker = await signIn('requester', '/runs');
-  await goTo(asker, 'Ask');
-  await ask(asker, 'The printer fails with an error');
-  await expect(asker.getByText('This answer is partial')).toBeVisible();
-  await switches.getByRole('radio', { name: 'Healthy' }).click();
-  await expect(switches.getByRole('radio', { name: 'Healthy' })).toBeChecked();
-
-  await asker.getByRole('link', { name: 'Graph and log' }).click();
-  await asker.getByRole('button', { name: 'Failed Check tone' }).click();
-  await expect(asker.getByRole('region', { name: 'Attempts and waits' }).getByRole('listitem')).toHaveCount(
-    3,
-  );
-  await expectAccessible(asker);
+  await expect(answerOf(rep)).toContainText('ORD-1005');
 });
 
 test('the list of runs pages as it scrolls, and keeps its filters in the address', async ({
@@ -119,7 +96,8 @@ test('the list of runs pages as it scrolls, and keeps its filters in the address
   }).toPass();
   expect(await rows.count()).toBeLessThan(50);
 
-  await page.getByLabel('Status').selectOption('completed');
+  await page.getByRole('button', { name: 'Any cost' }).click();
+  await page.getByLabel('At least').fill('0.5');
   await expect(page.getByText('No run matches')).toBeVisible();
-  await expect(page).toHaveURL(/status=completed/);
+  await expect(page).toHaveURL(/minUsd=0.5/);
 });

@@ -1,6 +1,6 @@
 import { startAgent } from '../server/testing/agents';
 import { expect, expectAccessible, test } from './harness/fixtures';
-import { ask, goTo, registerAgent, setUpAdmin } from './harness/steps';
+import { answerOf, ask, goTo, registerAgent, setUpAdmin } from './harness/steps';
 
 /** Agents that know nothing of Signalbox: plain text, no extension, on both protocol versions. */
 const STRANGERS = [
@@ -52,7 +52,7 @@ test('a lone admin follows the set-up link, registers three agents by URL and ge
   }
   await goTo(page, 'Ask');
   await ask(page, 'Get the weather forecast for Oslo, then summarise it, then translate it into French');
-  await expect(page.getByRole('article', { name: 'Answer' })).toHaveText('Grésil toute la semaine.');
+  await expect(answerOf(page)).toHaveText('Grésil toute la semaine.');
   expect(agents.map(({ calls }) => calls.length)).toEqual([1, 1, 1]);
 
   // Nobody approves their own request, and there is nobody else.

@@ -2,12 +2,17 @@ import { readFile } from 'node:fs/promises';
 import { parse } from 'csv-parse/sync';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, expectAccessible, expectFitsPhone, test } from './harness/fixtures';
-import { ask, connection, goTo, registerAgent } from './harness/steps';
-
-const answerOf = (page) => page.getByRole('article', { name: 'Answer' });
-const stepsOf = (page) => page.getByRole('list', { name: 'Steps' }).getByRole('listitem');
-const nodeOf = (page, name) => page.getByLabel('Plan', { exact: true }).getByRole('button', { name });
-const logOf = (page) => page.getByRole('list', { name: 'Explain log' });
+import {
+  answerOf,
+  ask,
+  connection,
+  fromDemo,
+  goTo,
+  logOf,
+  nodeOf,
+  registerAgent,
+  stepsOf,
+} from './harness/steps';
 
 async function openItem(reviewer, text) {
   await reviewer
@@ -16,11 +21,6 @@ async function openItem(reviewer, text) {
     .filter({ hasText: text })
     .click();
   await expect(reviewer.getByRole('article')).toContainText(text);
-}
-
-/** Reads one of the demo's own lists, which come from the example agents and not from Signalbox. */
-async function fromDemo(page, name) {
-  return (await (await page.request.get(`/api/demo/${name}`)).json()).result.data;
 }
 
 test('a VPN outage goes through five agents, and the log gives each choice, cost and latency', async ({
@@ -151,9 +151,9 @@ test('a request that no agent fits goes to a person, whose answer comes back', a
   });
 });
 
-test('a run that lacks an argument asks for it, and one that waits can be cancelled', async ({ signIn }) => {
+test('a run that lacks an argument asks for it, and its follow-up can be cancelled', async ({ signIn }) => {
   const page = await signIn('requester');
-  await ask(page, 'Where is the shipment for my order?');
+  await ask(page, 'Look up my order');
   await page.getByRole('button', { name: 'Send reply' }).click();
   await expect(page.getByText('This is required.')).toBeVisible();
   await expectAccessible(page);
@@ -161,12 +161,17 @@ test('a run that lacks an argument asks for it, and one that waits can be cancel
   await page.getByRole('button', { name: 'Send reply' }).click();
   await expect(answerOf(page)).toContainText('ORD-1020');
 
-  await ask(page, 'Refund $10 on order ORD-1020');
+  await page.getByLabel('Follow-up').fill('Refund $10 on it');
+  await page.getByRole('button', { name: 'Follow up' }).click();
   await expect(page.getByText('waits for a reviewer')).toBeVisible();
   await page.getByRole('button', { name: 'Cancel run' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel run' }).click();
   await expect(page.getByText('Cancelled.')).toBeVisible();
   await expect(page.getByText('waits for a reviewer')).toBeHidden();
+  await page.getByRole('link', { name: 'Graph and log' }).click();
+  await expect(page.getByRole('region', { name: 'Other runs in this case' })).toContainText(
+    'Look up my order',
+  );
 });
 
 test('an auditor finds a run in the population and downloads its events and the key', async ({

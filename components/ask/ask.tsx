@@ -3,18 +3,22 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
+import { useViewer } from '@/components/client/viewer';
+import { RunLinks } from '@/components/runs/run-links';
 import { Page, PageHeader } from '@/components/ui/page';
 import { setUrlParams, useUrlState } from '@/components/ui/use-url-state';
 import { AskedRun } from './asked-run';
+import type { Attachment } from './attachments';
 import { Composer } from './composer';
 import { Examples } from './examples';
-import { Recent } from './recent';
 
 export function Ask(): ReactNode {
+  const viewer = useViewer();
   // The command palette hands over words in `q`, also while this page is open.
   const [given] = useUrlState('q');
   const [runId] = useUrlState('run');
   const [text, setText] = useState(given);
+  const [files, setFiles] = useState<Attachment[]>([]);
   const [seen, setSeen] = useState(given);
   if (given !== seen) {
     setSeen(given);
@@ -25,6 +29,7 @@ export function Ask(): ReactNode {
       meta: { inlineError: true },
       onSuccess({ id }) {
         setText('');
+        setFiles([]);
         setUrlParams({ run: id, q: null }, 'push');
       },
     }),
@@ -42,12 +47,18 @@ export function Ask(): ReactNode {
       <Composer
         text={text}
         onChange={setText}
+        attached={{ files, onChange: setFiles }}
         onSubmit={start.mutate}
         busy={start.isPending}
         error={start.error}
       />
       {runId ? <AskedRun key={runId} id={runId} onAskAgain={pick} /> : <Examples onPick={pick} />}
-      <Recent exceptId={runId} />
+      <RunLinks
+        title="Your recent requests"
+        filter={{ principalId: viewer.id, origin: 'request' }}
+        exceptId={runId}
+        hrefPrefix="/ask?run="
+      />
     </Page>
   );
 }

@@ -1,8 +1,9 @@
 import { RotateCcw, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { CancelRun } from '@/components/run/cancel-run';
+
 import { Outcome } from '@/components/run/outcome';
+import { SteerRun } from '@/components/run/steer-run';
 import type { Run } from '@/components/run/types';
 import { useRun } from '@/components/run/use-run';
 import { TierBadge } from '@/components/ui/badge';
@@ -11,7 +12,8 @@ import { Card } from '@/components/ui/card';
 import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
 import { Loaded } from '@/components/ui/states';
-import { StatusBadge, StatusIcon } from '@/components/ui/status';
+import { StatusBadge, StatusIcon, shownStatus } from '@/components/ui/status';
+import { FollowUp } from './follow-up';
 
 export function AskedRun({
   id,
@@ -27,17 +29,18 @@ export function AskedRun({
           <>
             <header className="flex items-start justify-between gap-3 border-b px-4 py-3">
               <h2 className="written line-clamp-3 font-medium">{run.request}</h2>
-              <StatusBadge status={run.status} />
+              <StatusBadge status={shownStatus(run)} />
             </header>
-            <div className="p-4">
+            <div className="grid grid-cols-1 gap-4 p-4">
               <Outcome run={run} />
+              {run.mine && !run.parentId && run.status === 'completed' && <FollowUp run={run} />}
             </div>
             {run.steps.length > 0 && <Steps run={run} />}
             <footer className="flex flex-wrap items-center gap-2 border-t bg-subtle px-4 py-2">
-              <p className="mr-auto text-xs text-muted">
+              <p className="mr-auto text-xs text-muted max-sm:w-full">
                 <Money usd={run.spentUsd} /> of <Money usd={run.budgetUsd} /> · {formatDuration(run.activeMs)}
               </p>
-              <CancelRun run={run} size="sm" />
+              <SteerRun run={run} size="sm" />
               {run.endedAt && run.request && (
                 <Button
                   size="sm"

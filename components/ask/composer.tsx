@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUp } from 'lucide-react';
-import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useRef, useState, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
 import { trpc, type Inputs } from '@/components/client/trpc';
 import { useViewer } from '@/components/client/viewer';
 import { Button } from '@/components/ui/button';
@@ -10,16 +10,18 @@ import { formatCount } from '@/components/ui/format';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { toUsd } from '@/server/domain/money';
 import { MAX_REQUEST_LENGTH } from '@/server/domain/plan';
+import { AttachButton, AttachedFiles } from './attachments';
 
 interface Props {
   text: string;
   onChange: (text: string) => void;
+  attached: ComponentProps<typeof AttachedFiles>;
   onSubmit: (run: Inputs['runs']['start']) => void;
   busy: boolean;
   error: unknown;
 }
 
-export function Composer({ text, onChange, onSubmit, busy, error }: Props): ReactNode {
+export function Composer({ text, onChange, attached, onSubmit, busy, error }: Props): ReactNode {
   const viewer = useViewer();
   const box = useRef<HTMLTextAreaElement>(null);
   const useCases = useQuery(trpc.policy.useCases.queryOptions()).data?.items ?? [];
@@ -37,7 +39,12 @@ export function Composer({ text, onChange, onSubmit, busy, error }: Props): Reac
 
   function submit(): void {
     if (!obstacle && !busy)
-      onSubmit({ request: text, useCase, budgetUsd: budget === '' ? undefined : Number(budget) });
+      onSubmit({
+        request: text,
+        files: attached.files.length > 0 ? attached.files : undefined,
+        useCase,
+        budgetUsd: budget === '' ? undefined : Number(budget),
+      });
   }
   function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -59,9 +66,13 @@ export function Composer({ text, onChange, onSubmit, busy, error }: Props): Reac
           onKeyDown={sendOnEnter}
           className="written block field-sizing-content max-h-72 min-h-13 w-full resize-none px-4 pt-3 text-[16px] outline-none md:text-base"
         />
-        <div className="flex flex-wrap items-center gap-x-3 gap-y-2 p-2.5 pl-4">
+        <AttachedFiles {...attached} />
+        <div className="flex flex-wrap items-center gap-x-1.5 gap-y-2 p-2.5 md:gap-x-3">
+          <AttachButton {...attached} />
           <label className="flex items-center gap-1.5 text-muted">
-            Budget $
+            <span>
+              <span className="max-md:sr-only">Budget </span>$
+            </span>
             <Input
               type="number"
               min={0}
@@ -73,7 +84,7 @@ export function Composer({ text, onChange, onSubmit, busy, error }: Props): Reac
               })}
               value={budget}
               onChange={(event) => setBudget(event.target.value)}
-              className="w-20"
+              className="w-18 md:w-20"
             />
           </label>
           {useCases.length > 1 && (
@@ -83,7 +94,7 @@ export function Composer({ text, onChange, onSubmit, busy, error }: Props): Reac
                 value={useCase}
                 onChange={setUseCase}
                 options={useCases.map(({ key, name }) => ({ value: key, label: name }))}
-                className="max-w-28 md:max-w-48"
+                className="max-w-26 md:max-w-48"
               />
             </label>
           )}

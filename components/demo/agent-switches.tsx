@@ -49,7 +49,7 @@ export function AgentSwitches(): ReactNode {
               rows={instances}
               rowKey={({ key }) => key}
               columns={[
-                { header: 'Agent', cell: ({ name }) => name, className: 'font-medium' },
+                { header: 'Agent', cell: ({ name }) => name, className: 'font-medium max-md:pr-0' },
                 { header: 'Team', cell: ({ team }) => team, className: 'max-md:hidden' },
                 {
                   header: 'Calls since start',

@@ -11,6 +11,7 @@ import { Page, PageHeader } from '@/components/ui/page';
 import { useNow } from '@/components/ui/time';
 import type { RunStatus } from '@/server/domain/run-status';
 import type { Stop } from '@/server/domain/stop-switch';
+import { DeadLetters } from './dead-letters';
 import { StopDialog } from './stop-dialog';
 import { StopSwitches } from './stop-switches';
 import { UnhealthyAgents } from './unhealthy-agents';
@@ -37,10 +38,11 @@ export function Operations(): ReactNode {
         <RunCount label="Runs under way" filters={{ status: 'running' }} />
         <RunCount label="Waiting for review" filters={{ status: 'waiting_review' }} />
         <RunCount label="Failed, last hour" filters={{ status: 'failed', from }} />
-        <RunCount label="Policy conflicts, last hour" filters={{ status: 'policy_conflict', from }} />
+        <RunCount label="Conflicts, last hour" filters={{ status: 'policy_conflict', from }} />
       </div>
       <UnhealthyAgents onStop={(targetId) => setDraft({ scope: 'agent', targetId })} />
       <StopSwitches />
+      <DeadLetters />
       {draft && <StopDialog initial={draft} onClose={() => setDraft(null)} />}
     </Page>
   );

@@ -2,12 +2,16 @@ import { clsx } from 'clsx';
 import {
   ArrowDownLeft,
   ArrowUpRight,
+  Check,
   CircleX,
   Dot,
   Flag,
   GitBranch,
   Hourglass,
   MessageSquareText,
+  Pause,
+  Play,
+  RotateCcw,
   UserCheck,
   type LucideIcon,
 } from 'lucide-react';
@@ -27,6 +31,10 @@ const ICONS: Record<string, LucideIcon> = {
   'step.reviewed': UserCheck,
   'input.given': UserCheck,
   'step.failed': CircleX,
+  'step.kept': Check,
+  'step.backing_off': RotateCcw,
+  'run.paused': Pause,
+  'run.resumed': Play,
   'run.ended': Flag,
 };
 
@@ -48,16 +56,11 @@ export function ExplainLog({ log, selection }: { log: Explanation['log']; select
       className="min-h-0 overflow-y-auto p-2 -outline-offset-2"
     >
       {log.map(({ id, at, type, stepId, text }) => {
-        const Icon = ICONS[type] ?? Dot;
-        const [happened, ...because] = text.split(/(?<=\.) (?=[A-Z])/);
         const selected = stepId === selection.stepId;
         const row = 'flex w-full items-start gap-2.5 rounded-md px-2 py-1.5 text-left';
         const content = (
           <>
-            <Icon className={clsx('mt-0.5', selected ? 'text-accent' : 'text-muted')} />
-            <span className="written min-w-0 flex-1 select-text">
-              {happened} <span className="text-muted">{because.join(' ')}</span>
-            </span>
+            <LogLine type={type} text={text} />
             <time
               dateTime={at}
               title={formatTime(at, true)}
@@ -84,5 +87,19 @@ export function ExplainLog({ log, selection }: { log: Explanation['log']; select
         );
       })}
     </ol>
+  );
+}
+
+/** One event, for a flex row. Its first sentence says what happened, and the rest is set back. */
+export function LogLine({ type, text }: { type: string; text: string }): ReactNode {
+  const Icon = ICONS[type] ?? Dot;
+  const [happened, ...because] = text.split(/(?<=\.) (?=[A-Z])/);
+  return (
+    <>
+      <Icon className="mt-0.5 text-muted" />
+      <span className="written min-w-0 flex-1 select-text">
+        {happened} <span className="text-muted">{because.join(' ')}</span>
+      </span>
+    </>
   );
 }

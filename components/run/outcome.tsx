@@ -6,8 +6,9 @@ import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Progress } from '@/components/ui/progress';
-import { STATUSES } from '@/components/ui/status';
+import { STATUSES, shownStatus } from '@/components/ui/status';
 import type { Source } from '@/server/domain/result';
+import { Files } from './files';
 import { MarkWrong } from './mark-wrong';
 import { Question } from './question';
 import { ReviewNote } from './review-note';
@@ -21,6 +22,11 @@ export function Outcome({ run }: { run: Run }): ReactNode {
     <div className="grid grid-cols-1 gap-4">
       <div aria-live="polite" className="grid grid-cols-1 gap-4 empty:hidden">
         {working && <Working run={run} />}
+        {shownStatus(run) === 'paused' && (
+          <Callout tone="warn" title="This run is paused">
+            Calls under way still return. No other starts until it is resumed.
+          </Callout>
+        )}
         {run.answer !== null && <Answer run={run} text={run.answer} />}
         {run.status === 'referred' && <p className="written text-base">{run.explanation}</p>}
         {run.endedAt && run.status !== 'completed' && run.status !== 'referred' && (
@@ -28,7 +34,7 @@ export function Outcome({ run }: { run: Run }): ReactNode {
             <p className="written">{run.explanation}</p>
           </Callout>
         )}
-        {run.status === 'waiting_input' && !run.mine && (
+        {run.status === 'waiting_input' && !run.mine && !run.paused && (
           <Callout tone="warn">It waits for a reply from the requester.</Callout>
         )}
       </div>
@@ -47,12 +53,14 @@ export function Outcome({ run }: { run: Run }): ReactNode {
 
 function Working({ run: { steps } }: { run: Run }): ReactNode {
   const done = steps.filter(({ status }) => ['completed', 'failed', 'skipped'].includes(status)).length;
-  const current = steps.filter(({ status }) => status === 'running').map(({ name }) => name);
+  const current = steps.filter(({ status }) => status === 'running');
   return (
     <div className="grid gap-2.5">
       <p className="flex items-center gap-2">
         <LoaderCircle className="animate-spin text-accent" />
-        {steps.length === 0 ? 'Finding agents and planning…' : `${current.join(', ') || 'Working'}…`}
+        {steps.length === 0
+          ? 'Finding agents and planning…'
+          : `${current.map(({ name }) => name).join(', ') || 'Working'}…`}
         {steps.length > 0 && (
           <span className="ml-auto whitespace-nowrap text-muted">
             {done} of {steps.length} done
@@ -60,6 +68,14 @@ function Working({ run: { steps } }: { run: Run }): ReactNode {
         )}
       </p>
       <Progress label="Steps done" value={steps.length > 0 ? done / steps.length : 0} />
+      {current.map(
+        ({ id, progress }) =>
+          progress && (
+            <p key={id} className="written line-clamp-2 text-muted">
+              {progress}
+            </p>
+          ),
+      )}
     </div>
   );
 }
@@ -78,10 +94,14 @@ function Answer({ run, text }: { run: Run; text: string }): ReactNode {
       {run.missing.length > 0 && (
         <Callout tone="warn" title="This answer is partial">
           {run.missing.map((sentence) => (
-            <p key={sentence}>{sentence}</p>
+            <p key={sentence} className="mt-1">
+              {sentence}
+            </p>
           ))}
         </Callout>
       )}
+      {run.fallback && <Callout>A fallback model stood in for the usual one in part of this answer.</Callout>}
+      <Files files={run.files} />
       <Sources sources={run.sources} />
       <div className="-my-1 -ml-1.5 flex items-center gap-1">
         <CopyButton text={text} label="Copy the answer" />
@@ -103,7 +123,7 @@ export function Sources({ sources }: { sources: Source[] }): ReactNode {
         >
           <FileText className="size-3.5 text-muted" />
           <span className="truncate">{title ?? id}</span>
-          {date && <span className="whitespace-nowrap text-muted normal-nums">{date}</span>}
+          {date && <span className="whitespace-nowrap text-muted">{date}</span>}
         </li>
       ))}
     </ul>

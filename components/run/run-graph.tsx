@@ -112,7 +112,9 @@ function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode 
           <span className="truncate font-medium">{step.name}</span>
           <span className="flex items-center justify-between gap-1">
             <span className="truncate text-xs text-muted">
-              {step.agentName ?? (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
+              {(step.status === 'running' ? step.progress : null) ??
+                step.agentName ??
+                (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
             </span>
             {step.tier > 1 && <TierBadge tier={step.tier} />}
           </span>

@@ -13,15 +13,17 @@ import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
 import { GUTTER, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
-import { StatusBadge } from '@/components/ui/status';
+import { StatusBadge, shownStatus } from '@/components/ui/status';
 import { Tabs } from '@/components/ui/tabs';
 import { Time } from '@/components/ui/time';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { readUrlParam, useUrlState } from '@/components/ui/use-url-state';
-import { CancelRun } from './cancel-run';
+
 import { ExplainLog } from './explain-log';
+import { Rerun } from './rerun';
 import { RunGraph } from './run-graph';
 import { RunSummary } from './run-summary';
+import { SteerRun } from './steer-run';
 import { StepDetail } from './step-detail';
 import { Timeline } from './timeline';
 import type { Explanation, Run, Selection } from './types';
@@ -86,7 +88,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
           title={titleOf({ request: run.request, stepNames: run.steps.map(({ name }) => name) })}
           badges={
             <>
-              <StatusBadge status={run.status} />
+              <StatusBadge status={shownStatus(run)} />
               <OriginBadge origin={run.origin} />
             </>
           }
@@ -97,7 +99,8 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
           }
           actions={
             <>
-              <CancelRun run={run} />
+              <SteerRun run={run} />
+              <Rerun run={run} />
               {mayExport && <DownloadEvents runId={run.id} />}
             </>
           }
@@ -111,7 +114,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
           className="relative shrink-0 overflow-y-auto -outline-offset-2 max-xl:border-b xl:w-[31%] xl:border-l"
         >
           {step && story ? (
-            <StepDetail step={step} story={story} onClose={() => selection.toggle(step.id)} />
+            <StepDetail run={run} step={step} story={story} onClose={() => selection.toggle(step.id)} />
           ) : (
             <RunSummary run={run} explanation={explanation} />
           )}

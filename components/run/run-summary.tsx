@@ -1,4 +1,6 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { RunLinks } from '@/components/runs/run-links';
 import { Arguments } from '@/components/ui/arguments';
 import { TierBadge } from '@/components/ui/badge';
 import { Fact, Facts } from '@/components/ui/card';
@@ -29,8 +31,22 @@ export function RunSummary({
           {run.input && Object.keys(run.input).length > 0 && <Arguments value={run.input} />}
         </Section>
       )}
+      <RunLinks
+        title="Other runs in this case"
+        filter={{ caseId: run.caseId }}
+        exceptId={run.id}
+        hrefPrefix="/runs/"
+        className="border-b p-4"
+      />
       <Section title="Envelope">
         <Facts>
+          {run.parentId && (
+            <Fact label="Started by">
+              <Link href={`/runs/${run.parentId}`} className="link">
+                An agent in another run
+              </Link>
+            </Fact>
+          )}
           <Fact label="Use case">{labelOf(run.useCase)}</Fact>
           <Fact label="Budget">
             <Money usd={run.budgetUsd} />

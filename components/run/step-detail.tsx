@@ -14,9 +14,10 @@ import { labelOf } from '@/server/domain/fields';
 import type { JsonObject } from '@/server/domain/json';
 import { describeReason } from '@/server/domain/run-status';
 import { Sources } from './outcome';
+import { Rerun } from './rerun';
 import { Section } from './section';
 import { describeSpan, intervalOf } from './spans';
-import type { Step, StepStory } from './types';
+import type { Run, Step, StepStory } from './types';
 
 type Candidate = StepStory['candidates'][number];
 
@@ -24,10 +25,12 @@ const reputationOf = ({ reputation, samples }: Candidate): string =>
   samples === 0 ? 'Neutral, no calls yet' : `${reputation.toFixed(2)} over ${countOf(samples, 'call')}`;
 
 export function StepDetail({
+  run,
   step,
   story,
   onClose,
 }: {
+  run: Run;
   step: Step;
   story: StepStory;
   onClose: () => void;
@@ -52,6 +55,7 @@ export function StepDetail({
             {story.detail}
           </Callout>
         )}
+        {step.status === 'running' && step.progress && <p className="written text-muted">{step.progress}</p>}
         <Facts>
           <Fact label="Agent">
             {step.agentId ? (
@@ -80,6 +84,7 @@ export function StepDetail({
             <Fact label="Confidence">{formatPercent(story.result.confidence)}</Fact>
           )}
         </Facts>
+        <Rerun run={run} from={step} />
       </header>
       {winner && (
         <Section title="Why this agent">
@@ -145,13 +150,18 @@ function Candidates({ candidates }: { candidates: Candidate[] }): ReactNode {
 }
 
 function Message(props: {
-  message: { text: string; data: JsonObject | null };
+  message: { text: string; data: JsonObject | null; files?: { name: string }[] };
   schema: JsonObject | null;
 }): ReactNode {
-  const { text, data } = props.message;
+  const { text, data, files = [] } = props.message;
   return (
     <>
       {text && <p className="written">{text}</p>}
+      {files.length > 0 && (
+        <p className="written text-muted">
+          With {countOf(files.length, 'file')}: {files.map(({ name }) => name).join(', ')}
+        </p>
+      )}
       {data && (
         <div className="rounded-lg border p-3">
           <Arguments value={data} schema={props.schema} />

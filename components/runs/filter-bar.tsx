@@ -1,5 +1,8 @@
-import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { clsx } from 'clsx';
+import { ListFilter, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
 import { useAgentOptions } from '@/components/client/use-agents';
 import { useTeamOptions } from '@/components/client/use-teams';
 import { useCan, useViewer } from '@/components/client/viewer';
@@ -9,6 +12,7 @@ import { STATUSES } from '@/components/ui/status';
 import { setUrlParams } from '@/components/ui/use-url-state';
 import { labelOf } from '@/server/domain/fields';
 import { runStatusSchema } from '@/server/domain/run-status';
+import { CostFilter } from './cost-filter';
 import { PeriodFilter } from './period-filter';
 import { FILTER_NAMES, type RunFilters } from './use-run-filters';
 
@@ -24,43 +28,69 @@ export function FilterBar({ filters, count }: { filters: RunFilters; count: stri
   const seesOthers = useCan('runs.read_team') || seesAll;
   const teams = useTeamOptions().filter(({ value }) => seesAll || viewer.teamIds.includes(value));
   const agents = useAgentOptions();
+  const useCases =
+    useQuery(trpc.policy.useCases.queryOptions()).data?.items.map(({ key, name }) => ({
+      value: key,
+      label: name,
+    })) ?? [];
+  const [unfolded, setUnfolded] = useState(false);
+  const inUse = Object.keys(filters).length;
   // Other screens link here with these. They have no control of their own, but must never filter unseen.
   const linked = {
     reason: `Reason: ${labelOf(filters.reason ?? '').toLowerCase()}`,
-    useCase: `Use case: ${filters.useCase}`,
+    caseId: 'One case',
     origin: `Origin: ${filters.origin}`,
     shape: 'One workflow',
   };
   return (
     <div role="search" aria-label="Filters" className="flex flex-wrap items-center gap-2">
-      <Filter name="status" noun="status" options={STATUS_OPTIONS} filters={filters} />
-      <Filter name="agentId" noun="agent" options={agents} filters={filters} />
-      {(seesOthers || filters.teamId) && (
-        <Filter name="teamId" noun="team" options={teams} filters={filters} />
-      )}
-      {(seesOthers || filters.principalId) && (
-        <Filter
-          name="principalId"
-          noun="requester"
-          options={[{ value: viewer.id, label: 'Me' }]}
-          filters={filters}
-        />
-      )}
-      <PeriodFilter from={filters.from} to={filters.to} />
-      {Object.entries(linked)
-        .filter(([name]) => name in filters)
-        .map(([name, label]) => (
-          <Button
-            key={name}
-            aria-label={`Remove the filter ${label}`}
-            className="font-normal"
-            onClick={() => setUrlParams({ [name]: null })}
-          >
-            {label}
-            <X className="size-3.5 text-muted" />
-          </Button>
-        ))}
-      {Object.keys(filters).length > 0 && (
+      <Button
+        icon={<ListFilter />}
+        aria-expanded={unfolded}
+        className="md:hidden"
+        onClick={() => setUnfolded(!unfolded)}
+      >
+        Filters{inUse > 0 && ` (${inUse})`}
+      </Button>
+      <div
+        className={clsx(
+          'flex flex-wrap gap-2 max-md:order-last max-md:w-full md:contents',
+          !unfolded && 'max-md:hidden',
+        )}
+      >
+        <Filter name="status" noun="status" options={STATUS_OPTIONS} filters={filters} />
+        <Filter name="agentId" noun="agent" options={agents} filters={filters} />
+        {(seesOthers || filters.teamId) && (
+          <Filter name="teamId" noun="team" options={teams} filters={filters} />
+        )}
+        {(seesOthers || filters.principalId) && (
+          <Filter
+            name="principalId"
+            noun="requester"
+            options={[{ value: viewer.id, label: 'Me' }]}
+            filters={filters}
+          />
+        )}
+        {(useCases.length > 1 || filters.useCase) && (
+          <Filter name="useCase" noun="use case" options={useCases} filters={filters} />
+        )}
+        <CostFilter filters={filters} />
+        <PeriodFilter from={filters.from} to={filters.to} />
+        {Object.entries(linked)
+          .filter(([name]) => name in filters)
+          .map(([name, label]) => (
+            <Button
+              key={name}
+              aria-label={`Remove the filter ${label}`}
+              className="font-normal"
+              onClick={() => setUrlParams({ [name]: null })}
+            >
+              {label}
+              <X className="size-3.5 text-muted" />
+            </Button>
+          ))}
+      </div>
+      {inUse > 0 && (
         <Button variant="ghost" onClick={clearFilters}>
           Clear
         </Button>
@@ -83,7 +113,7 @@ function Filter(props: {
   return (
     <Select
       aria-label={labelOf(noun)}
-      className="max-md:basis-[calc(50%-0.25rem)] md:w-40"
+      className="max-md:basis-[calc(50%-0.25rem)] md:w-34"
       value={value}
       options={[{ value: '', label: `Any ${noun}` }, ...unlisted, ...options]}
       onChange={(next) => setUrlParams({ [name]: next })}

@@ -32,7 +32,7 @@ export function PeriodFilter({ from, to }: { from?: string; to?: string }): Reac
       label="Period"
       className="grid w-64 gap-3 p-3"
       trigger={
-        <Button icon={<CalendarDays className="text-muted" />} className="max-w-full font-normal max-md:h-9">
+        <Button icon={<CalendarDays className="text-muted" />} className="max-w-full font-normal">
           <span className="truncate">{describePeriod(from, to)}</span>
         </Button>
       }

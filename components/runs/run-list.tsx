@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { trpc, type Inputs } from '@/components/client/trpc';
+import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { countOf } from '@/components/ui/format';
@@ -10,7 +10,7 @@ import { FillPage } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
 import { FilterBar, clearFilters } from './filter-bar';
 import { RunColumns, RunRow, type ListedRun } from './run-row';
-import { useRunFilters } from './use-run-filters';
+import { queryOf, useRunFilters } from './use-run-filters';
 
 interface Props {
   /** The page's header. */
@@ -23,7 +23,7 @@ export function RunList({ children, action }: Props): ReactNode {
   const filters = useRunFilters();
   const mayAsk = useCan('runs.start');
   const runs = useInfiniteQuery(
-    trpc.runs.list.infiniteQueryOptions(filters as Inputs['runs']['list'], {
+    trpc.runs.list.infiniteQueryOptions(queryOf(filters), {
       getNextPageParam: (page) => page.nextCursor,
     }),
   );

@@ -7,7 +7,7 @@ import { Badge } from '@/components/ui/badge';
 import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
 import { GUTTER } from '@/components/ui/page';
-import { StatusBadge, StatusIcon } from '@/components/ui/status';
+import { StatusBadge, StatusIcon, shownStatus } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { describeReason } from '@/server/domain/run-status';
 
@@ -24,9 +24,9 @@ export function OriginBadge({ origin }: { origin: string }): ReactNode {
 
 const CELLS = {
   status: 'flex w-36 shrink-0 max-md:hidden',
-  who: 'w-36 shrink-0 max-xl:hidden',
+  who: 'w-44 shrink-0 max-xl:hidden',
   figure: 'w-16 shrink-0 text-right whitespace-nowrap max-lg:hidden',
-  time: 'w-40 shrink-0 text-right whitespace-nowrap max-md:hidden',
+  time: 'w-44 shrink-0 text-right whitespace-nowrap max-md:hidden',
 };
 
 export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
@@ -51,7 +51,7 @@ export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
 
 export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }): ReactNode {
   const plan = run.request === null ? '' : run.stepNames.join(' · ');
-  const note = run.reason && run.reason !== 'answered' ? describeReason(run.reason) : plan;
+  const note = run.reason && run.status !== 'completed' ? describeReason(run.reason) : plan;
   return (
     <div
       className={clsx(
@@ -59,13 +59,13 @@ export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }):
         GUTTER,
       )}
     >
-      <StatusIcon status={run.status} className="md:hidden" />
+      <StatusIcon status={shownStatus(run)} className="md:hidden" />
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
           <Link
             href={`/runs/${run.id}`}
             prefetch={false}
-            className="truncate font-medium normal-nums after:absolute after:inset-0"
+            className="truncate font-medium after:absolute after:inset-0"
           >
             {titleOf(run)}
           </Link>
@@ -78,7 +78,7 @@ export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }):
         </p>
       </div>
       <span className={CELLS.status}>
-        <StatusBadge status={run.status} />
+        <StatusBadge status={shownStatus(run)} />
       </span>
       <div className={CELLS.who}>
         <p className="truncate">{run.requesterName}</p>

@@ -1,4 +1,5 @@
 import { useSearchParams } from 'next/navigation';
+import type { Inputs } from '@/components/client/trpc';
 
 /** The address of the page takes the same names as the API, so any figure can link to its runs. */
 export const FILTER_NAMES = [
@@ -7,7 +8,10 @@ export const FILTER_NAMES = [
   'teamId',
   'agentId',
   'principalId',
+  'caseId',
   'useCase',
+  'minUsd',
+  'maxUsd',
   'shape',
   'origin',
   'from',
@@ -22,4 +26,9 @@ export function useRunFilters(): RunFilters {
   return Object.fromEntries(
     FILTER_NAMES.flatMap((name) => (params.get(name) ? [[name, params.get(name)]] : [])),
   );
+}
+
+export function queryOf({ minUsd, maxUsd, ...rest }: RunFilters): Inputs['runs']['list'] {
+  const amountOf = (text?: string): number | undefined => (text ? Number(text) : undefined);
+  return { ...(rest as Inputs['runs']['list']), minUsd: amountOf(minUsd), maxUsd: amountOf(maxUsd) };
 }

@@ -31,7 +31,7 @@ export function People(): ReactNode {
           <Input
             type="search"
             aria-label="Find a person"
-            placeholder="Name, email or role"
+            placeholder="Find a person"
             defaultValue={search}
             onChange={(event) => setSearch(event.target.value)}
             className="w-44"

@@ -9,6 +9,10 @@ import { Page, PageHeader } from '@/components/ui/page';
 import { TAB, TAB_LIST } from '@/components/ui/tabs';
 import { can } from '@/server/domain/roles';
 
+/** On a phone the row of tabs scrolls sideways. */
+const keepInView = (tab: HTMLElement | null): void =>
+  void tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
+
 export function SettingsFrame({ children }: { children: ReactNode }): ReactNode {
   const viewer = useViewer();
   const pathname = usePathname();
@@ -21,6 +25,7 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
           {SETTINGS.filter(({ permission }) => can(viewer, permission)).map((tab) => (
             <Link
               key={tab.href}
+              ref={tab === current ? keepInView : undefined}
               href={tab.href}
               aria-current={tab === current ? 'page' : undefined}
               className={TAB}

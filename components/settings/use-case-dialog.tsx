@@ -6,11 +6,12 @@ import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { optionsOf } from '@/components/ui/options';
 import { toast } from '@/components/ui/toast';
 import { tierSchema } from '@/server/domain/capability';
-import { MAX_STEPS } from '@/server/domain/envelope';
+import { MAX_DEPTH, MAX_STEPS } from '@/server/domain/envelope';
 import { toMicros, toUsd } from '@/server/domain/money';
-import { priorityModeSchema, type PriorityMode } from '@/server/domain/use-case';
+import { priorityModeSchema, useCaseSchema, type PriorityMode } from '@/server/domain/use-case';
 import type { KeyedUseCase } from './use-case-yaml';
 
 export const PRIORITIES: Record<PriorityMode, string> = {
@@ -18,6 +19,8 @@ export const PRIORITIES: Record<PriorityMode, string> = {
   smart_cheap: 'Quality and price',
   fast_cheap: 'Speed and price',
 };
+
+const ADMISSIONS = { high: 'Its runs go first', normal: 'Its runs take their turn', low: 'Its runs go last' };
 
 const WIDENABLE = [
   ['costLimitMicros', 'The budget'],
@@ -55,6 +58,7 @@ export function UseCaseDialog(props: {
       key,
       name: textOf(form, 'name'),
       priorityMode: priorityModeSchema.parse(form.get('priority')),
+      admission: useCaseSchema.shape.admission.parse(form.get('admission')),
       guardrails: guardrailsOf(form),
       limits: {
         ...limits,
@@ -63,6 +67,10 @@ export function UseCaseDialog(props: {
         deadlineMs: Math.round(numberOf('deadline') * 1000),
         stepLimit: numberOf('steps'),
         tokenLimit: numberOf('tokens'),
+        depthLimit: numberOf('depth'),
+        minConfidence: numberOf('confidence'),
+        errorLimit: numberOf('errors'),
+        hedging: form.has('hedging'),
         dataDomains: anyDomain ? null : domains.filter(Boolean),
         widenable: WIDENABLE.map(([limit]) => limit).filter((limit) => form.has(limit)),
       },
@@ -93,11 +101,7 @@ export function UseCaseDialog(props: {
           />
         </Field>
         <Field label="Prefer agents for">
-          <Select
-            name="priority"
-            defaultValue={draft.priorityMode}
-            options={Object.entries(PRIORITIES).map(([value, label]) => ({ value, label }))}
-          />
+          <Select name="priority" defaultValue={draft.priorityMode} options={optionsOf(PRIORITIES)} />
         </Field>
         <Field label="Highest tier">
           <Select
@@ -145,7 +149,40 @@ export function UseCaseDialog(props: {
             required
           />
         </Field>
+        <Field label="Least confidence" hint="From 0 to 1. A less sure result goes to a person.">
+          <Input
+            name="confidence"
+            type="number"
+            min={0}
+            max={1}
+            step="any"
+            defaultValue={limits.minConfidence}
+            required
+          />
+        </Field>
+        <Field label="Failed calls that halt a run" hint="When they are most of its calls.">
+          <Input name="errors" type="number" min={1} defaultValue={limits.errorLimit} required />
+        </Field>
+        <Field label="Depth of child runs" hint="With 0, agents cannot start any.">
+          <Input
+            name="depth"
+            type="number"
+            min={0}
+            max={MAX_DEPTH}
+            defaultValue={limits.depthLimit}
+            required
+          />
+        </Field>
+        <Field label="When workers are full">
+          <Select name="admission" defaultValue={draft.admission} options={optionsOf(ADMISSIONS)} />
+        </Field>
       </div>
+      <Checkbox
+        name="hedging"
+        label="Hedge slow reads"
+        hint="A slow tier 1 call that is safe to repeat also goes to a second instance, within the budget."
+        defaultChecked={limits.hedging}
+      />
       <Fieldset legend="Data">
         <Checkbox label="Runs may reach any data domain" checked={anyDomain} onChange={setAnyDomain} />
         {!anyDomain && (

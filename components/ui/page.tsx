@@ -56,9 +56,7 @@ export function PageHeader({ title, description, badges, actions, back }: Header
           </Link>
         )}
         <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
-          <h1 className="line-clamp-2 text-lg font-semibold tracking-tight normal-nums wrap-anywhere">
-            {title}
-          </h1>
+          <h1 className="line-clamp-2 text-lg font-semibold tracking-tight wrap-anywhere">{title}</h1>
           {badges}
         </div>
         {description && <div className="text-muted wrap-anywhere">{description}</div>}

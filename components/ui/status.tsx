@@ -4,7 +4,9 @@ import {
   CircleCheck,
   CircleDashed,
   CircleMinus,
+  CirclePause,
   CircleX,
+  Contrast,
   Hourglass,
   LoaderCircle,
   MessageCircleQuestion,
@@ -14,10 +16,16 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RunStatus, StepStatus } from '@/server/domain/run-status';
+import { hasEnded, type Reason, type RunStatus, type StepStatus } from '@/server/domain/run-status';
 import { Badge, TONE_TEXT, type Tone } from './badge';
 
-type Status = RunStatus | StepStatus;
+type Status = RunStatus | StepStatus | 'paused' | 'partial';
+
+/** Two things that a person needs to see at a glance are not states of their own. */
+export function shownStatus(run: { status: RunStatus; reason: Reason | null; paused: boolean }): Status {
+  if (run.paused && !hasEnded(run.status)) return 'paused';
+  return run.reason === 'partial_answer' ? 'partial' : run.status;
+}
 
 export const STATUSES: Record<Status, { label: string; tone: Tone; Icon: LucideIcon }> = {
   queued: { label: 'Queued', tone: 'neutral', Icon: CircleDashed },
@@ -27,6 +35,8 @@ export const STATUSES: Record<Status, { label: string; tone: Tone; Icon: LucideI
   waiting_review: { label: 'Waiting for review', tone: 'warn', Icon: Hourglass },
   waiting_input: { label: 'Waiting for a reply', tone: 'warn', Icon: MessageCircleQuestion },
   completed: { label: 'Completed', tone: 'ok', Icon: CircleCheck },
+  partial: { label: 'Completed in part', tone: 'warn', Icon: Contrast },
+  paused: { label: 'Paused', tone: 'warn', Icon: CirclePause },
   refused: { label: 'Refused', tone: 'neutral', Icon: Ban },
   failed: { label: 'Failed', tone: 'danger', Icon: CircleX },
   referred: { label: 'Referred', tone: 'accent', Icon: UserRound },

@@ -3,6 +3,17 @@ import type { Installation } from './installation';
 
 export const connection = (page: Page) => page.getByRole('status', { name: 'Connection' });
 
+export const answerOf = (page: Page) => page.getByRole('article', { name: 'Answer' });
+export const stepsOf = (page: Page) => page.getByRole('list', { name: 'Steps' }).getByRole('listitem');
+export const nodeOf = (page: Page, name) =>
+  page.getByLabel('Plan', { exact: true }).getByRole('button', { name });
+export const logOf = (page: Page) => page.getByRole('list', { name: 'Explain log' });
+
+/** Reads one of the demo's own lists, which come from the example agents and not from Signalbox. */
+export async function fromDemo(page, name) {
+  return (await (await page.request.get(`/api/demo/${name}`)).json()).result.data;
+}
+
 /** Follows a link of the sidebar. */
 export async function goTo(page: Page, name: string) {
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();

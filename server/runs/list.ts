@@ -63,6 +63,7 @@ export const runPageSchema = z.object({
       origin: z.string(),
       spentUsd: z.number(),
       activeMs: z.number(),
+      paused: z.boolean(),
       markedWrong: z.boolean(),
       createdAt: z.string(),
     }),
@@ -122,7 +123,7 @@ export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer
   const requests = await readPayloads(db, keys, readable);
   return {
     items: runs.map((run) => {
-      const { steps, activeMs, end } = runStateSchema.parse(run.state);
+      const { steps, activeMs, end, pauseId } = runStateSchema.parse(run.state);
       return {
         id: run.id,
         status: runStatusSchema.parse(run.status),
@@ -135,6 +136,7 @@ export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer
         origin: run.origin,
         spentUsd: toUsd(run.spentMicros),
         activeMs,
+        paused: pauseId !== undefined,
         markedWrong: run.markedWrongAt !== null,
         createdAt: run.createdAt.toISOString(),
       };
