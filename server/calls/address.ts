@@ -1,4 +1,4 @@
-import { v5 as uuidv5 } from 'uuid';
+import { NIL, v5 as uuidv5 } from 'uuid';
 import { pickInstance } from '../registry/pick-instance';
 import { reputationView } from '../registry/reputation/view';
 import type { Action, Call } from './call';
@@ -32,7 +32,8 @@ export async function addressCall(
   action: Action,
 ): Promise<Omit<Call, 'sample'> | null> {
   const { step, continuation, avoid, remainingMs } = ready;
-  const instanceId = continuation?.instanceId ?? pickInstance(run.registry, capability, avoid)?.id;
+  const instanceId =
+    continuation?.instanceId ?? (run.dry ? NIL : pickInstance(run.registry, capability, avoid)?.id);
   if (!instanceId) return null;
   const instances = continuation ? [] : (run.registry.instances.get(capability.versionId) ?? []);
   const alone =

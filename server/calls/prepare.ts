@@ -69,10 +69,9 @@ function actionOf(run: RunContext, { capability, input }: Intent, approved: Acti
 /** The first half of the call path: choose, build the input, and ask the gate. It sends nothing. */
 export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Preparation> {
   const { approved } = ready;
-  if (run.dry) return refuse(run, 'dry_run');
   if (ready.remainingMs <= 0) return refuse(run, 'deadline');
   if (approved && approved.approval.validUntil < run.now) return refuse(run, 'approval_expired');
-  if (approved && !(await approvalStands(run.platform, approved.approval.reviewId))) {
+  if (approved && !run.dry && !(await approvalStands(run.platform, approved.approval.reviewId))) {
     return refuse(run, 'approval_void');
   }
   const intent = await intentOf(run, ready);

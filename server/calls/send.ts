@@ -49,7 +49,8 @@ function newsFilter(
 }
 
 async function outcomeOf(run: RunContext, sending: Sending): Promise<CallResult | null> {
-  const { stepId, flight, giveUp, controller } = sending;
+  const { stepId, flight, controller } = sending;
+  const giveUp = run.dry ? 'dry_run' : sending.giveUp;
   const { call } = flight;
   const news = newsFilter(run, sending);
   const attempt: Attempt = {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { exportProgress } from '../../audit/bundle/export';
+import { replayRun, replaySchema, replayedSchema } from '../../audit/incidents/replay/replay';
 import { traceQuerySchema, traceRun, traceSchema } from '../../audit/incidents/trace';
 import { acknowledgeAlert } from '../../audit/integrity/alerts';
 import { checkNow, integrityStatus, statusSchema } from '../../audit/integrity/status';
@@ -29,6 +30,11 @@ export const evidenceRouter = router({
     .input(traceQuerySchema)
     .output(traceSchema)
     .query(({ ctx, input }) => traceRun(ctx.caller, input)),
+  replay: procedure
+    .meta(rest('POST', '/runs/{id}/replay', 'Replay a run from its record, with something changed'))
+    .input(replaySchema)
+    .output(replayedSchema)
+    .mutation(({ ctx, input }) => replayRun(ctx.caller, input)),
   progress: procedure
     .meta(
       rest('GET', '/evidence/exports/{id}', 'See how far an export is, by the exportId that it was given'),

@@ -17,6 +17,7 @@ const dataSchema = z
     capabilityId: z.string(),
     version: z.string(),
     contract: z.string(),
+    digest: z.string(),
     tier: z.int(),
     rule: z.string(),
     clearedBy: z.string(),

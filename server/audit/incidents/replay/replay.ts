@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../../../access/caller';
+import { command } from '../../../access/command';
+import { accessStream, noteContentRead } from '../../../access/records';
+import { mayReadContent } from '../../../access/visibility';
+import { violationOf } from '../../../domain/contract';
+import { Refusal, notFound } from '../../../domain/errors';
+import { runStream } from '../../../domain/event';
+import { jsonObjectSchema } from '../../../domain/json';
+import { answerSchema, type StepResult } from '../../../domain/result';
+import { describeReason, runStatusSchema } from '../../../domain/run-status';
+import { readPayloads } from '../../../evidence/payloads';
+import { latestRelease } from '../../../policy/configuration';
+import { registryView } from '../../../registry/view';
+import { statusOf } from '../../../runs/machine/read';
+import type { RunState } from '../../../runs/machine/state';
+import { payloadIdsOf, readRecord, type Recorded } from '../../story/record';
+import { callAgain } from './call-again';
+import { compare, comparedSchema } from './compare';
+import { play, type Changes } from './play';
+import { dryContext } from './world';
+
+const replacementSchema = z
+  .strictObject({
+    /** One step's output, or that of every step that cited a source. */
+    stepId: z.string().max(200).optional(),
+    sourceId: z.string().max(200).optional(),
+    text: z.string().max(100_000),
+    /** The recorded data stays when this is left out. */
+    data: jsonObjectSchema.nullish(),
+  })
+  .refine(
+    ({ stepId, sourceId }) => (stepId === undefined) !== (sourceId === undefined),
+    'must have either stepId or sourceId',
+  );
+type Replacement = z.infer<typeof replacementSchema>;
+
+export const replaySchema = z.strictObject({
+  id: z.uuid(),
+  replace: z.array(replacementSchema).max(20).default([]),
+  /** The policy to replay under: its limits and review rules. By default, the run's own release. */
+  release: z.union([z.int().min(0), z.literal('current')]).optional(),
+  /** Calls tier 1 steps again where their input has changed. No other step is ever called. */
+  callAgain: z.boolean().default(false),
+});
+
+const endingSchema = z.object({
+  status: runStatusSchema,
+  explanation: z.string().nullable(),
+  answer: z.string().nullable(),
+  release: z.int(),
+});
+
+export const replayedSchema = z.object({
+  original: endingSchema,
+  replayed: endingSchema,
+  /** The first step at which the two paths differ; null when they never do. */
+  partsAt: z.string().nullable(),
+  steps: z.array(comparedSchema),
+});
+
+function replacing(replacements: Replacement[]): Changes['replace'] {
+  return (stepId, recorded): StepResult | undefined => {
+    const found =
+      replacements.find((one) => one.stepId === stepId) ??
+      replacements.find(({ sourceId }) => recorded?.sources.some(({ id }) => id === sourceId));
+    if (!found) return undefined;
+    const data = found.data === undefined ? (recorded?.data ?? null) : found.data;
+    return { sources: [], ...recorded, status: 'success', text: found.text, data };
+  };
+}
+
+/** A replacement that fits nothing would replay the run unchanged, and pass for proof that it made no difference. */
+async function demandFitting(
+  { platform }: Caller,
+  state: RunState,
+  events: Recorded[],
+  replacements: Replacement[],
+): Promise<void> {
+  const { byId } = await registryView(platform);
+  for (const { stepId, sourceId, data } of replacements) {
+    const citing = events
+      .filter(({ sources }) => sources.some(({ id }) => id === sourceId))
+      .map(({ facts }) => facts.stepId);
+    const steps = state.steps.filter(({ id }) => id === stepId || citing.includes(id));
+    if (steps.length === 0) throw notFound(stepId === undefined ? 'source in this run' : 'step');
+    for (const { name, capabilityId = '' } of data ? steps : []) {
+      const violation = violationOf(byId.get(capabilityId)?.outputSchema ?? null, data);
+      if (violation) throw new Refusal('invalid', `“${name}” could not have given that: ${violation}.`);
+    }
+  }
+}
+
+/** Plays a run again from its record, with something changed, and shows where the two paths part. */
+export async function replayRun(
+  caller: Caller,
+  asked: z.infer<typeof replaySchema>,
+): Promise<z.infer<typeof replayedSchema>> {
+  demand(caller, 'evidence.export');
+  if (asked.callAgain) demand(caller, 'runs.start');
+  const { platform, principal } = caller;
+  const { run, events: all } = await readRecord(caller, asked.id);
+  if (!mayReadContent(principal, run))
+    throw new Refusal('forbidden', 'A replay shows content, which you have not been given leave to read.');
+  if (!run.state.plan) throw new Refusal('conflict', 'The run has no plan, so there is nothing to replay.');
+  const events = all.filter(({ stream }) => stream === runStream(run.id));
+  const ids = payloadIdsOf(events);
+  const known = await readPayloads(platform.db, platform.keys, ids);
+  if (known.size < ids.length)
+    throw new Refusal('conflict', 'Content that the replay needs has expired or been erased.');
+  await demandFitting(caller, run.state, events, asked.replace);
+
+  const release =
+    asked.release === 'current' ? await latestRelease(platform.db) : (asked.release ?? run.releaseId);
+  const world = await dryContext(platform, { run, events, known }, release);
+  await noteContentRead(caller, [run]);
+  await command(caller, 'evidence.export', async (tx) => {
+    const data = { runId: run.id, release, replacements: asked.replace.length, callAgain: asked.callAgain };
+    return {
+      result: null,
+      event: await tx.record(accessStream(principal.id), { type: 'run.replayed', data }),
+    };
+  });
+  const replayed = await play(world, events, {
+    replace: replacing(asked.replace),
+    callAgain: asked.callAgain ? (flight) => callAgain(caller, flight, world) : undefined,
+  });
+
+  const endingOf = (state: RunState, under: number): z.infer<typeof endingSchema> => ({
+    status: statusOf(state),
+    explanation: state.end ? describeReason(state.end.reason) : null,
+    answer: answerSchema.safeParse(known.get(state.end?.answer?.id ?? '')).data?.text ?? null,
+    release: under,
+  });
+  const steps = compare({ original: { state: run.state, events }, replayed }, replayed.origins, known);
+  return {
+    original: endingOf(run.state, run.releaseId),
+    replayed: endingOf(replayed.state, release),
+    partsAt: steps.find(({ differs }) => differs.length > 0)?.stepId ?? null,
+    steps,
+  };
+}
