@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chromium, type Page } from '@playwright/test';
+import { serveResponders } from './orchestration/responders';
 import { newSite } from './support/installation';
 import { quantile } from './support/load';
 import { spawnNode, spawnWorker } from './support/processes';
@@ -34,12 +35,13 @@ function watchLog(page: Page): Promise<number[]> {
 }
 
 /** How long an event that a worker process commits takes to show in a browser that a web process serves. */
-export default async function measure(): Promise<void> {
+export default async function measure([mode]: string[]): Promise<void> {
+  if (mode === 'responder') return serveResponders(CALL_MS);
   if (!process.env.DATABASE_URL) throw new Error('Set DATABASE_URL: two processes need PostgreSQL.');
   execFileSync(process.execPath, ['scripts/ensure.js', 'build'], { stdio: 'inherit' });
   const site = await newSite();
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_PATH });
-  const responder = spawnNode(['bench/orchestration/responders.js', String(CALL_MS)], {}, /^http/);
+  const responder = spawnNode(['scripts/measure.js', 'bench', 'live', 'responder'], {}, /^http/);
   const web = spawnNode(['bin/signalbox.js', 'serve', '--role', 'web'], site.settings, /setup\?token/);
   const children = [responder, web];
   try {
