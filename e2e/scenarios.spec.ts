@@ -188,14 +188,16 @@ test('an auditor finds a run in the population and downloads its events and the 
     ]);
     return readFile(await file.path());
   }
-  await page.getByLabel('Status').selectOption('completed');
-  await expect(page.getByRole('link', { name: 'ORD-1003' })).toBeVisible();
-  expect(String(await download('Public key'))).toContain('BEGIN PUBLIC KEY');
-  const population = parse(await download('Export population'), { bom: true, columns: true });
+  const row = page.locator(`a[href="/evidence/runs/${id}"]`);
+  await demo.rest('GET', `/runs/${id}?waitSeconds=30`);
+  await page.getByLabel('Outcome').selectOption('completed');
+  await expect(row).toBeVisible();
+  const population = parse(await download('CSV'), { bom: true, columns: true });
   expect(population.map((row) => row.Run)).toContain(id);
   expect(new Set(population.map((row) => row.Status))).toEqual(new Set(['completed']));
 
-  await page.getByRole('link', { name: 'ORD-1003' }).click();
+  await row.click();
+  await page.getByRole('link', { name: 'Its steps and timeline' }).click();
   await expect(logOf(page)).toContainText('Answered');
   const files = unzipSync(await download('Download evidence'));
   expect(Object.keys(files)).toContain('manifest.json');
@@ -203,4 +205,7 @@ test('an auditor finds a run in the population and downloads its events and the 
   for (const type of ['run.created', 'call.returned', 'run.ended']) expect(events).toContain(`"${type}"`);
   expect(events).toContain(id);
   expect(events).not.toContain('What is the status');
+
+  await page.goto('/evidence/verify');
+  expect(String(await download('Public key'))).toContain('BEGIN PUBLIC KEY');
 });

@@ -1,8 +1,19 @@
+import { FileCheck2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCan } from '@/components/client/viewer';
+import { ButtonLink } from '@/components/ui/button';
 import { DownloadButton } from '@/components/ui/download-button';
 
-export function DownloadEvents({ runId, compact }: { runId: string; compact?: boolean }): ReactNode {
-  const href = `/api/v1/runs/${runId}/evidence`;
-  if (compact) return <DownloadButton href={href} variant="ghost" size="sm" aria-label="Download evidence" />;
-  return <DownloadButton href={href}>Download evidence</DownloadButton>;
+/** For the run's own page. An auditor can also go on to its story, its causes and its replay. */
+export function DownloadEvents({ runId }: { runId: string }): ReactNode {
+  return (
+    <>
+      {useCan('evidence.export') && (
+        <ButtonLink href={`/evidence/runs/${runId}`} icon={<FileCheck2 />}>
+          Audit
+        </ButtonLink>
+      )}
+      <DownloadButton href={`/api/v1/runs/${runId}/evidence`}>Download evidence</DownloadButton>
+    </>
+  );
 }

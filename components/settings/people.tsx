@@ -7,6 +7,7 @@ import { trpc } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { formatTime } from '@/components/ui/format';
 import { Card } from '@/components/ui/card';
 import { Input } from '@/components/ui/field';
 import { EmptyState, Loaded } from '@/components/ui/states';
@@ -52,11 +53,13 @@ export function People(): ReactNode {
             columns={[
               {
                 header: 'Name',
-                cell: ({ name, email, disabled }) => (
+                cell: ({ name, email, disabled, expiresAt, auditScope }) => (
                   <>
                     <p className="flex items-center gap-2 font-medium wrap-anywhere">
                       {name}
                       {disabled && <Badge icon={<Ban />}>Disabled</Badge>}
+                      {auditScope && <Badge>Limited</Badge>}
+                      {expiresAt && <Badge>Until {formatTime(expiresAt)}</Badge>}
                     </p>
                     <p className="text-xs text-muted wrap-anywhere">{email}</p>
                   </>

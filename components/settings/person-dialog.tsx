@@ -6,6 +6,7 @@ import { NewPasswordField } from '@/components/access/new-password-field';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
 import { useViewer } from '@/components/client/viewer';
+import { AuditorLimits, auditorLimitsOf } from '@/components/evidence/auditor-limits';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select, type Option } from '@/components/ui/field';
@@ -42,6 +43,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
       teamId,
       otherTeamIds: otherTeamIds.filter((id) => id !== teamId),
       useCaseKeys,
+      ...auditorLimitsOf(form),
       grants: form.has('content') ? ['content.read' as const] : [],
       attributes: Object.fromEntries(
         textsOf(form, 'attributeName').map((name, index) => [name, values[index] ?? '']),
@@ -118,6 +120,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
           />
         )}
       </Fieldset>
+      <AuditorLimits limits={person} />
     </FormDialog>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
+import { RetentionFields, retentionOf } from '@/components/evidence/retention-fields';
 import { GuardrailFields, guardrailsOf } from '@/components/models/guardrail-fields';
 import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
@@ -60,6 +61,7 @@ export function UseCaseDialog(props: {
       priorityMode: priorityModeSchema.parse(form.get('priority')),
       admission: useCaseSchema.shape.admission.parse(form.get('admission')),
       guardrails: guardrailsOf(form),
+      retention: retentionOf(form),
       limits: {
         ...limits,
         tierCeiling: tierSchema.parse(numberOf('tier')),
@@ -202,6 +204,7 @@ export function UseCaseDialog(props: {
         ))}
       </Fieldset>
       <GuardrailFields guardrails={draft.guardrails} />
+      <RetentionFields retention={draft.retention} />
     </FormDialog>
   );
 }

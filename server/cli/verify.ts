@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { Unreadable, savedText, type BundleSource } from '../domain/evidence/verify/source';
 import { readEarlierCheckpoint, readKeys } from '../domain/evidence/verify/trust';
-import { isWhole, verifyBundle, type Trust, type Verification } from '../domain/evidence/verify/verify';
+import { isWhole, type Verification } from '../domain/evidence/verify/findings';
+import { verifyBundle, type Trust } from '../domain/evidence/verify/verify';
 import { HEADLINES, whatItProves } from '../domain/evidence/verify/words';
 import { openZip } from '../domain/evidence/verify/zip';
 

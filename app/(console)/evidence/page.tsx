@@ -1,3 +1,3 @@
-export { Evidence as default } from '@/components/evidence/evidence';
+export { Search as default } from '@/components/evidence/search/search';
 
 export const metadata = { title: 'Evidence' };

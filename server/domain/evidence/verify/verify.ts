@@ -9,7 +9,7 @@ import {
 import { hashOf, newHash } from '../hash';
 import { checkpointText, type Checkpoint } from '../log';
 import { checkEvents, isRun, type Events } from './events';
-import { FAULTS, type Fault, type Finding, type Flag } from './findings';
+import { FAULTS, type Fault, type Finding, type Flag, type Verification } from './findings';
 import { checkPayloads } from './payloads';
 import { checkProofs } from './proofs';
 import { Unreadable, eachLine, jsonOf, readWhole, type BundleSource } from './source';
@@ -19,35 +19,12 @@ const FINDINGS_KEPT = 50;
 /** What an operating system leaves in a folder or a zip of its own accord. */
 const LITTER = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
 
-export interface Verification {
-  /** `erased` is whole too: some content is gone, and its erasure is in the log. */
-  verdict: 'whole' | 'erased' | Fault;
-  findings: Finding[];
-  findingCount: number;
-  /** Null when the manifest could not be read. */
-  summary: {
-    runs: number;
-    events: number;
-    openRuns: number;
-    withheldRuns: number;
-    payloads: number;
-    erasedPayloads: number;
-    period: Manifest['period'];
-    checkpoint: Checkpoint;
-    earlier: Checkpoint | null;
-    /** Files beside the bundle's own, which nothing vouches for. */
-    otherFiles: string[];
-  } | null;
-}
-
 export interface Trust {
   keys: TrustedKeys;
   earlier?: Checkpoint;
   /** Called with the share that has been read, from 0 to 1. */
   onProgress?: (share: number) => void;
 }
-
-export const isWhole = ({ verdict }: Verification): boolean => verdict === 'whole' || verdict === 'erased';
 
 /** A bundle that was unpacked and zipped again lies in a folder of its own. */
 function rooted(source: BundleSource): BundleSource {

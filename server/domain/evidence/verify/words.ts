@@ -1,4 +1,4 @@
-import { isWhole, type Verification } from './verify';
+import { isWhole, type Verification } from './findings';
 
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,3 @@
+export { Activity as default } from '@/components/evidence/records/activity';
+
+export const metadata = { title: 'Activity' };

@@ -1,0 +1,3 @@
+export { Integrity as default } from '@/components/evidence/records/integrity';
+
+export const metadata = { title: 'Integrity' };

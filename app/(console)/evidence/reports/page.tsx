@@ -1,0 +1,3 @@
+export { Reports as default } from '@/components/evidence/records/reports';
+
+export const metadata = { title: 'Standing reports' };

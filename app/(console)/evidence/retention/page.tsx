@@ -1,0 +1,3 @@
+export { RetentionPage as default } from '@/components/evidence/records/retention';
+
+export const metadata = { title: 'Retention' };

@@ -1,0 +1,3 @@
+export { RunEvidence as default } from '@/components/evidence/run/run-evidence';
+
+export const metadata = { title: 'Evidence of a run' };

@@ -1,0 +1,3 @@
+export { Verify as default } from '@/components/evidence/verify/verify';
+
+export const metadata = { title: 'Verify a bundle' };

@@ -1,0 +1,152 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { trpc, type Inputs, type Outputs } from '@/components/client/trpc';
+import { useCan } from '@/components/client/viewer';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Checkbox, Field, Select, Textarea } from '@/components/ui/field';
+import { Form, textOf } from '@/components/ui/form';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { jsonOf } from '@/server/domain/evidence/verify/source';
+import { isJsonObject } from '@/server/domain/json';
+import type { StepResult } from '@/server/domain/result';
+import type { RunRow } from '../search/search';
+import { Paths } from './paths';
+
+interface Target {
+  label: string;
+  names: Pick<NonNullable<Inputs['evidence']['replay']['replace']>[number], 'stepId' | 'sourceId'>;
+  recorded: StepResult | null;
+}
+
+function targetsOf(
+  steps: { id: string; name: string }[],
+  told: Outputs['runs']['explain']['steps'],
+): Target[] {
+  const outputs = steps.map(({ id, name }, index) => ({
+    label: `Output of ${name}`,
+    names: { stepId: id },
+    recorded: told[index]?.result ?? null,
+  }));
+  const sources = outputs.flatMap(({ recorded }) =>
+    (recorded?.sources ?? []).map(
+      ({ id, title }) =>
+        [id, { label: `Source: ${title ?? id}`, names: { sourceId: id }, recorded }] as const,
+    ),
+  );
+  return [...new Map(sources).values(), ...outputs];
+}
+
+function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): ReactNode {
+  const mayCall = useCan('runs.start');
+  const [chosen, setChosen] = useState('');
+  const [dataError, setDataError] = useState<string | null>(null);
+  const target = chosen ? targets[Number(chosen)] : undefined;
+  const replay = useMutation(trpc.evidence.replay.mutationOptions({ meta: { inlineError: true } }));
+
+  function submit(form: FormData): void {
+    const data = textOf(form, 'data').trim() ? jsonOf(textOf(form, 'data')) : null;
+    setDataError(null);
+    if (data !== null && !isJsonObject(data)) return setDataError('This must be a JSON object.');
+    replay.mutate({
+      id: run.id,
+      replace: target && [{ ...target.names, text: textOf(form, 'text'), data }],
+      release: textOf(form, 'policy') === 'current' ? 'current' : undefined,
+      callAgain: form.has('callAgain'),
+    });
+  }
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[20rem_minmax(0,1fr)]">
+      <Card title="What if…" description="A replay cannot execute anything.">
+        <Form onSubmit={submit} error={replay.error}>
+          <Field label="Policy">
+            <Select
+              name="policy"
+              options={[
+                { value: 'then', label: `As it was (release ${run.release})` },
+                { value: 'current', label: 'Today’s limits and rules' },
+              ]}
+            />
+          </Field>
+          <Field label="Replace">
+            <Select
+              value={chosen}
+              onChange={setChosen}
+              options={[
+                { value: '', label: 'Nothing' },
+                ...targets.map(({ label }, index) => ({ value: String(index), label })),
+              ]}
+            />
+          </Field>
+          {target && (
+            <div key={chosen} className="grid gap-4">
+              <Field label="With this text">
+                <Textarea name="text" rows={5} defaultValue={target.recorded?.text} />
+              </Field>
+              <Field label="And this data" optional error={dataError}>
+                <Textarea
+                  name="data"
+                  rows={6}
+                  className="font-mono text-xs"
+                  defaultValue={target.recorded?.data ? JSON.stringify(target.recorded.data, null, 2) : ''}
+                />
+              </Field>
+            </div>
+          )}
+          <Checkbox
+            name="callAgain"
+            label="Call tier 1 steps again"
+            disabled={!mayCall}
+            hint={
+              mayCall
+                ? 'Only those whose input has changed, as trial runs in your name.'
+                : 'Your role cannot start runs, so it cannot call agents.'
+            }
+          />
+          <Button type="submit" variant="primary" icon={<Play />} busy={replay.isPending}>
+            Replay
+          </Button>
+        </Form>
+      </Card>
+      {replay.data ? (
+        <Paths replay={replay.data} />
+      ) : (
+        <EmptyState icon={<Play />} title="See where the path would have parted">
+          Change a source, an output or the policy. The run is played again from its recorded outputs.
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function Recorded({ run }: { run: RunRow }): ReactNode {
+  const view = useQuery(trpc.runs.get.queryOptions({ id: run.id }));
+  const explanation = useQuery(trpc.runs.explain.queryOptions({ id: run.id }));
+  return (
+    <Loaded query={view}>
+      {({ steps }) => (
+        <Loaded query={explanation}>
+          {(told) => <ReplayForm run={run} targets={targetsOf(steps, told.steps)} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+export function Replay({
+  run,
+  readable,
+  erased,
+}: {
+  run: RunRow;
+  readable: boolean;
+  erased: boolean;
+}): ReactNode {
+  const why =
+    (run.stepNames.length === 0 && 'The run has no plan.') ||
+    (!readable && 'A replay shows content. An admin can give you leave to read it.') ||
+    (erased &&
+      'Content that a replay needs has expired or been erased. A legal hold keeps a case’s content for longer.');
+  return why ? <EmptyState title="This run cannot be replayed">{why}</EmptyState> : <Recorded run={run} />;
+}

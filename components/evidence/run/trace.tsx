@@ -1,0 +1,151 @@
+import { useQuery } from '@tanstack/react-query';
+import { clsx } from 'clsx';
+import {
+  BookOpen,
+  Forward,
+  ListTree,
+  MessageSquareText,
+  Scale,
+  Send,
+  Signature,
+  UserCheck,
+  Zap,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { trpc, type Outputs } from '@/components/client/trpc';
+import { NODE, edgesOf, positionsOf } from '@/components/run/layout-graph';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Field, Select } from '@/components/ui/field';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { Time } from '@/components/ui/time';
+import { setUrlParams, useUrlState } from '@/components/ui/use-url-state';
+import { runsCiting } from './values';
+
+type Node = Outputs['evidence']['trace']['nodes'][number];
+
+const KINDS: Record<Node['kind'], [string, ReactNode]> = {
+  effect: ['Effect', <Zap key="icon" />],
+  call: ['Call', <Send key="icon" />],
+  approval: ['Decision', <UserCheck key="icon" />],
+  policy: ['Policy', <Scale key="icon" />],
+  proposal: ['Proposal', <Signature key="icon" />],
+  handoff: ['Handoff', <Forward key="icon" />],
+  source: ['Source', <BookOpen key="icon" />],
+  plan: ['Plan', <ListTree key="icon" />],
+  request: ['Request', <MessageSquareText key="icon" />],
+};
+
+/** The effect is at the top, and each line leads down to a cause. */
+function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): ReactNode {
+  const outline = nodes.map(({ id }) => ({
+    id,
+    after: nodes.filter(({ after }) => after.includes(id)).map((later) => later.id),
+  }));
+  const positions = positionsOf(outline);
+  const placeOf = (id: string): { x: number; y: number } =>
+    positions[nodes.findIndex((node) => node.id === id)] ?? { x: 0, y: 0 };
+  const width = Math.max(...positions.map(({ x }) => x)) + NODE.width;
+  const height = Math.max(...positions.map(({ y }) => y)) + NODE.height;
+  return (
+    <div className="overflow-x-auto rounded-lg border bg-subtle p-4">
+      <div className="relative mx-auto" style={{ width, height }}>
+        <svg aria-hidden width={width} height={height} className="absolute inset-0">
+          {edgesOf(outline).map(({ source, target }) => {
+            const [from, to] = [placeOf(source), placeOf(target)];
+            const [x1, y1, x2, y2] = [
+              from.x + NODE.width / 2,
+              from.y + NODE.height,
+              to.x + NODE.width / 2,
+              to.y,
+            ];
+            const path = `M${x1} ${y1} C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`;
+            return (
+              <path
+                key={`${source} ${target}`}
+                d={path}
+                fill="none"
+                stroke="var(--color-control)"
+                strokeWidth={1.25}
+              />
+            );
+          })}
+        </svg>
+        <ol aria-label="From the effect back to the request">
+          {nodes.toReversed().map(({ id, kind, title }) => (
+            <li key={id} className="absolute" style={{ left: placeOf(id).x, top: placeOf(id).y, ...NODE }}>
+              <button
+                type="button"
+                aria-pressed={id === selectedId}
+                onClick={() => setUrlParams({ node: id })}
+                className={clsx(
+                  'flex size-full items-center gap-2.5 rounded-lg border bg-surface px-3 text-left shadow-card',
+                  id === selectedId ? 'border-accent' : 'border-line-strong hover:border-control',
+                )}
+              >
+                <span className="text-muted">{KINDS[kind][1]}</span>
+                <span className="min-w-0">
+                  <span className="block text-xs text-muted">{KINDS[kind][0]}</span>
+                  <span className="block truncate font-medium">{title}</span>
+                </span>
+              </button>
+            </li>
+          ))}
+        </ol>
+      </div>
+    </div>
+  );
+}
+
+function Detail({ node: { kind, title, text, at, sourceId, versionId } }: { node: Node }): ReactNode {
+  return (
+    <Card title={`${KINDS[kind][0]}: ${title}`} description={at && <Time at={at} seconds />}>
+      <div className="grid justify-items-start gap-3 wrap-anywhere">
+        <p>{text}</p>
+        {sourceId !== undefined && (
+          <ButtonLink href={runsCiting(sourceId)}>Every run that cited it</ButtonLink>
+        )}
+        {versionId && (
+          <ButtonLink href={`/evidence?versionId=${versionId}`}>Every run of this agent version</ButtonLink>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+export function Trace({ id }: { id: string }): ReactNode {
+  const [step] = useUrlState('step');
+  const [nodeId] = useUrlState('node');
+  const query = useQuery(trpc.evidence.trace.queryOptions({ id, stepId: step || undefined }));
+  return (
+    <Loaded query={query}>
+      {({ effects, stepId, nodes }) => {
+        const selected = nodes.find((node) => node.id === nodeId) ?? nodes.at(-1);
+        if (!selected)
+          return (
+            <EmptyState title="Nothing to walk back from">
+              The run ended before any step was called or proposed.
+            </EmptyState>
+          );
+        return (
+          <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_20rem]">
+            <div className="grid grid-cols-1 gap-4 lg:sticky lg:top-4 lg:order-last">
+              <Field label="Walk back from">
+                <Select
+                  value={stepId ?? ''}
+                  options={effects.map((one) => ({
+                    value: one.stepId,
+                    label: `${one.name} (tier ${one.tier})`,
+                  }))}
+                  onChange={(next) => setUrlParams({ step: next, node: null })}
+                />
+              </Field>
+              <Detail node={selected} />
+            </div>
+            <Graph nodes={nodes} selectedId={selected.id} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
