@@ -14,7 +14,7 @@ export const SCOPES: Record<Stop['scope'], string> = {
 /** What a switch of each scope can be aimed at. */
 export function useStopTargets(): Record<Stop['scope'], Option[]> {
   const agents = useAgents();
-  const useCases = useQuery(trpc.policy.useCases.queryOptions()).data?.items ?? [];
+  const useCases = useQuery(trpc.policy.useCaseNames.queryOptions()).data?.items ?? [];
   return {
     agent: agents.map(({ id, name }) => ({ value: id, label: name })),
     capability: agents.flatMap((agent) =>

@@ -100,7 +100,7 @@ function Answer({ run, text }: { run: Run; text: string }): ReactNode {
           ))}
         </Callout>
       )}
-      {run.fallback && <Callout>A fallback model stood in for the usual one in part of this answer.</Callout>}
+
       <Files files={run.files} />
       <Sources sources={run.sources} />
       <div className="-my-1 -ml-1.5 flex items-center gap-1">

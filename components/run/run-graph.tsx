@@ -13,7 +13,7 @@ import {
 import '@xyflow/react/dist/base.css';
 import { clsx } from 'clsx';
 import { Maximize, Minus, Plus } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import { TierBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { StatusIcon } from '@/components/ui/status';
@@ -23,6 +23,8 @@ import type { Selection, Step } from './types';
 type StepNode = Node<{ step: Step; selection: Selection }, 'step'>;
 
 const FIT = { maxZoom: 1, padding: '16px' } as const;
+/** A larger plan is too small to read when it is fitted, so the view goes to the selected step. */
+const READABLE_STEPS = 10;
 const NODE_TYPES = { step: StepBox };
 
 const isDropped = (step: Step | undefined): boolean =>
@@ -87,7 +89,7 @@ export function RunGraph({ steps, selection }: { steps: Step[]; selection: Selec
       className="[&_.react-flow\_\_attribution]:bg-transparent [&_.react-flow\_\_attribution_a]:text-muted"
     >
       <Background gap={16} color="var(--color-line-strong)" bgColor="var(--color-subtle)" />
-      <Zoom />
+      <Zoom focusId={steps.length > READABLE_STEPS ? selection.stepId : ''} />
     </ReactFlow>
   );
 }
@@ -125,8 +127,12 @@ function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode 
   );
 }
 
-function Zoom(): ReactNode {
+function Zoom({ focusId }: { focusId: string }): ReactNode {
   const flow = useReactFlow();
+  const { fitView } = flow;
+  useEffect(() => {
+    if (focusId) void fitView({ ...FIT, nodes: [{ id: focusId }] });
+  }, [focusId, fitView]);
   return (
     <Panel position="bottom-left" className="m-2 flex rounded-md border bg-raised shadow-card">
       <Button

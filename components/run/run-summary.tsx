@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
 import { RunLinks } from '@/components/runs/run-links';
 import { Arguments } from '@/components/ui/arguments';
 import { TierBadge } from '@/components/ui/badge';
@@ -20,6 +22,7 @@ export function RunSummary({
   run: Run;
   explanation: Explanation;
 }): ReactNode {
+  const useCases = useQuery(trpc.policy.useCaseNames.queryOptions()).data?.items;
   return (
     <>
       <Section title="Outcome">
@@ -47,7 +50,9 @@ export function RunSummary({
               </Link>
             </Fact>
           )}
-          <Fact label="Use case">{labelOf(run.useCase)}</Fact>
+          <Fact label="Use case">
+            {useCases?.find(({ key }) => key === run.useCase)?.name ?? labelOf(run.useCase)}
+          </Fact>
           <Fact label="Budget">
             <Money usd={run.budgetUsd} />
           </Fact>

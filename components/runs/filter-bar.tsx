@@ -29,7 +29,7 @@ export function FilterBar({ filters, count }: { filters: RunFilters; count: stri
   const teams = useTeamOptions().filter(({ value }) => seesAll || viewer.teamIds.includes(value));
   const agents = useAgentOptions();
   const useCases =
-    useQuery(trpc.policy.useCases.queryOptions()).data?.items.map(({ key, name }) => ({
+    useQuery(trpc.policy.useCaseNames.queryOptions()).data?.items.map(({ key, name }) => ({
       value: key,
       label: name,
     })) ?? [];

@@ -10,9 +10,8 @@ import { textOf } from '@/components/ui/form';
 import { optionsOf } from '@/components/ui/options';
 import { toast } from '@/components/ui/toast';
 import { tierSchema } from '@/server/domain/capability';
-import { MAX_DEPTH, MAX_STEPS } from '@/server/domain/envelope';
-import { toMicros, toUsd } from '@/server/domain/money';
 import { priorityModeSchema, useCaseSchema, type PriorityMode } from '@/server/domain/use-case';
+import { LimitFields, limitsOf } from './limit-fields';
 import type { KeyedUseCase } from './use-case-yaml';
 
 export const PRIORITIES: Record<PriorityMode, string> = {
@@ -50,7 +49,6 @@ export function UseCaseDialog(props: {
   );
 
   function submit(form: FormData): void {
-    const numberOf = (name: string): number => Number(textOf(form, name));
     const domains = textOf(form, 'domains')
       .split(',')
       .map((domain) => domain.trim());
@@ -64,14 +62,8 @@ export function UseCaseDialog(props: {
       retention: retentionOf(form),
       limits: {
         ...limits,
-        tierCeiling: tierSchema.parse(numberOf('tier')),
-        costLimitMicros: toMicros(numberOf('budget')),
-        deadlineMs: Math.round(numberOf('deadline') * 1000),
-        stepLimit: numberOf('steps'),
-        tokenLimit: numberOf('tokens'),
-        depthLimit: numberOf('depth'),
-        minConfidence: numberOf('confidence'),
-        errorLimit: numberOf('errors'),
+        tierCeiling: tierSchema.parse(Number(form.get('tier'))),
+        ...limitsOf(form),
         hedging: form.has('hedging'),
         dataDomains: anyDomain ? null : domains.filter(Boolean),
         widenable: WIDENABLE.map(([limit]) => limit).filter((limit) => form.has(limit)),
@@ -115,69 +107,10 @@ export function UseCaseDialog(props: {
             }))}
           />
         </Field>
-      </div>
-      <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Budget per run ($)">
-          <Input
-            name="budget"
-            type="number"
-            min={0}
-            max={1_000_000}
-            step="any"
-            defaultValue={toUsd(limits.costLimitMicros)}
-            required
-          />
-        </Field>
-        <Field label="Deadline (seconds)" hint="Waiting for people does not count.">
-          <Input
-            name="deadline"
-            type="number"
-            min={0.001}
-            step="any"
-            defaultValue={limits.deadlineMs / 1000}
-            required
-          />
-        </Field>
-        <Field label="Tokens per run">
-          <Input name="tokens" type="number" min={1} defaultValue={limits.tokenLimit} required />
-        </Field>
-        <Field label="Most steps">
-          <Input
-            name="steps"
-            type="number"
-            min={1}
-            max={MAX_STEPS}
-            defaultValue={limits.stepLimit}
-            required
-          />
-        </Field>
-        <Field label="Least confidence" hint="From 0 to 1. A less sure result goes to a person.">
-          <Input
-            name="confidence"
-            type="number"
-            min={0}
-            max={1}
-            step="any"
-            defaultValue={limits.minConfidence}
-            required
-          />
-        </Field>
-        <Field label="Failed calls that halt a run" hint="When they are most of its calls.">
-          <Input name="errors" type="number" min={1} defaultValue={limits.errorLimit} required />
-        </Field>
-        <Field label="Depth of child runs" hint="With 0, agents cannot start any.">
-          <Input
-            name="depth"
-            type="number"
-            min={0}
-            max={MAX_DEPTH}
-            defaultValue={limits.depthLimit}
-            required
-          />
-        </Field>
         <Field label="When workers are full">
           <Select name="admission" defaultValue={draft.admission} options={optionsOf(ADMISSIONS)} />
         </Field>
+        <LimitFields limits={limits} />
       </div>
       <Checkbox
         name="hedging"

@@ -14,7 +14,7 @@ const PUBLIC = ['access.setup'];
 /** All that the weakest role may call. Anything else must be forbidden to it. */
 const OPEN_TO_REQUESTERS = Object.entries({
   access: ['me', 'changePassword', 'teams', 'keys', 'createKey', 'revokeKey'],
-  policy: ['useCases'],
+  policy: ['useCases', 'useCaseNames'],
   discovery: ['search', 'status', 'examples', 'reputation'],
   agents: ['list', 'get', 'history', 'similar'],
   runs: [

@@ -46,6 +46,18 @@ export async function listUseCases(caller: Caller): Promise<(UseCase & { key: st
     .map(({ key, version, body }) => ({ ...body, key, version }));
 }
 
+/** For filters and stop switches: whoever sees every run also sees the name of every use case. */
+export async function listUseCaseNames({
+  platform,
+  principal,
+}: Caller): Promise<{ key: string; name: string }[]> {
+  demand({ platform, principal }, 'runs.read');
+  const all = await configurationAt(platform, USE_CASES, await currentRelease(platform));
+  return [...all.values()]
+    .filter(({ key }) => can(principal, 'runs.read_all') || mayPick(principal, key))
+    .map(({ key, body }) => ({ key, name: body.name }));
+}
+
 /** The use case for a new run, and the release that the run is pinned to. */
 export async function pickUseCase(
   { platform, principal }: Caller,

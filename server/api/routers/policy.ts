@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { liftStop, listStops, newStopSchema, setStop, stopSummarySchema } from '../../policy/stop-switches';
-import { keyedUseCaseSchema, listUseCases, saveUseCase } from '../../policy/use-cases';
+import { keyedUseCaseSchema, listUseCaseNames, listUseCases, saveUseCase } from '../../policy/use-cases';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 export const policyRouter = router({
@@ -9,6 +9,7 @@ export const policyRouter = router({
     .input(z.void())
     .output(listOf(keyedUseCaseSchema.extend({ version: z.int() })))
     .query(async ({ ctx }) => ({ items: await listUseCases(ctx.caller) })),
+  useCaseNames: procedure.query(async ({ ctx }) => ({ items: await listUseCaseNames(ctx.caller) })),
   saveUseCase: procedure
     .meta(rest('PUT', '/use-cases/{key}', 'Save the next version of a use case'))
     .input(keyedUseCaseSchema)
