@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { barrier } from '../../testing/agents';
+import { APPROVE, REJECT, useDesks } from '../../testing/reviews';
 import { ENDED, chainOf, useSkills } from '../../testing/runs';
 import { useSignalbox } from '../../testing/signalbox';
 import { foldReputation } from './fold';
 
 const box = useSignalbox();
 const skill = useSkills(box);
+const desk = useDesks(box);
 const COUNT = { type: 'object', properties: { count: { type: 'number' } }, required: ['count'] };
 
 async function run(agent, more = {}) {
@@ -51,6 +53,32 @@ test('successes, broken contracts and wrong answers are each counted once', asyn
     lastFailure: { reason: 'contract_violation' },
   });
   expect(worse.score).toBeLessThan(0.5);
+});
+
+test('a re-plan is held against the agent that caused it', async () => {
+  const [broken, next] = [await skill(() => ({ state: 'failed' })), await skill(() => 'Done.')];
+  const plan = chainOf(broken, next);
+  plan.steps[0].onFailure = 'proceed';
+  await run(broken, { plan });
+  expect(await reputationOf(broken)).toMatchObject({ replans: 1, successRate: 0 });
+  expect(await reputationOf(next)).toMatchObject({ replans: 0, successRate: 1 });
+});
+
+test('a rejection is an override, and an approval is not', async () => {
+  const { agent, refund, reviewer, ended } = await desk();
+  for (const choice of [APPROVE, REJECT]) {
+    const { id, runId } = await refund();
+    const { revision } = await reviewer.api.reviews.get.query({ id });
+    await reviewer.api.reviews.decide.mutate({ id, revision, choice });
+    await ended(runId);
+  }
+  expect(await reputationOf(agent)).toMatchObject({ reviews: 2, overrides: 1, samples: 1 });
+});
+
+test('an owner cannot earn a reputation by trying their own agent', async () => {
+  const agent = await skill(() => 'Done.');
+  expect(await run(agent, { agentId: agent.id })).toMatchObject({ status: 'completed' });
+  expect(await reputationOf(agent)).toMatchObject({ samples: 0 });
 });
 
 test('a cancellation is not the agent’s failure', async () => {
