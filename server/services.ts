@@ -4,6 +4,7 @@ import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
 import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
+import { startKeptContentExpiry } from './models/kept-content';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
@@ -37,6 +38,7 @@ const BACKGROUND: Service[] = [
   startReputation,
   startUsage,
   startCosts,
+  startKeptContentExpiry,
   startBudgetWarnings,
   startIndexer,
 ];

@@ -1,6 +1,6 @@
 import type { Actor } from '../domain/event';
 import type { Micros } from '../domain/money';
-import type { EventDraft, EventRow } from '../evidence/append';
+import { append, type EventDraft, type EventRow, type StreamHead } from '../evidence/append';
 import type { PayloadRow } from '../evidence/payloads';
 import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
 import { createBatcher } from '../platform/batcher';
@@ -15,6 +15,11 @@ export interface Limit {
   keepUntil: string;
 }
 
+interface Entry {
+  draft: EventDraft;
+  actor: Actor;
+}
+
 /** A fixed amount, and as many further units as can be afforded. A model call's units are output tokens. */
 export interface Claim {
   id: string;
@@ -26,7 +31,8 @@ export interface Claim {
   tentative?: boolean;
   leaseMs: number;
   call?: { callKey: string; attempt: number; runId: string };
-  record?: { draft: EventDraft; actor: Actor };
+  /** What to write if nobody comes back to settle. */
+  record?: Entry;
 }
 
 export interface Held {
@@ -76,9 +82,25 @@ export interface Charge {
   micros: Micros;
   tokens: number;
   fallback?: boolean;
-  /** Written with the charge or not at all. Its stream must be the hold's id. */
-  event?: EventRow;
+  /** Written with the charge or not at all. */
+  record?: Entry;
   payloads?: PayloadRow[];
+}
+
+/**
+ * The events of one batch that belong to the same run, or to none, share a stream, named after the first
+ * one's hold. No two writers share a head, and the log has far fewer streams to seal than calls.
+ */
+function chain(charges: Charge[]): EventRow[] {
+  const heads = new Map<string | undefined, StreamHead>();
+  const now = new Date();
+  return charges.flatMap(({ id, record }) => {
+    if (!record) return [];
+    const { draft, actor } = record;
+    const event = append(heads.get(draft.runId) ?? { stream: id, seq: 0, hash: null }, draft, actor, now);
+    heads.set(draft.runId, event);
+    return event;
+  });
 }
 
 const SETTLE = `
@@ -90,10 +112,17 @@ const SETTLE = `
 const settler = perPlatform(({ pool }) =>
   createBatcher<Charge, void>({ maxSize: 128 }, async (batch) => {
     // As between batches, the first charge to a hold is the one that counts.
-    const charges = [...new Map(batch.toReversed().map((charge) => [charge.id, charge])).values()];
+    const charges = batch.filter(({ id }, place) => place === batch.findIndex((other) => other.id === id));
+    const events = chain(charges);
+    // A chain cannot lose a link. If one of its holds is gone the batch fails, and its charges are made alone.
+    const chained = events.some(({ seq }) => seq > 1);
+    const rows = charges.map(({ id, micros, tokens, fallback, record }) => ({
+      ...{ id, micros, tokens, fallback },
+      required: chained && record !== undefined,
+    }));
     const values = [
-      JSON.stringify(charges.map(({ id, micros, tokens, fallback }) => ({ id, micros, tokens, fallback }))),
-      eventsParameter(charges.flatMap(({ event }) => event ?? [])),
+      JSON.stringify(rows),
+      eventsParameter(events),
       payloadsParameter(charges.flatMap(({ payloads }) => payloads ?? [])),
     ];
     await pool.query({ name: 'settle', text: SETTLE, values });

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { actorSchema, eventRefSchema } from '../domain/event';
 import { jsonObjectSchema } from '../domain/json';
-import { append } from '../evidence/append';
 import type { Hold } from '../platform/generated/client';
 import { perPlatform, type Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
@@ -36,8 +35,7 @@ export async function chargeAsReserved(platform: Platform, holds: Hold[]): Promi
         ...{ ...draft.data, outcome: 'interrupted', basis: 'estimated' },
         ...{ reservedMicros: micros, meteredMicros: micros, tokens },
       };
-      const event = append({ stream: hold.id, seq: 0, hash: null }, { ...draft, data }, actor, new Date());
-      return charge(platform, { id: hold.id, micros, tokens, event });
+      return charge(platform, { id: hold.id, micros, tokens, record: { actor, draft: { ...draft, data } } });
     }),
   );
 }

@@ -4,10 +4,9 @@ import { charge, reserve, type Held } from '../budget/ledger';
 import { LEASE_MS, liveHolds } from '../budget/sweep';
 import type { JsonObject } from '../domain/json';
 import { runHint } from '../domain/live';
-import { append } from '../evidence/append';
-import { sealPayload } from '../evidence/payloads';
 import { GatewayError } from './errors';
 import { UpstreamFailure } from './exchange';
+import { sealContent } from './kept-content';
 import { draftOf, newModelStream, type ModelCall } from './open-call';
 import { costOf, dearestPrompt, quoteOf } from './prices';
 import type { PromptSize } from './prompt-size';
@@ -135,30 +134,15 @@ export async function attempt<T>(
       cappedAt: held.units < demand.outputTokens ? held.units : undefined,
       latencyMs: Math.round(performance.now() - started),
     });
-    const kept = call.guardrails.keepContent ? keep(call, progress.content) : [];
+    const kept = call.guardrails.keepContent ? sealContent(platform, payer, progress.content) : [];
     draft.payloads = Object.fromEntries(kept.map(({ name, ref }) => [name, ref]));
     // If this write is lost, the hold lapses and is settled as reserved.
     await charge(platform, {
       ...{ id, micros: figures.meteredMicros, tokens: figures.tokens },
       fallback: marks.fallback && outcome.code === 'succeeded',
-      event: append({ stream: id, seq: 0, hash: null }, draft, actor, new Date()),
+      record: { draft, actor },
       payloads: kept.map(({ row }) => row),
     }).finally(() => liveHolds(platform).delete(id));
     if (run) platform.bus.publish('run_changed', runHint({ ...run, id: run.runId, teamId: payer.teamId }));
   }
-}
-
-function keep(
-  { platform, payer: { run, actor } }: ModelCall,
-  content: Progress['content'],
-): ({ name: string } & ReturnType<typeof sealPayload>)[] {
-  const scope = {
-    caseId: run?.caseId ?? null,
-    runId: run?.runId ?? null,
-    subjects: [run?.principalId ?? actor.id],
-  };
-  return Object.entries(content).map(([name, value]) => ({
-    name,
-    ...sealPayload(platform.keys, value, { ...scope, retention: 'content' }, new Date()),
-  }));
 }

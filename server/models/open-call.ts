@@ -67,7 +67,7 @@ export async function openCall(
   };
 }
 
-/** Each event of the gateway is alone on its stream, so that no two writers share a head. */
+/** It names a call's hold too. */
 export const newModelStream = (): string => `model:${uuidv7()}`;
 
 export function draftOf(call: ModelCall, type: string, data: JsonObject): EventDraft {

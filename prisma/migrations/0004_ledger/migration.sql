@@ -5,7 +5,7 @@
 -- Grants each claim as many units as all of its accounts can afford, or says which account fell short.
 -- A null limit is no limit: comparisons with it are never true, and least() passes over it.
 CREATE FUNCTION reserve_holds(limits json, claims json) RETURNS json
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   ids text[]; is_closed boolean[]; was_refused boolean[];
   micros_left bigint[]; tokens_left bigint[]; calls_left int[];
@@ -93,11 +93,13 @@ END $$;
 
 -- Turns holds into spend, and returns the ids of those that nobody had settled before.
 CREATE FUNCTION settle_holds(charges json) RETURNS SETOF text
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+  settled text[]; lost boolean;
 BEGIN
-  RETURN QUERY
   WITH charge AS (
-    SELECT * FROM json_to_recordset(charges) AS c(id text, micros bigint, tokens bigint, fallback boolean)
+    SELECT * FROM json_to_recordset(charges)
+      AS c(id text, micros bigint, tokens bigint, fallback boolean, required boolean)
   ), won AS (
     DELETE FROM "Hold" WHERE id = ANY(ARRAY(SELECT id FROM charge)) RETURNING id, accounts, micros, tokens
   ), posted AS (
@@ -110,5 +112,10 @@ BEGIN
         tokens = a.tokens + excluded.tokens, "heldTokens" = a."heldTokens" - excluded."heldTokens",
         fallback = a.fallback OR excluded.fallback
   )
-  SELECT id FROM won;
+  SELECT array_agg(w.id) FILTER (WHERE w.id IS NOT NULL), bool_or(c.required AND w.id IS NULL)
+  INTO settled, lost FROM charge c LEFT JOIN won w USING (id);
+  IF lost THEN
+    RAISE EXCEPTION 'A hold of this batch was already settled';
+  END IF;
+  RETURN QUERY SELECT unnest(settled);
 END $$;

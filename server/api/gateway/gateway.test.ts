@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { complete } from '../../models/complete';
+import { expireKeptContent } from '../../models/kept-content';
 import { readPayloads } from '../../evidence/payloads';
 import {
   asking,
@@ -321,7 +322,10 @@ describe('guardrails', () => {
   });
 
   test('keep content, as the model saw it, where the use case says so', async () => {
-    const { client } = await newTenant(box, { guardrails: { keepContent: true } });
+    const { client } = await newTenant(box, {
+      guardrails: { keepContent: true },
+      retention: { content: { days: 7 } },
+    });
     const key = await route([await model(() => 'Noted, [EMAIL_1]')]);
     await client.chat.completions.stream(asking(key, 'I am ana@example.com')).done();
     const [{ payloads }] = await events(key);
@@ -331,6 +335,12 @@ describe('guardrails', () => {
     ]);
     expect(lastText(kept.get(payloads.prompt.id))).toBe('I am [EMAIL_1]');
     expect(kept.get(payloads.reply.id).choices[0].message.content).toBe('Noted, [EMAIL_1]');
+
+    const leftAfter = async (days) => {
+      await expireKeptContent(box.platform, Date.now() + days * 86_400_000);
+      return box.platform.db.payload.count({ where: { id: { in: [...kept.keys()] } } });
+    };
+    expect([await leftAfter(6), await leftAfter(8)]).toEqual([2, 0]);
   });
 });
 
