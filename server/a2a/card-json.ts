@@ -31,7 +31,10 @@ function parse(source: Uint8Array | string): unknown {
       throw new Refusal('invalid', 'The card is not UTF-8. Save it as UTF-8.');
     // The parser's message can quote the text, which may be a page that the caller could not fetch alone.
     const position = /at position \d+/.exec(error.message)?.[0];
-    throw new Refusal('invalid', `The card is not valid JSON${position ? ` (${position})` : ''}.`);
+    const hint = /^\s*\{/.test(bytes.toString())
+      ? 'Look for a comment or a stray comma'
+      : 'It must begin with “{”';
+    throw new Refusal('invalid', `The card is not valid JSON${position ? ` (${position})` : ''}. ${hint}.`);
   }
 }
 

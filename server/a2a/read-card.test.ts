@@ -120,7 +120,8 @@ test('a byte-order mark and CRLF change nothing', () => {
 });
 
 test.each([
-  ['<html>internal page</html>', /^The card is not valid JSON\.$/],
+  ['<html>internal page</html>', /^The card is not valid JSON\. It must begin with “\{”\.$/],
+  ['{"name": "A",}', /stray comma/],
   ['[]', /JSON object/],
   [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
   [`{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`, /nested/],
