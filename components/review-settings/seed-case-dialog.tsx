@@ -13,6 +13,8 @@ import type { CaseFile } from './seed-case-file';
 type Skill = Outputs['queues']['seedSkills']['items'][number];
 type Finding = CaseFile['evidence'][number];
 
+const NO_FINDING: Finding = { text: '', data: null, sources: [] };
+
 interface Props {
   queueKey: string;
   skills: Skill[];
@@ -32,6 +34,10 @@ export function SeedCaseDialog({ queueKey, skills, initial, onClose }: Props): R
     skill?.inputSchema ?? null,
     (draft.skillKey === initial.skillKey && initial.args) || {},
   );
+  function chooseSkill(skillKey: string): void {
+    const missing = byKey.get(skillKey)?.usualSteps?.slice(draft.evidence.length) ?? [];
+    set({ skillKey, evidence: [...draft.evidence, ...missing.map(() => NO_FINDING)] });
+  }
   function submit(): void {
     const args = form.read();
     if (args) add.mutate({ ...draft, queueKey, args: form.fields.length > 0 ? args : null });
@@ -51,7 +57,7 @@ export function SeedCaseDialog({ queueKey, skills, initial, onClose }: Props): R
           <Select
             required
             value={skill?.key ?? ''}
-            onChange={(skillKey) => set({ skillKey })}
+            onChange={chooseSkill}
             options={[
               { value: '', label: 'Choose a skill' },
               ...[...byKey.values()].map(({ key, name, agentName }) => ({
@@ -90,10 +96,13 @@ export function SeedCaseDialog({ queueKey, skills, initial, onClose }: Props): R
           noun="finding"
           max={20}
           rows={draft.evidence}
-          blank={{ text: '', data: null, sources: [] }}
+          key={draft.skillKey}
+          blank={NO_FINDING}
           onChange={(evidence) => set({ evidence })}
         >
-          {(finding, row) => <FindingFields finding={finding} row={row} />}
+          {(finding, row) => (
+            <FindingFields finding={finding} row={row} step={skill?.usualSteps?.[row.index]} />
+          )}
         </Repeated>
       </Fieldset>
       <Field label="Explanation" hint="What the reviewer is told after deciding.">
@@ -120,11 +129,19 @@ function objectOf(text: string): JsonObject | null | undefined {
   }
 }
 
-function FindingFields({ finding, row }: { finding: Finding; row: RowControl<Finding> }): ReactNode {
+function FindingFields({
+  finding,
+  row,
+  step,
+}: {
+  finding: Finding;
+  row: RowControl<Finding>;
+  step?: string;
+}): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-3 rounded-lg border p-3">
       <div className="flex items-end gap-2">
-        <Field label="What the step found" className="flex-1">
+        <Field label={`What ${step ? `“${step}”` : 'the step'} found`} className="flex-1">
           <Textarea
             required
             rows={2}

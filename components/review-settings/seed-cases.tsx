@@ -21,7 +21,7 @@ type SeedCase = Outputs['queues']['seedCases']['items'][number];
 
 export function SeedCases({ queue, onClose }: { queue: KeyedQueue; onClose: () => void }): ReactNode {
   const cases = useQuery(trpc.queues.seedCases.queryOptions({ queueKey: queue.key }));
-  const skills = useQuery(trpc.queues.seedSkills.queryOptions()).data?.items;
+  const skills = useQuery(trpc.queues.seedSkills.queryOptions({ queueKey: queue.key })).data?.items;
   const [draft, setDraft] = useState<CaseFile | null>(null);
   const [retiring, setRetiring] = useState<SeedCase | null>(null);
   const nameOf = (skillKey: string): string => skills?.find(({ key }) => key === skillKey)?.name ?? skillKey;
