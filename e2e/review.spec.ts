@@ -97,7 +97,7 @@ test('two people approve on a phone and a desk, after a warning of a duplicate a
   await expectAccessible(phone);
   await phone
     .getByRole('list', { name: 'Notices' })
-    .getByRole('link', { name: /replied|answered/ })
+    .getByRole('link', { name: /has a reply/ })
     .click();
   await expectInHand(phone, 'Yes, by mistake.');
   await button(phone, 'Reject').click();
