@@ -30,6 +30,7 @@ export type Topic =
   | 'policy';
 
 const CHANNEL = 'signalbox';
+const GREETING_MS = 5000;
 const noticeSchema = z.object({ origin: z.string(), hints: z.array(z.tuple([z.string(), z.string()])) });
 
 /** With no `databaseUrl` there is one process, and hints stay inside it. */
@@ -40,23 +41,12 @@ export function createBus(
   closers: Closers,
 ): Bus {
   const emitter = new EventEmitter().setMaxListeners(0);
-  const origin = randomUUID();
-  // NOTIFY takes 8,000 bytes, which is room for this many hints.
-  const notify = createBatcher<[Topic, string], void>({ maxSize: 50 }, async (hints) => {
-    await pool.query('SELECT pg_notify($1, $2)', [CHANNEL, JSON.stringify({ origin, hints })]);
-    return hints.map(() => undefined);
-  });
-
-  if (databaseUrl) {
-    listen(databaseUrl, log, closers, (text) => {
-      const notice = noticeSchema.parse(JSON.parse(text));
-      if (notice.origin !== origin) for (const [topic, id] of notice.hints) emitter.emit(topic, id);
-    });
-  }
+  const tellOthers =
+    databaseUrl && link(databaseUrl, pool, log, closers, (topic, id) => emitter.emit(topic, id));
   return {
     publish(topic, id = '') {
       emitter.emit(topic, id);
-      if (databaseUrl) notify([topic, id]).catch((err: unknown) => log.debug({ err }, 'A hint was lost'));
+      if (tellOthers) tellOthers(topic, id);
     },
     subscribe(topic, listener) {
       emitter.on(topic, listener);
@@ -65,7 +55,61 @@ export function createBus(
   };
 }
 
-function listen(databaseUrl: string, log: Logger, closers: Closers, onNotice: (text: string) => void): void {
+/** Joins this process to the others by NOTIFY. A process that has heard from no other sends only greetings. */
+function link(
+  databaseUrl: string,
+  pool: pg.Pool,
+  log: Logger,
+  closers: Closers,
+  onHint: (topic: string, id: string) => void,
+): Bus['publish'] {
+  const origin = randomUUID();
+  const unsent = new Set<string>();
+  let heardAt = -Infinity;
+  const isAlone = (): boolean => performance.now() - heardAt > 3 * GREETING_MS;
+  // NOTIFY takes 8,000 bytes, which is room for this many hints.
+  const notify = createBatcher<[string, string], void>({ maxSize: 50 }, async (hints) => {
+    for (const hint of hints) unsent.delete(hint.join());
+    await pool
+      .query('SELECT pg_notify($1, $2)', [CHANNEL, JSON.stringify({ origin, hints })])
+      .catch((err: unknown) => log.debug({ err }, 'Hints were lost'));
+    return hints.map(() => undefined);
+  });
+  function send(topic: string, id = ''): void {
+    if (unsent.has(`${topic},${id}`)) return;
+    unsent.add(`${topic},${id}`);
+    void notify([topic, id]);
+  }
+
+  const greeting = setInterval(() => send('hello'), GREETING_MS);
+  closers.add(() => clearInterval(greeting));
+  listen(
+    databaseUrl,
+    log,
+    closers,
+    () => send('arrived'),
+    (text) => {
+      const notice = noticeSchema.parse(JSON.parse(text));
+      if (notice.origin === origin) return;
+      heardAt = performance.now();
+      for (const [topic, id] of notice.hints) {
+        if (topic === 'arrived') send('hello');
+        else onHint(topic, id);
+      }
+    },
+  );
+  return (topic, id) => {
+    if (!isAlone()) send(topic, id);
+  };
+}
+
+function listen(
+  databaseUrl: string,
+  log: Logger,
+  closers: Closers,
+  onListening: () => void,
+  onNotice: (text: string) => void,
+): void {
   let client: pg.Client;
   let retry: NodeJS.Timeout | undefined;
   let closed = false;
@@ -80,7 +124,7 @@ function listen(databaseUrl: string, log: Logger, closers: Closers, onNotice: (t
     client
       .connect()
       .then(() => client.query(`LISTEN ${CHANNEL}`))
-      .catch(warn);
+      .then(onListening, warn);
   }
   connect();
   closers.add(() => {
