@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { principalOfKey } from '../access/api-keys';
 import type { Caller } from '../access/caller';
+import { noteDenial } from '../access/records';
 import { principalOfSession } from '../access/sessions';
 import { STEP_TOKEN_PREFIX } from '../calls/step-token';
 import { Refusal } from '../domain/errors';
@@ -12,8 +13,9 @@ export async function authenticate(platform: Platform, request: IncomingMessage)
   const { authorization, cookie } = request.headers;
   if (authorization && /^Bearer /i.test(authorization)) {
     const principal = await principalOfKey(platform, authorization.slice('Bearer '.length).trim());
-    if (!principal) throw new Refusal('unauthenticated', 'The API key is unknown, expired or revoked.');
-    return { platform, principal };
+    if (principal) return { platform, principal };
+    await noteDenial(platform, null, 'api_key');
+    throw new Refusal('unauthenticated', 'The API key is unknown, expired or revoked.');
   }
   const token = await sessionTokenOf(platform, cookie);
   const principal = token && (await principalOfSession(platform, token));

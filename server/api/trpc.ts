@@ -20,10 +20,9 @@ export function createContext(platform: Platform, request: IncomingMessage): Con
   return { platform, request, authenticate: () => (caller ??= authenticate(platform, request)) };
 }
 
-/** Puts a refused call on record. A visitor who sent no key was not refused anything. */
+/** Puts a call that the caller may not make on record. */
 export async function noteIfDenied(ctx: Context, error: TRPCError, operation: string): Promise<void> {
-  const badKey = error.code === 'UNAUTHORIZED' && ctx.request.headers.authorization !== undefined;
-  if (error.code !== 'FORBIDDEN' && !badKey) return;
+  if (error.code !== 'FORBIDDEN') return;
   await noteDenial(ctx.platform, await ctx.authenticate().catch(() => null), operation);
 }
 

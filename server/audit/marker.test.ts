@@ -47,7 +47,7 @@ test('a marker in a request is in no event, log line, notice or default export, 
     await box.admin.api.evidence.run.query({ id: runId }),
   ];
   expect(JSON.stringify(outside)).not.toContain(MARKER);
-  expect(await tablesHolding(box, MARKER)).toEqual(['decrypted payloads']);
+  expect(await tablesHolding(box, MARKER)).toEqual(['decrypted Payload']);
   expect((await auditor.api.evidence.run.query({ id: runId })).request).toContain(MARKER);
 
   await box.admin.api.evidence.erase.mutate({ caseId: run.caseId });

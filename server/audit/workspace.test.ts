@@ -181,7 +181,8 @@ test('sign-ins, denials, reads and exports are events, once each, and reading on
     grants: ['content.read'],
     email: 'reader@example.com',
   });
-  const from = new Date().toISOString();
+  const from = new Date(Date.now() + 1).toISOString();
+  await expect.poll(() => new Date().toISOString() > from).toBe(true);
   await expect(signIn(box.platform, 'reader@example.com', 'wrong')).rejects.toThrow();
   for (let again = 0; again < 2; again++) {
     await reader.api.runs.get.query({ id: runs.approved });
@@ -189,7 +190,9 @@ test('sign-ins, denials, reads and exports are events, once each, and reading on
     await reader.rest('POST', '/evidence/holds', { name: 'x' });
   }
   await download(reader, `/runs/${runs.approved}/evidence`);
-  expect((await auditor.api.evidence.activity.query({ from })).items.slice(0, 4).reverse()).toMatchObject([
+  const { items } = await auditor.api.evidence.activity.query({ from });
+  const caused = items.filter(({ actorName }) => actorName !== 'Signalbox');
+  expect(caused.reverse()).toMatchObject([
     { type: 'person.sign_in_failed', about: 'Reader' },
     { type: 'content.read', actorName: 'Reader', data: { runIds: [runs.approved] } },
     { type: 'access.denied', actorName: 'Reader', data: { operation: 'evidence.placeHold' } },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
+import { noteContentRead } from '../access/records';
 import type { Download } from '../domain/download';
 import { notFound } from '../domain/errors';
 import { answerSchema } from '../domain/result';
@@ -17,5 +18,6 @@ export async function answerFile(
   const ref = (await withheldFrom(db, caller.principal, run)) ? undefined : run.state.end?.answer;
   const file = ref && (await readPayload(db, keys, ref.id, answerSchema))?.files?.[index];
   if (file?.base64 === undefined) throw notFound('file');
+  await noteContentRead(caller, [run]);
   return { fileName: file.name || 'file', body: Buffer.from(file.base64, 'base64') };
 }

@@ -1,9 +1,9 @@
+import { createDecipheriv } from 'node:crypto';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { expect } from 'vitest';
 import { readKeys } from '../domain/evidence/verify/trust';
 import { verifyBundle } from '../domain/evidence/verify/verify';
 import { openZip } from '../domain/evidence/verify/zip';
-import { openPayload } from '../evidence/payloads';
 
 /** Downloads a bundle, and gives its files as text. */
 export async function download(as, path) {
@@ -39,8 +39,8 @@ export function tamper({ platform }, ...statements) {
   });
 }
 
-/** The tables in which a word can be found: as it is, in hex, or in a payload that the live keys open. */
-export async function tablesHolding({ platform: { pool, db, keys } }, word) {
+/** The tables in which a word can be found: as it is, in hex, or in any column that the live keys open. */
+export async function tablesHolding({ platform: { pool, keys } }, word) {
   const tables = await pool.query(
     `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE schemaname IN ('public', 'pgboss')`,
   );
@@ -51,7 +51,17 @@ export async function tablesHolding({ platform: { pool, db, keys } }, word) {
     ]);
     if (rowCount) found.push(name);
   }
-  const payloads = await db.payload.findMany();
-  const decrypted = payloads.some((row) => JSON.stringify(openPayload(keys, row)).includes(word));
-  return decrypted ? [...found, 'decrypted payloads'] : found;
+  const columns = await pool.query(
+    `SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public' AND data_type = 'bytea'`,
+  );
+  for (const { table_name: table, column_name: column } of columns.rows) {
+    const { rows } = await pool.query(
+      `SELECT "${column}" AS bytes FROM "${table}" WHERE length("${column}") > 28`,
+    );
+    // With the tag left unchecked, a ciphertext opens whatever row it is bound to.
+    const opened = ({ bytes }) =>
+      createDecipheriv('aes-256-gcm', keys.encryption, bytes.subarray(0, 12)).update(bytes.subarray(12));
+    if (rows.some((row) => opened(row).includes(word))) found.push(`decrypted ${table}`);
+  }
+  return found;
 }

@@ -49,7 +49,7 @@ async function brokenStreams(db: Db, start: number, end: number): Promise<string
         SELECT (entry::json->>'seq')::int AS seq, entry::json->>'hash' AS hash FROM "Leaf"
         WHERE stream = l.stream AND index < l.index ORDER BY index DESC LIMIT 1
       ) before ON true
-    WHERE l.index >= ${start} AND l.index < ${end} AND (
+    WHERE l.index >= ${start} AND l.index < ${end} AND head.seq > coalesce(before.seq, 0) AND (
       SELECT count(*) = head.seq - coalesce(before.seq, 0) AND bool_and(
         hash = encode(sha256(convert_to(text, 'UTF8')), 'hex') AND (seq < head.seq OR hash = head.hash)
         AND strpos(text, '"prev":' || coalesce('"' || prev || '"', 'null') || ',"release":') > 0)

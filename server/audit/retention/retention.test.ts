@@ -75,7 +75,7 @@ describe('expiry', () => {
     expect((await desk.requester.api.runs.get.query({ id: runId })).answer).toBe('Refunded.');
     await daysLater(2 / 1440);
     expect(await tablesHolding(box, ended)).toEqual([]);
-    expect(await tablesHolding(box, waiting)).toEqual(['decrypted payloads']);
+    expect(await tablesHolding(box, waiting)).toEqual(['decrypted Payload']);
   });
 
   test('a legal hold overrides retention and erasure until it is released', async () => {
@@ -116,7 +116,7 @@ describe('erasure', () => {
 
     await expect(auditor.api.evidence.erase.mutate({ caseId })).rejects.toThrow('does not allow');
     expect(await erase({ caseId, dryRun: true })).toMatchObject({ cases: 1, runs: 1 });
-    expect(await tablesHolding(box, marker)).toEqual(['decrypted payloads']);
+    expect(await tablesHolding(box, marker)).toEqual(['decrypted Payload']);
     await erase({ caseId });
 
     expect(await tablesHolding(box, marker)).toEqual([]);
@@ -152,7 +152,7 @@ describe('erasure', () => {
       { state: 'withdrawn' },
     ]);
     expect((await storyOf(other.runId)).erased).toBe(0);
-    expect(await tablesHolding(box, email)).toEqual(['public."Principal"', 'decrypted payloads']);
+    expect(await tablesHolding(box, email)).toEqual(['public."Principal"', 'decrypted Payload']);
   });
 
   test('takes the seeds that were made from a case, and what was said on them', async () => {
