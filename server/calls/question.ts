@@ -4,9 +4,9 @@ import { fieldsOf, type Field } from '../domain/fields';
 import type { Question } from '../domain/result';
 
 export function questionFor(capability: Capability, missing: Field[]): Question {
-  const labels = new Intl.ListFormat('en').format(missing.map(({ label }) => `“${label}”`));
+  const labels = new Intl.ListFormat('en').format(missing.map(({ label }) => label));
   return {
-    text: `“${capability.name}” needs ${labels} to go on.`,
+    text: `To go on with “${capability.name}”, please fill in: ${labels}.`,
     schema: {
       type: 'object',
       $defs: capability.inputSchema?.$defs,

@@ -22,6 +22,7 @@ function validatorOf(schema: JsonObject): ValidateFunction {
       meta: false,
       validateSchema: false,
       logger: false,
+      verbose: true,
       code: { regExp: linearRegExp },
     });
     addFormats(ajv);
@@ -49,8 +50,14 @@ export function violationOf(schema: JsonObject | null, value: unknown): string |
   return validate(value) ? null : (validate.errors ?? []).map(describe).join('; ');
 }
 
-function describe({ instancePath, message }: ErrorObject): string {
-  return `${instancePath.slice(1).replaceAll('/', '.') || 'the value'} ${message ?? 'is not valid'}`;
+function describe({ instancePath, message, keyword, parentSchema }: ErrorObject): string {
+  const field = instancePath.slice(1).replaceAll('/', '.') || 'the value';
+  // An example says what a pattern means to someone who cannot read one.
+  const example: unknown =
+    keyword === 'pattern' && Array.isArray(parentSchema?.examples) && parentSchema.examples[0];
+  return typeof example === 'string'
+    ? `${field} must look like ${example}`
+    : `${field} ${message ?? 'is not valid'}`;
 }
 
 /** Drops what the contract does not name, so that a handoff carries only what the step needs. */

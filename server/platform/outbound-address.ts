@@ -9,7 +9,11 @@ export class AddressRefused extends Error {
 
   constructor(host: string, address: string) {
     const subject = host === address ? `${host} is` : `${host} resolves to ${address}, which is`;
-    super(`${subject} not a public address. To allow it, add its range to SIGNALBOX_ALLOWED_NETWORKS.`);
+    const ip = ipaddr.isValid(address) ? ipaddr.process(address) : undefined;
+    const example = ip ? `, such as ${ip.toString()}/${ip.kind() === 'ipv4' ? 32 : 128},` : '';
+    super(
+      `${subject} not a public address. To allow it, add its range${example} to SIGNALBOX_ALLOWED_NETWORKS and restart Signalbox.`,
+    );
   }
 }
 

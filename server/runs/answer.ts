@@ -41,7 +41,7 @@ export async function composeAnswer(
   const last = [...results].filter(([step]) => !step.checks && !used.has(step.id));
   const { uncovered } = await content.get(state.plan.ref, planSchema);
   const missing = [
-    ...uncovered.map((part) => `No agent covers “${part}”.`),
+    ...uncovered.map((part) => `No agent covers “${part.replace(/[.,;!]$/, '')}”.`),
     ...state.steps.flatMap(({ name, phase }) =>
       'reason' in phase && !('replaced' in phase && phase.replaced)
         ? `“${name}” gave no result. ${describeReason(phase.reason)}`

@@ -28,8 +28,7 @@ function checked({ text, values = {} }: Reply, question: Question | null): StepI
     return { text, data: null };
   }
   const violation = violationOf(question.schema, values);
-  if (violation)
-    throw new Refusal('invalid', `The reply’s \`values\` do not fit the question: ${violation}.`);
+  if (violation) throw new Refusal('invalid', `That does not fit: ${violation}.`);
   return { text: '', data: onlyContractFields(question.schema, values) };
 }
 
