@@ -245,6 +245,24 @@ describe('a bundle that was changed', () => {
     );
   });
 
+  test('a period that begins partway through the log is proved, and cannot be passed off as a longer one', async () => {
+    const { time } = await seal(box.platform);
+    await expect.poll(() => new Date().toISOString() > time).toBe(true);
+    const from = new Date().toISOString();
+    await read(box.admin);
+    const recent = await download(auditor, `/evidence/bundle?from=${from}`);
+    expect(JSON.parse(linesOf(recent.files['proofs.jsonl'])[0])).toHaveProperty('level');
+    expect(await verify(box, recent.zip)).toMatchObject({
+      verdict: 'whole',
+      summary: { runs: 1, period: { from } },
+    });
+    const longer = resigned(recent.files, (manifest) => ({
+      ...manifest,
+      period: { ...manifest.period, from: null },
+    }));
+    expect((await verify(box, longer)).said).toContain('a run could have been left out');
+  });
+
   test('a swapped key is not trusted, and a borrowed key id does not help', async () => {
     const other = generateKeyPairSync('ed25519');
     const key = other.publicKey.export({ type: 'spki', format: 'pem' });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
 import { runStream } from '../../domain/event';
@@ -6,6 +7,7 @@ import type { Checkpoint } from '../../domain/evidence/log';
 import { sha256 } from '../../evidence/digest';
 import { signText } from '../../evidence/signing-key';
 import { toCsv } from '../../platform/csv';
+import type { Db } from '../../platform/database';
 import { VERSION } from '../../platform/version';
 import { RUN_HEADINGS, runCells, runRows, type RunRow } from '../rows';
 import {
@@ -41,7 +43,6 @@ export interface Order {
 
 interface Writing {
   caller: Caller;
-  order: Order;
   files: Record<'events' | 'runs' | 'report', ArchivedFile> & { payloads: ArchivedFile | null };
   counts: Manifest['counts'];
   openRuns: string[];
@@ -92,31 +93,54 @@ async function writeContent(
   return values;
 }
 
-/** The rows of runs as they stood at the checkpoint, whatever has become of them since. */
-async function rowsAt(writing: Writing, ids: string[], sealed: Map<string, SealedStream>): Promise<RunRow[]> {
-  const rows = await runRows(
-    writing.caller.platform.db,
-    ids.filter((id) => sealed.has(runStream(id))),
-  );
-  return rows.map((row) => {
-    if (sealed.get(runStream(row.id))?.ended) return row;
-    writing.openRuns.push(row.id);
-    return row.endedAt ? { ...row, status: 'running', reason: null, endedAt: null } : row;
-  });
+interface Page {
+  /** As they stood at the checkpoint, whatever has become of them since. */
+  rows: RunRow[];
+  streams: SealedStream[];
+  partsOf(runId: string): string[];
 }
 
-async function writeRuns(writing: Writing, ids: string[]): Promise<void> {
-  const { caller, order, files, counts } = writing;
-  const { platform } = caller;
-  const parts = await streamsOf(platform.db, ids);
+async function readPage(db: Db, ids: string[], size: number): Promise<Page> {
+  const parts = await streamsOf(db, ids);
   const partsOf = (id: string): string[] =>
     parts.flatMap(({ runId, stream }) => (runId === id ? stream : []));
-  const names = new Set(ids.flatMap((id) => [runStream(id), ...partsOf(id)]));
-  const streams = await sealedStreams(platform.db, [...names], order.checkpoint.size);
-  const [rows] = await Promise.all([
-    rowsAt(writing, ids, new Map(streams.map((one) => [one.stream, one]))),
-    writeStreams(writing, streams),
-  ]);
+  const streams = await sealedStreams(
+    db,
+    [...new Set(ids.flatMap((id) => [runStream(id), ...partsOf(id)]))],
+    size,
+  );
+  const ended = new Map(streams.map((one) => [one.stream, one.ended]));
+  const rows = (
+    await runRows(
+      db,
+      ids.filter((id) => ended.has(runStream(id))),
+    )
+  ).map((row): RunRow =>
+    row.endedAt && !ended.get(runStream(row.id))
+      ? { ...row, status: 'running', reason: null, endedAt: null }
+      : row,
+  );
+  return { rows, streams, partsOf };
+}
+
+/** The database reads each page while the one before it is being packed. */
+async function* readAhead(db: Db, { runs, checkpoint }: Order): AsyncIterable<Page> {
+  let earlier: Page | undefined;
+  for await (const ids of runs) {
+    const reading = readPage(db, ids, checkpoint.size);
+    // A client that hangs up leaves this unawaited.
+    reading.catch(() => {});
+    if (earlier) yield earlier;
+    earlier = await reading;
+  }
+  if (earlier) yield earlier;
+}
+
+async function writeRuns(writing: Writing, { rows, streams, partsOf }: Page): Promise<void> {
+  const { caller, files, counts, openRuns } = writing;
+  const { platform } = caller;
+  await writeStreams(writing, streams);
+  openRuns.push(...rows.flatMap(({ id, endedAt }) => (endedAt ? [] : id)));
   await files.runs.write(toCsv(rows.map(runCells), { continues: true }));
   const told = rows.slice(0, Math.max(0, MAX_STORIES - counts.runs));
   counts.runs += rows.length;
@@ -124,18 +148,25 @@ async function writeRuns(writing: Writing, ids: string[]): Promise<void> {
 
   const events = new Map(streams.map((one) => [one.stream, eventsOf(one)]));
   const all = [...events.values()].flat();
-  const content = await writeContent(writing, ids, all);
+  const content = await writeContent(
+    writing,
+    rows.map(({ id }) => id),
+    all,
+  );
   const directory = await directoryOf(platform, all);
-  const stories = told.map((row) => {
-    const own = partsOf(row.id).flatMap((stream) => events.get(stream) ?? []);
-    return reportStory(
-      storyOf(row, inOrder(own.filter((event) => concerns(row.id, event))), directory, content),
-    );
-  });
+  const stories: string[] = [];
+  for (const row of told) {
+    const own = partsOf(row.id)
+      .flatMap((stream) => events.get(stream) ?? [])
+      .filter((event) => concerns(row.id, event));
+    stories.push(reportStory(storyOf(row, inOrder(own), directory, content)));
+    // A page of stories would otherwise hold up the runs that this process drives.
+    await setImmediate();
+  }
   await files.report.write(stories.join(''));
 }
 
-/** Streams a bundle. It holds one page of events at a time, and reads the next only when the client has taken the last. */
+/** Streams a bundle. It holds two pages of events at most, and goes no faster than the client reads. */
 export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<Uint8Array> {
   const { platform, principal } = caller;
   const { db, keys } = platform;
@@ -151,7 +182,6 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
   const counts = { runs: 0, streams: 0, events: 0, payloads: 0 };
   const writing: Writing = {
     caller,
-    order,
     files,
     counts,
     openRuns: [],
@@ -172,8 +202,8 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
       withContent,
     }),
   );
-  for await (const ids of order.runs) {
-    await writeRuns(writing, ids);
+  for await (const page of readAhead(db, order)) {
+    await writeRuns(writing, page);
     await order.onProgress(counts.runs);
     yield* archive.take();
   }

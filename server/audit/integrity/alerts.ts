@@ -1,8 +1,10 @@
 import type { Caller } from '../../access/caller';
 import { command } from '../../access/command';
+import { PRINCIPAL_INCLUDE, toPrincipal } from '../../access/principals';
 import { notFound } from '../../domain/errors';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
+import { can } from '../../domain/roles';
 import { appendIn } from '../../evidence/append';
 import { notify } from '../../notices/notify';
 import type { Platform } from '../../platform/platform';
@@ -25,10 +27,13 @@ export async function raiseAlert(platform: Platform, problem: string): Promise<v
       { type: 'log.mismatch', data: { alertId: alert.id, problem } },
       actorOf(SYSTEM),
     );
-    const people = await tx.db.principal.findMany({
-      where: { kind: 'person', disabledAt: null, expiresAt: null, roles: { hasSome: ['admin', 'auditor'] } },
-      select: { id: true },
+    const accounts = await tx.db.principal.findMany({
+      where: { kind: 'person', roles: { hasSome: ['admin', 'auditor'] } },
+      include: PRINCIPAL_INCLUDE,
     });
+    const people = accounts
+      .flatMap((row) => toPrincipal(row) ?? [])
+      .filter((one) => can(one, 'evidence.oversee'));
     const text = `The evidence failed its self-check. ${problem}`;
     await notify(
       tx,
