@@ -83,9 +83,7 @@ it('tells a lone admin that nobody else can approve, and rings what fell due whi
 }) => {
   const lone = await startSignalbox();
   const agent = await registerTestAgent(lone.admin.rest, {}, { riskTier: 3 });
-  let restarted;
   onTestFinished(async () => {
-    await restarted?.closers.close();
     await Promise.all([agent.stop(), lone.stop()]);
   });
   const admin = await lone.person(['admin']);
@@ -109,7 +107,8 @@ it('tells a lone admin that nobody else can approve, and rings what fell due whi
   const idle = await openPlatform(loadConfig(lone.environment));
   await age(idle, review.id, 6 * 1440);
   await idle.closers.close();
-  restarted = await start(loadConfig(lone.environment), { console: false });
+  const restarted = await start(loadConfig(lone.environment), { console: false });
+  onTestFinished(() => restarted.closers.close());
   await expect
     .poll(async () => (await restarted.db.run.findUnique({ where: { id: runId } })).reason)
     .toBe('review_expired');
