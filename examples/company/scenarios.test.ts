@@ -153,7 +153,7 @@ test('with diagnostics broken, the answer keeps the rest and says what is missin
   const run = await demo.ask(VPN);
   expect(run.reason).toBe('partial_answer');
   expect(run.answer).toContain('Quit the VPN client');
-  expect(run.missing.join()).toContain('Diagnose a system');
+  expect(run.missing).toEqual([expect.stringContaining('Diagnose a system')]);
 });
 
 test('the controls need a sign-in', async () => {

@@ -34,7 +34,8 @@ function follow(wire: Wire, { request, earlier }: Material): unknown {
     case 'step':
       return readPath(earlier.get(wire.step)?.data, wire.path) ?? undefined;
     case 'text': {
-      const results = wire.steps.flatMap((id) => earlier.get(id) ?? []);
+      const steps = wire.steps.some((id) => earlier.has(id)) ? wire.steps : (wire.otherwise ?? []);
+      const results = steps.flatMap((id) => earlier.get(id) ?? []);
       return results.map((result) => result.text || asText(result)).join('\n\n') || undefined;
     }
   }

@@ -17,8 +17,12 @@ export const wireSchema = z.discriminatedUnion('from', [
   z.object({ from: z.literal('input'), path: z.string() }),
   /** A path into an earlier step's structured output. */
   z.object({ from: z.literal('step'), step: stepIdSchema, path: z.string() }),
-  /** The text of earlier steps, joined. */
-  z.object({ from: z.literal('text'), steps: z.array(stepIdSchema) }),
+  /** The text of earlier steps, joined. When none gave a result, that of the `otherwise` steps. */
+  z.object({
+    from: z.literal('text'),
+    steps: z.array(stepIdSchema),
+    otherwise: z.array(stepIdSchema).optional(),
+  }),
 ]);
 export type Wire = z.infer<typeof wireSchema>;
 

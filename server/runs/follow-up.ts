@@ -4,9 +4,9 @@ import { runStream, type EventRef } from '../domain/event';
 import { labelOf } from '../domain/fields';
 import type { JsonObject } from '../domain/json';
 import { planSchema, requestSchema, type RunRequest } from '../domain/plan';
-import { answerSchema } from '../domain/result';
+import { answerSchema, stepInputSchema } from '../domain/result';
 import { SUMMARY_WORDS, firstWords } from '../domain/summary';
-import { readPayload } from '../evidence/payloads';
+import { readPayload, readPayloads } from '../evidence/payloads';
 import { findRun, type FoundRun } from './find';
 
 const REQUEST_WORDS = 50;
@@ -49,7 +49,11 @@ export async function followUp(
     asked ? `Earlier in this case the requester asked: ${firstWords(asked.text, REQUEST_WORDS)}` : '',
     answer ? `The answer was: ${answer.text}` : '',
   ].join(' ');
-  const carried = identifiersIn([...Object.entries(asked?.input ?? {}), ...stated]);
+  const replyIds = state.steps.flatMap(({ reply }) => reply?.id ?? []);
+  const replied = [...(await readPayloads(db, keys, replyIds)).values()].flatMap((reply) =>
+    Object.entries(stepInputSchema.parse(reply).data ?? {}),
+  );
+  const carried = identifiersIn([...Object.entries(asked?.input ?? {}), ...stated, ...replied]);
   return {
     useCase: useCaseKey,
     after,

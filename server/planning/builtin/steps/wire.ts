@@ -134,7 +134,10 @@ function fromText(slot: Slot, profile: Profile, { drafts }: Bench): Wire | undef
   const answers = drafts.filter((draft) => draft.answers);
   const writes = isWriter(profile) && slot === findingsSlot(profile);
   const steps = writes ? answers : isChecker(profile) && slot === draftSlot(profile) ? answers.slice(-1) : [];
-  return steps.length > 0 ? { from: 'text', steps: steps.map(({ id }) => id) } : undefined;
+  if (steps.length === 0) return undefined;
+  // A writer that loses its findings can still write from the last thing that was gathered for them.
+  const gathered = writes ? drafts.findLast((draft) => !draft.answers) : undefined;
+  return { from: 'text', steps: steps.map(({ id }) => id), ...(gathered && { otherwise: [gathered.id] }) };
 }
 
 /**
