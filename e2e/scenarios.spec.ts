@@ -184,7 +184,7 @@ test('an auditor finds a run in the population and downloads its events and the 
   async function download(name) {
     const [file] = await Promise.all([
       page.waitForEvent('download'),
-      page.getByRole('button', { name }).click(),
+      page.locator('button', { hasText: name }).click(),
     ]);
     return readFile(await file.path());
   }

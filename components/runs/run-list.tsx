@@ -9,17 +9,11 @@ import { KeysetList } from '@/components/ui/keyset-list';
 import { FillPage } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
 import { FilterBar, clearFilters } from './filter-bar';
-import { RunColumns, RunRow, type ListedRun } from './run-row';
+import { RunColumns, RunRow } from './run-row';
 import { queryOf, useRunFilters } from './use-run-filters';
 
-interface Props {
-  /** The page's header. */
-  children: ReactNode;
-  /** A control at the end of each row. */
-  action?: (run: ListedRun) => ReactNode;
-}
-
-export function RunList({ children, action }: Props): ReactNode {
+/** `children` is the page's header. */
+export function RunList({ children }: { children: ReactNode }): ReactNode {
   const filters = useRunFilters();
   const mayAsk = useCan('runs.start');
   const runs = useInfiniteQuery(
@@ -60,7 +54,7 @@ export function RunList({ children, action }: Props): ReactNode {
         </>
       }
     >
-      <RunColumns withAction={Boolean(action)} />
+      <RunColumns />
       <KeysetList
         key={JSON.stringify(filters)}
         label="Runs"
@@ -69,7 +63,7 @@ export function RunList({ children, action }: Props): ReactNode {
         rowHeight={53}
         empty={empty}
       >
-        {(run) => <RunRow run={run} action={action?.(run)} />}
+        {(run) => <RunRow run={run} />}
       </KeysetList>
     </FillPage>
   );

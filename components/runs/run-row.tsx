@@ -11,7 +11,7 @@ import { StatusBadge, StatusIcon, shownStatus } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { describeReason } from '@/server/domain/run-status';
 
-export type ListedRun = Outputs['runs']['list']['items'][number];
+type ListedRun = Outputs['runs']['list']['items'][number];
 
 /** For someone who may not read the request, the plan says what the run was about. */
 export function titleOf({ request, stepNames }: Pick<ListedRun, 'request' | 'stepNames'>): string {
@@ -29,7 +29,7 @@ const CELLS = {
   time: 'w-44 shrink-0 text-right whitespace-nowrap max-md:hidden',
 };
 
-export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
+export function RunColumns(): ReactNode {
   return (
     <div
       aria-hidden
@@ -44,12 +44,11 @@ export function RunColumns({ withAction }: { withAction: boolean }): ReactNode {
       <span className={CELLS.figure}>Cost</span>
       <span className={CELLS.figure}>Active</span>
       <span className={CELLS.time}>Started</span>
-      {withAction && <span className="w-7" />}
     </div>
   );
 }
 
-export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }): ReactNode {
+export function RunRow({ run }: { run: ListedRun }): ReactNode {
   const plan = run.request === null ? '' : run.stepNames.join(' · ');
   const note = run.reason && run.status !== 'completed' ? describeReason(run.reason) : plan;
   return (
@@ -89,7 +88,6 @@ export function RunRow({ run, action }: { run: ListedRun; action?: ReactNode }):
       </span>
       <span className={clsx(CELLS.figure, 'text-muted')}>{formatDuration(run.activeMs)}</span>
       <Time at={run.createdAt} className={clsx(CELLS.time, 'text-muted')} />
-      {action && <span className="relative flex">{action}</span>}
     </div>
   );
 }
