@@ -152,7 +152,7 @@ describe('servers that stray', () => {
         method === 'message/send' ? { result: { parts: [{ text: 'Old' }] } } : { error: { code: -32601 } };
       json(reply)(request, response);
     });
-    for (const _ of [1, 2])
+    for (let count = 0; count < 2; count++)
       expect((await sendMessage(platform, endpointAt(url), message, signal())).text).toBe('Old');
     expect(methods).toEqual(['SendMessage', 'message/send', 'message/send']);
   });
