@@ -56,10 +56,21 @@ const NO_UNITS = { unitMicros: 0, unitTokens: 0, leastUnits: 0, mostUnits: 0 };
 const reserver = perPlatform(({ pool }) =>
   createBatcher<Claim, Answer>({ maxSize: 128 }, async (claims) => {
     const limits = new Map(claims.flatMap((claim) => claim.limits).map((limit) => [limit.id, limit]));
-    const rows = claims.map(({ limits: own, units = NO_UNITS, call, tentative = false, ...claim }) => ({
-      ...{ ...claim, ...units, ...call, tentative },
-      accounts: own.map(({ id }) => id),
-    }));
+    const rows = claims.map(({ id, limits: own, micros, tokens, leaseMs, record, tentative, units, call }) =>
+      Object.assign(
+        {
+          id,
+          accounts: own.map((limit) => limit.id),
+          micros,
+          tokens,
+          leaseMs,
+          record,
+          tentative: tentative ?? false,
+        },
+        units ?? NO_UNITS,
+        call,
+      ),
+    );
     const result = await pool.query<{ answers: Answer[] }>({
       name: 'reserve',
       text: 'SELECT reserve_holds($1::text::json, $2::text::json) AS answers',
@@ -117,7 +128,10 @@ const settler = perPlatform(({ pool }) =>
     // A chain cannot lose a link. If one of its holds is gone the batch fails, and its charges are made alone.
     const chained = events.some(({ seq }) => seq > 1);
     const rows = charges.map(({ id, micros, tokens, fallback, record }) => ({
-      ...{ id, micros, tokens, fallback },
+      id,
+      micros,
+      tokens,
+      fallback,
       required: chained && record !== undefined,
     }));
     const values = [

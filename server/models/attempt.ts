@@ -59,7 +59,10 @@ function figuresOf({ upstream, model }: Model, demand: Demand, usage: Usage): Js
   const quote = quoteOf(upstream, model, promptTokens);
   const repeatedTokens = Math.round(promptTokens * demand.repeatedShare);
   return {
-    ...{ basis: 'metered', usage, price: quote, repeatedTokens },
+    basis: 'metered',
+    usage,
+    price: quote,
+    repeatedTokens,
     repeatedMicros: Math.round(Math.max(0, repeatedTokens - usage.cacheRead) * quote.input),
     meteredMicros: costOf(quote, usage),
     tokens: promptTokens + usage.output,
@@ -93,13 +96,17 @@ export async function attempt<T>(
   const quote = quoteOf(target.upstream, target.model, demand.mostTokens);
   const windows = await windowsFor(platform, payer, Date.now());
   const held = await reserve(platform, {
-    ...{ id, leaseMs: LEASE_MS, tentative: least.tentative },
+    id,
+    leaseMs: LEASE_MS,
+    tentative: least.tentative,
     limits: [...(run ? [limitOf(run.allowance)] : []), ...windows.map(({ limit }) => limit)],
     micros: dearestPrompt(quote, demand.mostTokens),
     tokens: demand.mostTokens,
     units: {
-      ...{ unitMicros: quote.output * demand.choices, unitTokens: demand.choices },
-      ...{ leastUnits: Math.min(least.outputTokens, demand.outputTokens), mostUnits: demand.outputTokens },
+      unitMicros: quote.output * demand.choices,
+      unitTokens: demand.choices,
+      leastUnits: Math.min(least.outputTokens, demand.outputTokens),
+      mostUnits: demand.outputTokens,
     },
     record: { actor, draft: draftOf(call, 'model.called', facts) },
   });
@@ -129,8 +136,9 @@ export async function attempt<T>(
     const figures = progress.usage
       ? figuresOf(target, demand, progress.usage)
       : figuresWithoutUsage(held, outcome.mayBeBilled);
-    const draft = draftOf(call, 'model.called', {
-      ...{ ...facts, ...progress.data, ...figures, outcome: outcome.code, reservedMicros: held.micros },
+    const draft = draftOf(call, 'model.called', facts, progress.data, figures, {
+      outcome: outcome.code,
+      reservedMicros: held.micros,
       cappedAt: held.units < demand.outputTokens ? held.units : undefined,
       latencyMs: Math.round(performance.now() - started),
     });
@@ -138,7 +146,9 @@ export async function attempt<T>(
     draft.payloads = Object.fromEntries(kept.map(({ name, ref }) => [name, ref]));
     // If this write is lost, the hold lapses and is settled as reserved.
     await charge(platform, {
-      ...{ id, micros: figures.meteredMicros, tokens: figures.tokens },
+      id,
+      micros: figures.meteredMicros,
+      tokens: figures.tokens,
       fallback: marks.fallback && outcome.code === 'succeeded',
       record: { draft, actor },
       payloads: kept.map(({ row }) => row),

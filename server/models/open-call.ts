@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { v7 as uuidv7 } from 'uuid';
 import type { Guardrails } from '../domain/guardrails';
 import type { JsonObject } from '../domain/json';
 import type { Route } from '../domain/model-route';
@@ -10,7 +11,6 @@ import type { Platform } from '../platform/platform';
 import { configurationAt, currentRelease } from '../policy/configuration';
 import { activeStops } from '../policy/stop-switches';
 import { USE_CASES } from '../policy/use-cases';
-import { v7 as uuidv7 } from 'uuid';
 import { GatewayError } from './errors';
 import type { HangUp } from './exchange';
 import { createGuard, type Guard } from './guardrails/guard';
@@ -59,7 +59,12 @@ export async function openCall(
   if (isStopped(await activeStops(platform), { id: '', agentId: payer.agentId ?? '' }, payer.useCaseKey))
     throw new GatewayError('stopped', 'A stop switch forbids this call for now.');
   return {
-    ...{ platform, payer, release, hangUp, template, requestId: randomUUID() },
+    platform,
+    payer,
+    release,
+    hangUp,
+    template,
+    requestId: randomUUID(),
     route: { ...route.body, key: route.key, version: route.version },
     priorityMode: payer.run?.priorityMode ?? useCase.priorityMode,
     guardrails: useCase.guardrails,
@@ -70,25 +75,24 @@ export async function openCall(
 /** It names a call's hold too. */
 export const newModelStream = (): string => `model:${uuidv7()}`;
 
-export function draftOf(call: ModelCall, type: string, data: JsonObject): EventDraft {
+export function draftOf(call: ModelCall, type: string, ...facts: JsonObject[]): EventDraft {
   const { payer, route, release, requestId, template, guard } = call;
   const { teamId, useCaseKey, agentId, run, actor } = payer;
-  return {
-    ...{ type, release, runId: run?.runId, parents: run?.parents },
-    data: {
-      ...{
-        requestId,
-        teamId,
-        useCaseKey,
-        agentId,
-        stepId: run?.stepId,
-        template,
-        guardrails: guard.findings,
-      },
-      spentBy: run ? 'run' : actor.kind === 'system' ? 'system' : 'background',
-      ...{ route: route.key, routeVersion: route.version, ...data },
-    },
+  const data = {
+    requestId,
+    teamId,
+    useCaseKey,
+    agentId,
+    stepId: run?.stepId,
+    spentBy: run ? 'run' : actor.kind === 'system' ? 'system' : 'background',
+    route: route.key,
+    routeVersion: route.version,
+    template,
+    guardrails: guard.findings,
   };
+  // Spreading this many fields takes several times as long.
+  Object.assign(data, ...facts);
+  return { type, release, runId: run?.runId, parents: run?.parents, data };
 }
 
 /** Records that no model was asked, and throws why. */
