@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { principalOfKey } from '../access/api-keys';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
+import { noteDenial } from '../access/records';
 import { newToken } from '../access/tokens';
 import { notFound } from '../domain/errors';
 import { can } from '../domain/roles';
@@ -87,10 +88,10 @@ async function findPayer(platform: Platform, secret: string): Promise<Payer> {
     return { actor: agentActor(id), agentId: id, teamId, useCaseKey: key.useCaseKey };
   }
   const principal = await principalOfKey(platform, secret);
+  if (principal && can(principal, 'models.call')) return payerOfPrincipal(principal);
+  await noteDenial(platform, principal && { platform, principal }, 'models.call');
   if (!principal) throw new GatewayError('invalid_api_key', 'The key is unknown, expired or revoked.');
-  if (!can(principal, 'models.call'))
-    throw new GatewayError('forbidden', 'The roles of this key do not allow model calls.');
-  return payerOfPrincipal(principal);
+  throw new GatewayError('forbidden', 'The roles of this key do not allow model calls.');
 }
 
 /** Filled as keys are shown, and dropped whole like any view, so a revoked key works for a second at most. */
