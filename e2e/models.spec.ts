@@ -69,5 +69,7 @@ test('an admin connects a model, prices it, caps a budget and sees what was spen
   for (const { id } of (await demo.rest('GET', '/budgets')).body.items)
     await demo.rest('DELETE', `/budgets/${id}`);
   for (const key of ['reasoning', 'fast-classification']) await demo.rest('DELETE', `/models/routes/${key}`);
+  for (const { id } of (await demo.rest('GET', '/models')).body.upstreams)
+    await demo.rest('DELETE', `/models/upstreams/${id}`);
   upstream.close();
 });

@@ -21,11 +21,11 @@ export async function listen(platform: Platform): Promise<Listener> {
   let app: express.Express | undefined;
   let gateway = false;
   const server = createServer((request, response) => {
+    // Model calls skip Express, whose own work would be a large part of theirs.
+    if (gateway && serveGateway(platform, request, response)) return;
     response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('x-frame-options', 'DENY');
     response.setHeader('referrer-policy', 'same-origin');
-    // Model calls skip Express, whose own work would be a large part of theirs.
-    if (gateway && serveGateway(platform, request, response)) return;
     if (app) return void app(request, response);
     response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
     response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));

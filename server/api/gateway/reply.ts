@@ -41,6 +41,7 @@ export function sendJson(
 ): void {
   response.writeHead(status, {
     'content-type': 'application/json',
+    'x-content-type-options': 'nosniff',
     'content-length': Buffer.byteLength(body),
     ...headers,
   });

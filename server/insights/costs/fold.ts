@@ -7,19 +7,10 @@ import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import type { Tx } from '../../platform/transaction';
 import { addFacts, type Fact } from '../rollups';
+import { foldModelCalls } from './fold-models';
 import { CASES, SPEND } from './rollups';
 
 const figure = z.number().default(0);
-const modelCallSchema = z.object({
-  teamId: z.string(),
-  useCaseKey: z.string(),
-  agentId: z.string().nullable(),
-  model: z.string(),
-  spentBy: z.string(),
-  basis: z.string(),
-  usage: z.object({ input: figure, cacheRead: figure, cacheWrite: figure }).prefault({}),
-  ...{ meteredMicros: figure, tokens: figure, repeatedTokens: figure, repeatedMicros: figure },
-});
 const agentCallSchema = z.object({
   agentId: z.string(),
   costBasis: z.string().optional(),
@@ -34,16 +25,6 @@ interface RunFacts {
   origin: string;
   teamId: string;
   useCaseKey: string;
-}
-
-function modelSpend({ at, data }: EventBody): Fact<typeof SPEND> {
-  const { agentId, spentBy, basis, usage, meteredMicros, ...call } = modelCallSchema.parse(data);
-  return {
-    ...{ ...call, at: Date.parse(at), agentId: agentId ?? '', source: spentBy, calls: 1 },
-    [basis === 'estimated' ? 'estimatedMicros' : 'meteredMicros']: meteredMicros,
-    promptTokens: usage.input + usage.cacheRead + usage.cacheWrite,
-    cachedTokens: usage.cacheRead,
-  };
 }
 
 /** A step's model calls and child runs have events of their own, so only the agent's own charge counts here. */
@@ -77,36 +58,22 @@ async function foldCases(db: Db, endings: { event: EventBody; run: RunFacts }[])
     SELECT * FROM json_populate_recordset(NULL::"ResolvedCase", ${JSON.stringify([...resolved.values()])}::text::json)`;
 }
 
-/** Most facts of a page fall in the same bucket, and adding them up here spares the database. */
-function merged(facts: Fact<typeof SPEND>[]): Fact<typeof SPEND>[] {
-  const sums = new Map<string, Fact<typeof SPEND>>();
-  for (const fact of facts) {
-    const name = `${Math.floor(fact.at / 60_000)} ${SPEND.keys.map((key) => fact[key]).join(' ')}`;
-    const sum = sums.get(name);
-    if (!sum) sums.set(name, fact);
-    else for (const measure of SPEND.measures) sum[measure] = (sum[measure] ?? 0) + (fact[measure] ?? 0);
-  }
-  return [...sums.values()];
-}
-
 async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
-  const ofRuns = events.filter(({ type }) => type !== 'model.called');
   const runs = await db.run.findMany({
-    where: { id: { in: [...new Set(ofRuns.flatMap(({ runId }) => runId ?? []))] } },
+    where: { id: { in: [...new Set(events.flatMap(({ runId }) => runId ?? []))] } },
     select: { id: true, caseId: true, parentId: true, origin: true, teamId: true, useCaseKey: true },
   });
   const runOf = new Map(runs.map((run) => [run.id, run]));
-  const placed = ofRuns.flatMap((event) => {
+  const placed = events.flatMap((event) => {
     const run = runOf.get(event.runId ?? '');
     return run ? { event, run } : [];
   });
-  const spend = [
-    ...events.filter(({ type }) => type === 'model.called').map(modelSpend),
-    ...placed
-      .filter(({ event }) => event.type === 'call.returned')
-      .map(({ event, run }) => agentSpend(event, run)),
-  ];
-  await addFacts(db, SPEND, merged(spend));
+  const returns = placed.filter(({ event }) => event.type === 'call.returned');
+  await addFacts(
+    db,
+    SPEND,
+    returns.map(({ event, run }) => agentSpend(event, run)),
+  );
   await foldCases(
     db,
     placed.filter(
@@ -115,13 +82,9 @@ async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
   );
 }
 
-export function foldCosts(platform: Platform): Promise<void> {
-  return followEvents(
-    platform,
-    'costs',
-    ['model.called', 'call.returned', 'run.ended', 'run.marked_wrong'],
-    fold,
-  );
+export async function foldCosts(platform: Platform): Promise<void> {
+  await followEvents(platform, 'costs', ['call.returned', 'run.ended', 'run.marked_wrong'], fold);
+  await foldModelCalls(platform);
 }
 
 export function startCosts(platform: Platform): void {
