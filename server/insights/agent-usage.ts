@@ -57,6 +57,8 @@ export async function readAgentUsage(
   );
   const skills = [...registry.listed.values()].filter((skill) => skill.agentId === id);
   const { found, picked } = totalOf(rows);
+  const low = lowAdoptionFinding(agentFacts(agent, rows, skills, span), typicalCalls(peers));
+  const findings = low.length > 0 ? low : sharedFinding({ ...agent, ...figuresOf(rows) });
   return {
     range,
     totals: { ...figuresOf(rows), found, picked },
@@ -69,11 +71,6 @@ export async function readAgentUsage(
       { id: null, name: seen.length > 0 ? 'Other teams' : 'All teams', ...figuresOf(unseen) },
     ].filter(({ calls }) => calls > 0),
     workflows: workflows.map((workflow) => ({ ...workflow, name: nameOf(workflow.shape) })),
-    findings: seesTeam(principal, agent.teamId)
-      ? [
-          ...lowAdoptionFinding(agentFacts(agent, rows, skills, span), typicalCalls(peers)),
-          ...sharedFinding({ ...agent, ...figuresOf(rows) }),
-        ]
-      : [],
+    findings: seesTeam(principal, agent.teamId) ? findings : [],
   };
 }

@@ -57,6 +57,8 @@ export async function gatherFindings(
       ),
   );
 
+  const lowIds = new Set(low.flatMap((finding) => finding.agents.map(({ id }) => id)));
+
   const offer = (skill: Capability): Parameters<typeof duplicateFinding>[0] => ({
     id: skill.agentId,
     name: skill.agentName,
@@ -81,6 +83,9 @@ export async function gatherFindings(
     ),
     ...low.slice(0, limit),
     ...duplicates.map(([a, b]) => duplicateFinding(offer(a), offer(b))),
-    ...used.flatMap(sharedFinding).slice(0, limit),
+    ...used
+      .filter(({ id }) => !lowIds.has(id))
+      .flatMap(sharedFinding)
+      .slice(0, limit),
   ];
 }
