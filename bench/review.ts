@@ -3,8 +3,6 @@ import { seededRandom } from './support/random';
 import { throughProduct } from './review/product';
 
 const REVIEWERS = 2000;
-/** Higher than the default, so that a short run gives many seeds the chance to execute. */
-const PRODUCT_RATE = 0.3;
 
 const STAMPER: Kind = { name: 'approves everything', items: 200, catches: () => 0 };
 const DILIGENT: Kind = { name: 'catches 90% of faults', items: 5000, catches: () => 0.9 };
@@ -26,15 +24,13 @@ export default async function review([seed = '1']: string[]): Promise<void> {
   );
   console.table(rows);
 
-  const kinds = [DILIGENT, STAMPER, DILIGENT, STAMPER, DILIGENT, STAMPER];
+  const diligent = { ...DILIGENT, items: STAMPER.items };
   const { reviewers, ...totals } = await throughProduct(
-    kinds.map((kind) => ({ ...kind, items: 60 })),
-    PRODUCT_RATE,
+    [diligent, STAMPER, diligent, STAMPER],
+    DEFAULT_RATE,
     random,
   );
-  console.log(
-    `Through the whole product, with real runs and a real agent, at a seed rate of ${PRODUCT_RATE}`,
-  );
+  console.log('Through the whole product, with real runs and a real agent');
   console.table(reviewers);
   console.log(
     JSON.stringify({ stamperFlagged: rows[0]?.flagged, diligentFlagged: rows[1]?.flagged, ...totals }),
