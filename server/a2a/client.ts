@@ -128,11 +128,11 @@ async function exchange(
   let stream: StreamReader | undefined;
   try {
     const { status, headers, body } = await outbound(platform, {
-      ...request,
       signal,
       maxBytes: MAX_REPLY_BYTES,
       onChunk: (chunk, { 'content-type': type }) =>
         /^text\/event-stream/i.test(type ?? '') && (stream ??= createStreamReader(options)).feed(chunk),
+      ...request,
     });
     // The last event of a stream may lack its blank line.
     stream?.feed(Buffer.from('\n\n'));

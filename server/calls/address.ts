@@ -43,7 +43,6 @@ export async function addressCall(
   const hedged = run.envelope.hedging && !alone && action.tier === 1 && action.idempotent;
   const spends = capability.delegates || (await needsAllowance(run.platform));
   return {
-    ...action,
     key: uuidv5(`${step.id} ${ready.turn}`, run.runId),
     attempt: ready.attempt,
     instanceId,
@@ -53,5 +52,6 @@ export async function addressCall(
     allowance: spends ? allowanceOf(ready, action) : undefined,
     hedgeAfterMs: hedged ? await hedgeAfter(run, action, timeoutMs) : undefined,
     continues: continuation?.task,
+    ...action,
   };
 }

@@ -73,7 +73,6 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
       },
     ));
   const outgoing = {
-    ...(await run.content.get(call.input, stepInputSchema)),
     messageId: call.key,
     skillId: run.registry.byId.get(call.capabilityId)?.key ?? '',
     taskId: call.continues?.id,
@@ -83,6 +82,7 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
     metadata: grant ?? undefined,
     push: pushFor(run.platform, endpoint, call.key),
     onProgress: onWorking,
+    ...(await run.content.get(call.input, stepInputSchema)),
   };
   const first = await sendMessage(run.platform, endpoint, outgoing, signal);
   if (first.state !== 'working') return first;

@@ -42,8 +42,11 @@ async function intentOf(run: RunContext, ready: ReadyStep): Promise<Intent | Pre
   }
   const choice = await chooseAgent(run, step, ready, ready.avoid);
   if ('verdict' in choice) return refuse(run, choice.reason, choice.message);
-  const { input, missing } = inputFor(choice.capability, { ...run, ...ready });
-  if (missing.length === 0) return { ...choice, input };
+  const { capability, candidates, replaceable } = choice;
+  const { earlier, lacking, supplied } = ready;
+  const { request, principal } = run;
+  const { input, missing } = inputFor(capability, { step, request, principal, earlier, lacking, supplied });
+  if (missing.length === 0) return { capability, candidates, replaceable, input };
   const fromEarlier = missing.some(({ name }) => ['step', 'text'].includes(step.inputs[name]?.from ?? ''));
   if (fromEarlier) return refuse(run, 'input_missing');
   return { next: 'ask', question: run.content.put(questionFor(choice.capability, missing)) };
@@ -89,7 +92,7 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
     random: Math.random,
   });
   const call = { args: input.data, digest: action.digest, approvedDigest: approved?.action.digest, routing };
-  const facts = { ...gateFacts(run, capability, ready.remainingMicros), call };
+  const facts = { call, ...gateFacts(run, capability, ready.remainingMicros) };
   const verdict = gate(action.widening ? widened(facts, action.widening) : facts);
   if (verdict.verdict === 'review') return { next: 'review', action, candidates, rule: routing.rule };
   if (verdict.verdict === 'refuse') {
@@ -101,12 +104,12 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
   const addressed = await addressCall(run, ready, intent, action);
   if (!addressed) return refuse(run, 'agent_unreachable');
   if (!run.permits.hasRoom(action.agentId)) return defer(ready, 'agent_busy');
-  const refusal = await run.permits.take(run, { ...addressed, stepId: ready.step.id });
+  const refusal = await run.permits.take(run, { stepId: ready.step.id, ...addressed });
   if (refusal?.reason === 'rate_limited') return defer(ready, refusal.reason);
   if (refusal) return refuse(run, refusal.reason, refusal.message);
   return {
     next: 'send',
-    call: { ...addressed, sample: routing.sample && !approved },
+    call: { sample: routing.sample && !approved, ...addressed },
     candidates,
     rule: routing.rule,
     clearedBy: approved ? null : routing.clearedBy,

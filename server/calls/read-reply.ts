@@ -27,7 +27,7 @@ export function taskOf({ taskId, contextId }: Reply): RemoteTask | undefined {
 export function resultOfReply(run: RunContext, call: Call, reply: Reply, latencyMs: number): CallResult {
   const { state, text, data, files, report } = reply;
   const progress = state === 'completed' ? 'done' : 'not_done';
-  const paid = { ...settle(call.reservedMicros, progress, report.costUsd), latencyMs };
+  const paid = { latencyMs, ...settle(call.reservedMicros, progress, report.costUsd) };
   const failed = (reason: Reason, message: string): CallResult => ({
     ...paid,
     outcome: 'failed',
@@ -60,7 +60,7 @@ export function resultOfReply(run: RunContext, call: Call, reply: Reply, latency
     files: files.length > 0 ? files : undefined,
   };
   const ref = run.content.put(result, call.tier === 1 ? 'content' : 'action');
-  return { ...paid, outcome: 'succeeded', result: ref, status, sources, confidence };
+  return { outcome: 'succeeded', result: ref, status, sources, confidence, ...paid };
 }
 
 export function resultOfError(

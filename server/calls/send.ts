@@ -102,7 +102,7 @@ export async function sendCall(run: RunContext, sending: Sending): Promise<CallR
   if (!result) return null;
   await sending.beforeClosing();
   const metered = await patiently(run.platform, () =>
-    closeCall(run, { ...call, settlement: result, hadAllowance: call.allowance !== undefined }),
+    closeCall(run, { settlement: result, hadAllowance: call.allowance !== undefined, ...call }),
   );
   return call.allowance ? { ...result, metered } : result;
 }

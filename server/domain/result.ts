@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { jsonObjectSchema } from './json';
+import { jsonObjectSchema, plainText } from './json';
 
 /** A dated reference to something that an answer or action rests on. */
 export const sourceSchema = z.object({
-  id: z.string().max(200),
+  id: plainText(200),
   title: z.string().max(300).optional(),
   /** The day it took effect, as YYYY-MM-DD. */
   date: z.iso.date().optional(),

@@ -3,6 +3,7 @@ import type { JsonObject } from '../domain/json';
 import type { Source } from '../domain/result';
 import type { Tx } from '../platform/transaction';
 import { canonicalJson, sha256 } from './digest';
+import { rememberEvent } from './recent';
 import { eventsParameter, insertEvents } from './rows';
 
 /** What happened, before it has a place in a stream. */
@@ -52,13 +53,15 @@ export function append(head: StreamHead, draft: EventDraft, actor: Actor, at: Da
     data: draft.data ?? {},
   };
   const body = canonicalJson(event);
+  const hash = sha256(body);
+  rememberEvent(hash, event);
   return {
     stream: event.stream,
     seq: event.seq,
     type: event.type,
     at: event.at,
     runId: event.runId,
-    hash: sha256(body),
+    hash,
     body,
   };
 }

@@ -20,7 +20,7 @@ export function createContent(
   const unsaved: PayloadRow[] = [];
   return {
     put(value, retention = 'content') {
-      const { ref, row } = sealPayload(keys, value, { ...scope, retention }, new Date(now()));
+      const { ref, row } = sealPayload(keys, value, { retention, ...scope }, new Date(now()));
       unsaved.push(row);
       known.set(ref.id, value);
       return ref;

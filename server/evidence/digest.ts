@@ -1,11 +1,15 @@
-import { createHash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { hash } from 'node:crypto';
+import { stringify } from 'safe-stable-stringify';
 
-/** RFC 8785. */
+/** RFC 8785, which is `JSON.stringify` with the keys in order. */
 export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? 'null';
+  return stringify(value) ?? 'null';
 }
 
 export function sha256(...parts: (string | Uint8Array)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+  const [only] = parts;
+  return hash(
+    'sha256',
+    only !== undefined && parts.length === 1 ? only : Buffer.concat(parts.map((part) => Buffer.from(part))),
+  );
 }

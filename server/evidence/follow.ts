@@ -1,9 +1,11 @@
-import { eventBodySchema, type EventBody } from '../domain/event';
+import type { EventBody } from '../domain/event';
+import { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 import { eventsIn, takeEvents } from './cursor';
+import { readEvents } from './recent';
 
-const PAGE = 500;
+const PAGE = 5000;
 
 /**
  * Gives `fold` every event of the named types exactly once, across restarts and processes, and
@@ -27,9 +29,7 @@ async function foldPage(
 ): Promise<boolean> {
   const { ranges, more } = await takeEvents(tx, name, PAGE);
   if (ranges.length === 0) return false;
-  const rows = await tx.db.$queryRaw<{ body: unknown }[]>`
-    SELECT e.body FROM ${eventsIn(ranges)} WHERE e.type = ANY(${types}) ORDER BY e.id`;
-  const events = rows.map((row) => eventBodySchema.parse(row.body));
+  const events = await readEvents(tx.db, Prisma.sql`${eventsIn(ranges)} WHERE e.type = ANY(${types})`);
   if (events.length > 0) await fold(tx, events);
   return more;
 }

@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { v7 as uuidv7 } from 'uuid';
 import type { z } from 'zod';
 import type { PayloadRef } from '../domain/event';
-import { decrypt, encrypt } from '../platform/cipher';
+import { decrypt, encrypt, freshBytes } from '../platform/cipher';
 import type { Db } from '../platform/database';
 import type { Keys } from '../platform/keys';
 import type { Tx } from '../platform/transaction';
@@ -28,15 +27,15 @@ export interface PayloadRow extends PayloadScope {
 export function sealPayload(
   keys: Keys,
   content: unknown,
-  scope: PayloadScope,
+  { retention, caseId, runId, subjects }: PayloadScope,
   at: Date,
 ): { ref: PayloadRef; row: PayloadRow } {
   const id = uuidv7();
-  const salt = randomBytes(16);
+  const salt = freshBytes(16);
   const text = canonicalJson(content);
   return {
     ref: { id, digest: sha256(salt, text) },
-    row: { ...scope, id, salt, ciphertext: encrypt(keys, text, id), createdAt: at },
+    row: { retention, caseId, runId, subjects, id, salt, ciphertext: encrypt(keys, text, id), createdAt: at },
   };
 }
 

@@ -6,9 +6,9 @@ import type { PayloadRow } from './payloads';
 
 export const insertEvents = (parameter: string, where = ''): string => `
   INSERT INTO "Event" (stream, seq, type, at, "runId", hash, body)
-  SELECT stream, seq, type, at, "runId", hash, body::json
+  SELECT stream, seq, type, at, "runId", hash, body
   FROM json_to_recordset(${parameter}::text::json)
-    AS e(stream text, seq int, type text, at timestamptz, "runId" uuid, hash text, body text) ${where}`;
+    AS e(stream text, seq int, type text, at timestamptz, "runId" uuid, hash text, body json) ${where}`;
 
 export const insertPayloads = (parameter: string, where = ''): string => `
   INSERT INTO "Payload" (id, ciphertext, salt, retention, "caseId", "runId", subjects, "createdAt")
@@ -17,14 +17,26 @@ export const insertPayloads = (parameter: string, where = ''): string => `
     AS p(id uuid, ciphertext text, salt text, retention text, "caseId" uuid, "runId" uuid, subjects text[],
          "createdAt" timestamptz) ${where}`;
 
-export const eventsParameter = (events: EventRow[]): string => JSON.stringify(events);
+/** A body goes in as it is, and a column of type json keeps its text. */
+export function eventsParameter(events: EventRow[]): string {
+  const rows = events.map(
+    ({ stream, seq, type, at, runId, hash, body }) =>
+      `${JSON.stringify({ stream, seq, type, at, runId, hash }).slice(0, -1)},"body":${body}}`,
+  );
+  return `[${rows.join()}]`;
+}
 
 export function payloadsParameter(payloads: PayloadRow[]): string {
   return JSON.stringify(
-    payloads.map((row) => ({
-      ...row,
-      ciphertext: row.ciphertext.toString('base64'),
-      salt: row.salt.toString('base64'),
+    payloads.map(({ id, ciphertext, salt, retention, caseId, runId, subjects, createdAt }) => ({
+      id,
+      ciphertext: ciphertext.toString('base64'),
+      salt: salt.toString('base64'),
+      retention,
+      caseId,
+      runId,
+      subjects,
+      createdAt: createdAt.toISOString(),
     })),
   );
 }

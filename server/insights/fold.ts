@@ -95,25 +95,26 @@ async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
     const plan = plansOf(run.id).findLast(({ seq }) => seq < event.seq);
     if (plan) shapes.set(plan.shape, plan.steps);
     const where = { at: Date.parse(event.at), teamId: run.teamId, shape: plan?.shape ?? '' };
-    const place = <T>(facts: T[]): (T & typeof where)[] => facts.map((fact) => ({ ...fact, ...where }));
+    const place = <T>(facts: T[]): (T & typeof where)[] =>
+      facts.map((fact) => Object.assign({}, fact, where));
 
     if (event.type === 'call.sent') usage.push(...place(choiceFacts(callSentSchema.parse(event.data))));
     else if (event.type === 'call.returned')
-      usage.push({ ...where, ...callFact(callReturnedSchema.parse(event.data)) });
+      usage.push(...place([callFact(callReturnedSchema.parse(event.data))]));
     else {
       const { status, reason, spentMicros, nearest } = runEndedSchema.parse(event.data);
       const unserved = reason === 'nothing_fits';
       runs.push({
-        ...where,
         runs: 1,
         completed: Number(status === 'completed'),
         unserved: Number(unserved),
         spentMicros,
+        ...where,
       });
       if (unserved && nearest?.[0]) usage.push({ ...where, agentId: nearest[0].agentId, nearMisses: 1 });
       const finalSteps = (revisionsOf(run.id).findLast(({ steps }) => steps) ?? plan)?.steps ?? [];
       handoffs.push(
-        ...place(handoffsOf(finalSteps, callsOf(run.id)).map((pair) => ({ ...pair, handoffs: 1 }))),
+        ...place(handoffsOf(finalSteps, callsOf(run.id)).map((pair) => ({ handoffs: 1, ...pair }))),
       );
     }
   }

@@ -36,6 +36,25 @@ export type Fact<R extends Rollup<string, string>> = { at: number } & Record<R['
 
 const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
 
+/** Most facts of a page fall in the same bucket, and adding them up here spares the database. */
+function merged(
+  keys: readonly string[],
+  measures: readonly string[],
+  facts: Record<string, unknown>[],
+): object[] {
+  const sums = new Map<string, Record<string, unknown>>();
+  for (const fact of facts) {
+    const at = bucketOf(Number(fact.at), GRAINS[0]);
+    const name = `${at} ${keys.map((key) => fact[key]).join(' ')}`;
+    const sum = sums.get(name);
+    if (!sum) sums.set(name, { ...fact, at: new Date(at) });
+    else
+      for (const measure of measures)
+        if (fact[measure]) sum[measure] = Number(sum[measure] ?? 0) + Number(fact[measure]);
+  }
+  return [...sums.values()];
+}
+
 /** Adds each fact to its bucket of every length. */
 export async function addFacts<R extends Rollup<string, string>>(
   db: Db,
@@ -43,7 +62,7 @@ export async function addFacts<R extends Rollup<string, string>>(
   facts: Fact<R>[],
 ): Promise<void> {
   if (facts.length === 0) return;
-  const rows = facts.map((fact) => ({ ...fact, at: new Date(bucketOf(fact.at, GRAINS[0])) }));
+  const rows = merged(keys, measures, facts);
   await db.$executeRawUnsafe(
     `INSERT INTO "${table}" AS r (minutes, at, ${quoted(keys)}, ${quoted(measures)})
      SELECT grain, date_bin(make_interval(mins => grain), at, 'epoch') AS bucket, ${quoted(keys)},

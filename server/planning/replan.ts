@@ -71,13 +71,12 @@ export async function replan(
   const wanted = fieldsOf(inputSchema).map(({ name }) => name);
   const standIn: PlanStep = {
     ...lost,
-    ...{
-      id: `replan-${plan.steps.length + 1}`,
-      capability: key,
-      family,
-      match: found.match,
-      constraints: undefined,
-    },
+
+    id: `replan-${plan.steps.length + 1}`,
+    capability: key,
+    family,
+    match: found.match,
+    constraints: undefined,
     inputs: Object.fromEntries(Object.entries(lost.inputs).filter(([name]) => wanted.includes(name))),
   };
   const steps = [...plan.steps.map((step) => rewired(step, lost.id, standIn.id)), standIn];

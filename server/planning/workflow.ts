@@ -25,7 +25,9 @@ export async function planOfWorkflow(run: RunContext, workflow: Workflow): Promi
   const steps: Plan['steps'] = [];
   for (const step of workflow.steps) {
     const instruction = step.instruction ?? run.request.text;
-    steps.push({ ...step, instruction, family: await familyOf(run, step.capability, instruction) });
+    steps.push(
+      Object.assign({}, step, { instruction, family: await familyOf(run, step.capability, instruction) }),
+    );
   }
   return { source: 'workflow', steps, uncovered: [] };
 }

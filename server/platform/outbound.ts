@@ -103,7 +103,7 @@ function exchange(
 
     function finish(): void {
       signal.removeEventListener('abort', onAbort);
-      resolve({ ...head, body: Buffer.concat(chunks, size) });
+      resolve({ body: Buffer.concat(chunks, size), ...head });
     }
     function fail(code: OutboundError['code'], message: string): void {
       signal.removeEventListener('abort', onAbort);

@@ -72,7 +72,9 @@ export async function startChild(
       ? Math.floor(step.allowanceMicros * DEFAULT_SHARE)
       : toMicros(asked.budgetUsd);
   const hold = await reserve(platform, {
-    ...{ id: holdIdOf(id), micros: 0, leaseMs: deadlineMs },
+    id: holdIdOf(id),
+    micros: 0,
+    leaseMs: deadlineMs,
     tokens: Math.max(1, Math.floor(step.allowanceTokens * DEFAULT_SHARE)),
     record: {
       actor,
@@ -94,14 +96,20 @@ export async function startChild(
     widenable: [],
   });
   const run = await createRun(caller, {
-    ...{ id, request, release: parent.releaseId, origin: parent.origin, priorityMode: parent.priorityMode },
+    id,
+    request,
+    release: parent.releaseId,
+    origin: parent.origin,
+    priorityMode: parent.priorityMode,
     // Its parent holds a worker until it ends.
     priority: parent.priority + 1,
     envelope: { ...envelope, ...limits, callerAgentIds: [...(envelope.callerAgentIds ?? []), step.agentId] },
     idempotencyKey: keyPrefixOf(step) + (idempotencyKey ?? id),
     cause,
     child: {
-      ...{ parentId: parent.id, depth, actor },
+      parentId: parent.id,
+      depth,
+      actor,
       halt: depth > envelope.depthLimit ? 'depth_limit' : undefined,
     },
   }).catch(async (error: unknown) => {

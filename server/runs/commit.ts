@@ -82,8 +82,8 @@ function callRows({ state, journal }: Change): object[] {
     reservedMicros: call.reservedMicros,
     costMicros: ended?.costMicros,
     latencyMs: ended?.latencyMs,
-    sentAt: new Date(sentAt),
-    endedAt: ended && new Date(ended.at),
+    sentAt: new Date(sentAt).toISOString(),
+    endedAt: ended && new Date(ended.at).toISOString(),
   }));
 }
 

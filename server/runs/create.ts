@@ -68,22 +68,28 @@ export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: 
     createdAt,
   );
   const state = {
-    ...initialState(id, envelope, createdAt.getTime()),
     halt: child?.halt && { reason: child.halt },
+    ...initialState(id, envelope, createdAt.getTime()),
   };
   const row = {
-    ...{
-      id,
-      caseId,
-      teamId,
-      principalId: principal.id,
-      releaseId: release,
-      useCaseKey,
-      origin,
-      idempotencyKey,
-    },
-    ...{ priorityMode, priority, requestId: sealed.ref.id, jobId: uuidv7(), headHash: event.hash },
-    ...{ parentId: child?.parentId, depth: child?.depth ?? 0, state, clockOffsetMs, createdAt },
+    id,
+    caseId,
+    teamId,
+    principalId: principal.id,
+    releaseId: release,
+    useCaseKey,
+    origin,
+    idempotencyKey,
+    priorityMode,
+    priority,
+    requestId: sealed.ref.id,
+    jobId: uuidv7(),
+    headHash: event.hash,
+    parentId: child?.parentId,
+    depth: child?.depth ?? 0,
+    state,
+    clockOffsetMs,
+    createdAt,
   };
   const admitted = await admitter(platform)({ row, event, request: sealed.row });
   if (admitted) platform.bus.publish('run_changed', runHint(row));

@@ -40,7 +40,10 @@ export function createEffects(): Effects {
     underWay.set(flight.seq, controller);
     try {
       const result = await sendCall(run, {
-        ...{ stepId, flight, giveUp, controller },
+        stepId,
+        flight,
+        giveUp,
+        controller,
         beforeClosing: () =>
           run.registry.byId.get(capabilityId)?.delegates ? endChildren(run, { key, attempt }) : undefined,
         onNews: (news) => arrive({ type: 'heard', stepId, attempt, ...news }),

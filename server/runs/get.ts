@@ -114,16 +114,14 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     }));
 
   return {
-    ...{
-      id,
-      caseId: run.caseId,
-      status,
-      withheld,
-      nearest,
-      activeMs,
-      origin: run.origin,
-      useCase: run.useCaseKey,
-    },
+    id,
+    caseId: run.caseId,
+    status,
+    withheld,
+    nearest,
+    activeMs,
+    origin: run.origin,
+    useCase: run.useCaseKey,
     reason: end?.reason ?? null,
     explanation: end
       ? [describeReason(end.reason), end.cause && describeReason(end.cause), read(end.detail?.id, z.string())]

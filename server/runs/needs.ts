@@ -52,8 +52,10 @@ async function readyStep(run: RunContext, state: RunState, step: Step): Promise<
   const later = state.steps.filter(({ id, phase }) => phase.is === 'pending' && id !== step.id);
   const left = remaining(state, step.id);
   const tried = [...(step.failures ?? []), ...(step.flights ?? []).map(({ call }) => call)];
+  const { supplied, continuation } = await repliesOf(run, step);
   return {
-    ...(await repliesOf(run, step)),
+    supplied,
+    continuation,
     step: planned,
     earlier: await earlierResults(run, state, step),
     lacking: step.after

@@ -35,7 +35,7 @@ export function createOutbox(lease: Lease, content: Content): Outbox {
       const next = advance(state, input, now);
       state = next.state;
       for (const event of next.events) {
-        const draft = { ...event, runId: lease.id, release: lease.releaseId };
+        const draft = { runId: lease.id, release: lease.releaseId, ...event };
         const row = append(head, draft, event.actor ?? SYSTEM_ACTOR, new Date(now));
         events.push(row);
         head = row;

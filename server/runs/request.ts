@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
 import { Refusal } from '../domain/errors';
 import { jsonObjectSchema } from '../domain/json';
 import { usdSchema } from '../domain/money';
@@ -29,6 +30,8 @@ export const newRunSchema = z.strictObject({
 export type NewRun = z.infer<typeof newRunSchema>;
 
 export function requestOf({ request, input = {}, files, plan, agentId }: NewRun): RunRequest {
+  if (isDeeperThan({ input, plan }, MAX_DEPTH))
+    throw new Refusal('invalid', `The input is nested more than ${MAX_DEPTH} levels deep.`);
   const order = plan && orderSteps(plan.steps);
   if (typeof order === 'string') throw new Refusal('invalid', order);
   return { text: request, input, files, workflow: plan, agentId };

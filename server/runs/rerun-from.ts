@@ -60,7 +60,10 @@ export async function rerunFrom(
   const rerun = {
     plan: { ...plan, steps: plan.steps.filter((planned) => steps.some((step) => step.id === planned.id)) },
     kept: finished.map(({ id: keptId, capabilityId, agentId, result, seq }) => ({
-      ...{ stepId: keptId, capabilityId, agentId, cause: { stream: runStream(id), seq } },
+      stepId: keptId,
+      capabilityId,
+      agentId,
+      cause: { stream: runStream(id), seq },
       result: result && stepResultSchema.parse(content.get(result.id)),
     })),
   };

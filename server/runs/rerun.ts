@@ -19,12 +19,10 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
     { platform, principal },
     { ...request, agentId, workflow: undefined, rerun: undefined },
     {
-      ...{
-        origin: run.origin,
-        useCase: run.useCaseKey,
-        limits: envelope,
-        idempotencyKey: `rerun ${reviewId}`,
-      },
+      origin: run.origin,
+      useCase: run.useCaseKey,
+      limits: envelope,
+      idempotencyKey: `rerun ${reviewId}`,
       after: { caseId: run.caseId, cause: { stream: runStream(runId), seq } },
     },
   );

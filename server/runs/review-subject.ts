@@ -41,7 +41,12 @@ export async function subjectOf(
   if (!capability) throw new Error(`Capability ${action.capabilityId} is not in the registry.`);
   const basis = await basisOf(run, state, stepOf(state, stepId));
   const ofCall = {
-    ...{ ...ofRun, stepId, capability, basis, inputRef: action.input, digest: action.digest },
+    ...ofRun,
+    stepId,
+    capability,
+    basis,
+    inputRef: action.input,
+    digest: action.digest,
     input: await run.content.get(action.input, stepInputSchema),
     confidence: lowestConfidence(basis.map(({ result }) => result)),
   };

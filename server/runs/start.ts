@@ -33,8 +33,13 @@ export async function submit(caller: Caller, request: RunRequest, terms: Terms):
   const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, terms.useCase);
   const caseId = after?.caseId ?? uuidv7();
   const order = {
-    ...{ id: uuidv7(), request, release, origin, idempotencyKey, cause: after?.cause },
-    envelope: { ...narrow(useCase.limits, terms.limits), principalId: principal.id, caseId, useCaseKey },
+    id: uuidv7(),
+    request,
+    release,
+    origin,
+    idempotencyKey,
+    cause: after?.cause,
+    envelope: { principalId: principal.id, caseId, useCaseKey, ...narrow(useCase.limits, terms.limits) },
     priorityMode: useCase.priorityMode,
     // Each level leaves room above it for runs that are being resumed.
     priority: 2 * ADMISSION_PRIORITIES.indexOf(useCase.admission),

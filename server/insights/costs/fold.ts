@@ -15,7 +15,8 @@ const agentCallSchema = z.object({
   agentId: z.string(),
   costBasis: z.string().optional(),
   overcharged: z.boolean().default(false),
-  ...{ costMicros: figure, meteredMicros: figure },
+  costMicros: figure,
+  meteredMicros: figure,
 });
 
 interface RunFacts {
@@ -31,7 +32,13 @@ interface RunFacts {
 function agentSpend({ at, data }: EventBody, { teamId, useCaseKey }: RunFacts): Fact<typeof SPEND> {
   const { agentId, costBasis, overcharged, costMicros, meteredMicros } = agentCallSchema.parse(data);
   return {
-    ...{ at: Date.parse(at), teamId, useCaseKey, agentId, model: '', source: 'run', calls: 1 },
+    at: Date.parse(at),
+    teamId,
+    useCaseKey,
+    agentId,
+    model: '',
+    source: 'run',
+    calls: 1,
     [costBasis === 'estimated' ? 'estimatedMicros' : 'declaredMicros']: costMicros - meteredMicros,
     overcharges: Number(overcharged),
   };

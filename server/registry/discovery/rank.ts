@@ -73,7 +73,7 @@ function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { cand
       budgetFit,
       ...(handicap && { note: handicap }),
     };
-    return { ...contender, candidate };
+    return { candidate, ...contender };
   });
 }
 

@@ -80,9 +80,9 @@ async function fold(tx: Tx, events: EventBody[]): Promise<void> {
     const record = trackRecordSchema.parse(stored ?? {});
     for (const { at, tally, failure } of marks.filter((mark) => mark.capabilityId === id)) {
       addTally((record.days[dayOf(Date.parse(at))] ??= tallySchema.parse({})), {
-        ...tally,
         slow: Number((tally.latencyMs ?? 0) > timeoutMs / 2),
         overPrice: Number(priceMicros !== null && (tally.costMicros ?? 0) > priceMicros),
+        ...tally,
       });
       if (failure && at >= (record.lastFailure?.at ?? '')) record.lastFailure = { at, reason: failure };
     }

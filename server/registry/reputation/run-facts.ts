@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { candidateSchema } from '../../domain/choice';
-import { eventBodySchema, type EventBody } from '../../domain/event';
+import type { EventBody } from '../../domain/event';
 import type { Reason } from '../../domain/run-status';
+import { readEvents } from '../../evidence/recent';
 import type { Db } from '../../platform/database';
+import { Prisma } from '../../platform/generated/client';
 
 const served = { capabilityId: z.string(), agentId: z.string() };
 
@@ -81,7 +83,6 @@ export async function ofCountedRuns(
   });
 }
 
-const pastSchema = eventBodySchema.pick({ data: true, seq: true, payloads: true });
 type Past<T> = T & Pick<EventBody, 'seq' | 'payloads'>;
 
 /** The data of these runs' events of one type, in order, by run id. */
@@ -93,12 +94,11 @@ export async function pastOf<T>(
 ): Promise<(runId: string) => Past<T>[]> {
   const past = new Map<string, Past<T>[]>();
   if (runIds.length > 0) {
-    const rows = await db.$queryRaw<{ runId: string; body: unknown }[]>`
-      SELECT "runId", body FROM "Event"
-      WHERE "runId" = ANY(${[...new Set(runIds)]}::uuid[]) AND type = ${type} ORDER BY seq`;
-    for (const { runId, body } of rows) {
-      const { data, seq, payloads } = pastSchema.parse(body);
-      past.set(runId, [...(past.get(runId) ?? []), { ...schema.parse(data), seq, payloads }]);
+    const ids = `{${[...new Set(runIds)].join()}}`;
+    const from = Prisma.sql`"Event" e WHERE "runId" = ANY(${ids}::text::uuid[]) AND type = ${type}`;
+    for (const { runId, data, seq, payloads } of await readEvents(db, from)) {
+      const earlier = past.get(String(runId)) ?? [];
+      past.set(String(runId), [...earlier, Object.assign({ seq, payloads }, schema.parse(data))]);
     }
   }
   return (runId) => past.get(runId) ?? [];

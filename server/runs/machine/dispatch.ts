@@ -27,9 +27,24 @@ function send(next: Transition, step: Step, { call, candidates, rule, clearedBy 
   const seq = emit(next, {
     type: 'call.sent',
     data: {
-      ...{ stepId: step.id, key, attempt, capabilityId, agentId, instanceId, tier, digest, reservedMicros },
-      ...{ skill: step.capability, version: call.version, contract: call.contract },
-      ...{ candidates, rule, clearedBy, reviewId, allowance, hedge },
+      stepId: step.id,
+      key,
+      attempt,
+      capabilityId,
+      agentId,
+      instanceId,
+      tier,
+      digest,
+      reservedMicros,
+      skill: step.capability,
+      version: call.version,
+      contract: call.contract,
+      candidates,
+      rule,
+      clearedBy,
+      reviewId,
+      allowance,
+      hedge,
     },
     payloads: { input: call.input },
     parents: causesOf(next, step),
@@ -45,7 +60,7 @@ function send(next: Transition, step: Step, { call, candidates, rule, clearedBy 
     capabilityId,
     deferrals: undefined,
   });
-  next.writes.push({ write: 'journal', entry: { ...flight, stepId: step.id } });
+  next.writes.push({ write: 'journal', entry: { stepId: step.id, ...flight } });
   next.effects.push({ do: 'send', stepId: step.id, flight });
 }
 
@@ -55,8 +70,18 @@ function propose(next: Transition, step: Step, { action, candidates, rule }: Of<
   const seq = emit(next, {
     type: 'step.proposed',
     data: {
-      ...{ stepId: step.id, capabilityId, agentId, skill: step.capability, version, contract },
-      ...{ tier, digest, reservedMicros, widening, candidates, rule },
+      stepId: step.id,
+      capabilityId,
+      agentId,
+      skill: step.capability,
+      version,
+      contract,
+      tier,
+      digest,
+      reservedMicros,
+      widening,
+      candidates,
+      rule,
     },
     payloads: { input: action.input },
     parents: causesOf(next, step),

@@ -9,10 +9,10 @@ import { emit, eventAt, patchStep, present } from './transition';
 const MAX_STAND_INS = 2;
 
 const unstarted = (step: StepOutline): Step => ({
-  ...step,
   phase: { is: 'pending' },
   attempts: 0,
   costMicros: 0,
+  ...step,
 });
 
 const graphOf = (outline: StepOutline[]): object[] =>

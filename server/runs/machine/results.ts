@@ -42,14 +42,25 @@ function settleCall(next: Transition, step: Step, flight: Flight, result: CallRe
   });
   next.writes.push({
     write: 'journal',
-    entry: { ...flight, stepId: step.id, ended: { ...ended, at: state.clock } },
+    entry: { stepId: step.id, ended: { at: state.clock, ...ended }, ...flight },
   });
   return emit(next, {
     type: 'call.returned',
     data: {
-      ...{ stepId: step.id, key, attempt, capabilityId, agentId, instanceId, ...ended },
-      ...{ ...metered, costMicros: spent, leftMicros: state.envelope.costLimitMicros - state.spentMicros },
-      ...{ status: success?.status, confidence: success?.confidence, costBasis: basis, overcharged },
+      stepId: step.id,
+      key,
+      attempt,
+      capabilityId,
+      agentId,
+      instanceId,
+      ...ended,
+      ...metered,
+      costMicros: spent,
+      leftMicros: state.envelope.costLimitMicros - state.spentMicros,
+      status: success?.status,
+      confidence: success?.confidence,
+      costBasis: basis,
+      overcharged,
     },
     payloads: present({ result: success?.result, detail: failure?.detail }),
     sources: success?.sources,

@@ -12,7 +12,9 @@ export function emit(next: Transition, event: Transition['events'][number]): num
 }
 
 export function patchStep(next: Transition, id: string, change: Partial<Step>): void {
-  next.state.steps = next.state.steps.map((step) => (step.id === id ? { ...step, ...change } : step));
+  next.state.steps = next.state.steps.map((step) =>
+    step.id === id ? Object.assign({}, step, change) : step,
+  );
 }
 
 export function eventAt({ state }: Transition, seq: number): EventRef {
