@@ -166,7 +166,7 @@ test('a run that lacks an argument asks for it, and its follow-up can be cancell
   await expect(page.getByText('waits for a reviewer')).toBeVisible();
   await page.getByRole('button', { name: 'Cancel run' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel run' }).click();
-  await expect(page.getByText('Cancelled.')).toBeVisible();
+  await expect(page.getByText('Cancelled.', { exact: true })).toBeVisible();
   await expect(page.getByText('waits for a reviewer')).toBeHidden();
   await page.getByRole('link', { name: 'Graph and log' }).click();
   await expect(page.getByRole('region', { name: 'Other runs in this case' })).toContainText(

@@ -32,7 +32,7 @@ export function DeadLetters(): ReactNode {
             rows={items}
             rowKey={({ id }) => id}
             empty={
-              <EmptyState icon={<MailCheck />} title="No work is stuck">
+              <EmptyState compact icon={<MailCheck />} title="No work is stuck">
                 Work that keeps failing is set aside here, for you to retry or discard.
               </EmptyState>
             }

@@ -27,7 +27,7 @@ export function StopSwitches(): ReactNode {
             rows={items}
             rowKey={({ id }) => id}
             empty={
-              <EmptyState icon={<CircleCheck />} title="Nothing is stopped">
+              <EmptyState compact icon={<CircleCheck />} title="Nothing is stopped">
                 Set a switch to contain an agent, a skill, a use case or everything.
               </EmptyState>
             }

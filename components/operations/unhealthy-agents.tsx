@@ -30,7 +30,7 @@ export function UnhealthyAgents({ onStop }: { onStop: (agentId: string) => void 
             rows={items.toSorted((a, b) => HEALTH_STATES.indexOf(b.health) - HEALTH_STATES.indexOf(a.health))}
             rowKey={({ id }) => id}
             empty={
-              <EmptyState icon={<HeartPulse />} title="Every agent is healthy">
+              <EmptyState compact icon={<HeartPulse />} title="Every agent is healthy">
                 One appears here when any of its instances fails calls or misses probes.
               </EmptyState>
             }

@@ -29,8 +29,7 @@ export function positionsOf(steps: Outline[]): { x: number; y: number }[] {
   const graph = new Graph().setGraph({ nodesep: 12, ranksep: 40 }).setDefaultEdgeLabel(() => ({}));
   // dagre keeps nodes in a plain object, where a step called "constructor" would already exist.
   const nameOf = (id: string): string => `step ${id}`;
-  // dagre puts the first that it is given on the right.
-  for (const { id } of steps.toReversed()) graph.setNode(nameOf(id), { ...NODE });
+  for (const { id } of steps) graph.setNode(nameOf(id), { ...NODE });
   for (const { source, target } of edgesOf(steps)) graph.setEdge(nameOf(source), nameOf(target));
   layout(graph);
   return steps.map(({ id }) => {

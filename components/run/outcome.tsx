@@ -27,13 +27,14 @@ export function Outcome({ run }: { run: Run }): ReactNode {
             Calls under way still return. No other starts until it is resumed.
           </Callout>
         )}
-        {run.answer !== null && <Answer run={run} text={run.answer} />}
+
         {run.status === 'referred' && <p className="written text-base">{run.explanation}</p>}
         {run.endedAt && run.status !== 'completed' && run.status !== 'referred' && (
           <Callout tone={STATUSES[run.status].tone}>
             <p className="written">{run.explanation}</p>
           </Callout>
         )}
+        {run.answer !== null && <Answer run={run} text={run.answer} />}
         {run.status === 'waiting_input' && !run.mine && !run.paused && (
           <Callout tone="warn">It waits for a reply from the requester.</Callout>
         )}

@@ -154,9 +154,10 @@ function Message(props: {
   schema: JsonObject | null;
 }): ReactNode {
   const { text, data, files = [] } = props.message;
+  const repeated = Object.values(data ?? {}).includes(text);
   return (
     <>
-      {text && <p className="written">{text}</p>}
+      {text && !repeated && <p className="written">{text}</p>}
       {files.length > 0 && (
         <p className="written text-muted">
           With {countOf(files.length, 'file')}: {files.map(({ name }) => name).join(', ')}

@@ -5,6 +5,8 @@ import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { Button } from './button';
+import { Callout } from './callout';
+import { messageOf } from './error-message';
 import { Form } from './form';
 
 interface DialogProps {
@@ -52,7 +54,7 @@ export function Dialog({ title, description, onClose, wide, children }: DialogPr
       onClose={onClose}
       // A stray click must not throw away what was typed.
       keepOpen
-      className={clsx(CENTRED, 'overflow-y-auto p-5', wide ? 'max-w-2xl' : 'max-w-md')}
+      className={clsx(CENTRED, 'scroll-pb-20 overflow-y-auto p-5', wide ? 'max-w-2xl' : 'max-w-md')}
     >
       <div className="mb-4 grid gap-1 pr-8">
         <Radix.Title className="text-base font-semibold wrap-anywhere">{title}</Radix.Title>
@@ -86,9 +88,15 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const { submitLabel, cancelLabel, onSubmit, mutation, danger, disabledReason, children, ...dialog } = props;
   return (
     <Dialog {...dialog}>
-      <Form onSubmit={onSubmit} error={mutation.error}>
+      <Form onSubmit={onSubmit}>
         {children}
-        <div className="order-last flex justify-end gap-2 pt-1">
+        {/* In a long form, the buttons and the error stay in view. */}
+        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-wrap justify-end gap-2 border-t bg-raised px-5 py-3">
+          {Boolean(mutation.error) && (
+            <Callout tone="danger" className="w-full">
+              {messageOf(mutation.error)}
+            </Callout>
+          )}
           <Button onClick={dialog.onClose}>{cancelLabel ?? 'Cancel'}</Button>
           <Button
             type="submit"

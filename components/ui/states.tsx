@@ -10,9 +10,21 @@ interface EmptyProps {
   /** What to do next, in a sentence. */
   children: ReactNode;
   action?: ReactNode;
+  /** One line, for a page with several lists that are usually empty. */
+  compact?: boolean;
 }
 
-export function EmptyState({ title, icon = <Inbox />, children, action }: EmptyProps): ReactNode {
+export function EmptyState({ title, icon = <Inbox />, children, action, compact }: EmptyProps): ReactNode {
+  if (compact) {
+    return (
+      <div className="flex gap-2.5 p-4 text-muted [&>svg]:mt-0.5">
+        {icon}
+        <div>
+          <span className="font-medium text-ink">{title}.</span> {children}
+        </div>
+      </div>
+    );
+  }
   return (
     <div className="mx-auto grid max-w-sm justify-items-center gap-1 px-4 py-12 text-center">
       <span className="mb-2 grid size-9 place-items-center rounded-lg border bg-subtle text-muted">
