@@ -23,6 +23,17 @@ test('trouble with the VPN is classified, searched, diagnosed, written up and ch
   expect(run.sources.map(({ id }) => id)).toContain('KB-101');
 });
 
+test('a follow-up stays on the subject of its case', async () => {
+  const { id } = await demo.ask(VPN);
+  const run = await demo.ask('That did not help, still broken', { follows: id });
+  expect(run.answer).toContain('West gateway');
+  expect(run.answer).not.toContain('Wi-Fi');
+
+  const seats = await demo.ask('How many seats does Cobaltine have?');
+  const renewal = await demo.ask('And when do they renew?', { follows: seats.id });
+  expect(renewal.answer).toMatch(/Found 1 customer.*Cobaltine/s);
+});
+
 test('a comparison shares agents with it, in another graph', async () => {
   const run = await demo.ask('How does our Enterprise plan compare with Vantora’s?');
   expect(skillsOf(run)).toEqual(['product.specs', 'knowledge.search', 'comparison.build', 'response.write']);
@@ -154,6 +165,9 @@ test('with diagnostics broken, the answer keeps the rest and says what is missin
   expect(run.reason).toBe('partial_answer');
   expect(run.answer).toContain('Quit the VPN client');
   expect(run.missing).toEqual([expect.stringContaining('Diagnose a system')]);
+  expect(
+    run.steps.filter(({ status }) => status === 'completed').map(({ capability }) => capability),
+  ).toEqual(['ticket.classify', 'knowledge.search', 'response.write', 'tone.check']);
 });
 
 test('the controls need a sign-in', async () => {

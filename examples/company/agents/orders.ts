@@ -27,7 +27,11 @@ export const orderLookup: ExampleAgent = {
       description:
         'Shows the details of one order: its items, total cost, date and status, which customer placed it, and how much has been refunded or is still refundable.',
       tags: ['order', 'order status', 'purchase', 'receipt'],
-      examples: ['What is the status of order ORD-1001?', 'What was in order ORD-1013?'],
+      examples: [
+        'What is the status of order ORD-1001?',
+        'What was in order ORD-1013?',
+        'Has any money been refunded on ORD-1005?',
+      ],
       priceUsd: 0.001,
       bindings: OWN_ORDERS,
       input: z.object({ orderId: field.orderId, customerId: field.customerId.optional() }),

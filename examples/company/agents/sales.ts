@@ -22,7 +22,7 @@ export const productSpecs: ExampleAgent = {
       id: 'product.specs',
       name: 'Get product specs',
       description:
-        'Gives the price, features and limits of our plans and devices: cost per seat, how many participants or people can join a meeting, recording storage, single sign-on, audit log, API access, uptime SLA, what support is included, battery life, noise cancelling, video resolution, and the difference between our tiers.',
+        'Gives the price, features and limits of our plans and devices: cost per seat or user, how many participants or people can join a meeting, recording storage, single sign-on, audit log, API access, uptime SLA, what support is included, battery life on one charge, noise cancelling, weight, microphones and their range, video resolution, field of view, ports, and the difference between our tiers.',
       tags: ['product', 'plan', 'specs', 'specifications', 'features', 'pricing', 'sso', 'hardware'],
       examples: [
         'What does the Business plan include?',
@@ -69,11 +69,22 @@ export const comparisonBuilder: ExampleAgent = {
       id: 'comparison.build',
       name: 'Compare with a competitor',
       description:
-        'Builds a side-by-side comparison of our plan and a rival’s, to show how we stack up against the competition and where we are better, cheaper or different.',
-      tags: ['compare', 'comparison', 'competitor', 'rival', 'versus', 'vs', 'battle card'],
+        'Builds a side-by-side comparison of our plan and a rival’s, to show how we stack up against the competition and where we are better, cheaper or different, and what they offer: price, participants, storage, SSO, audit log, API, SLA and support.',
+      tags: [
+        'compare',
+        'comparison',
+        'competitor',
+        'rival',
+        'versus',
+        'vs',
+        'battle card',
+        'talking points',
+        'objections',
+      ],
       examples: [
         'How does our Enterprise plan compare with Vantora’s?',
         'Why should a prospect choose us over Meetwell?',
+        'A deal is leaning towards a rival. How do we win it?',
       ],
       priceUsd: 0.012,
       input: z.object({
@@ -130,7 +141,11 @@ export const customerLookup: ExampleAgent = {
       description:
         'Finds customers by name, plan or region, and gives the profile of each account: which plan or tier it is on, its seats, where it is based, its contact and when it renews.',
       tags: ['customers', 'accounts', 'clients', 'companies', 'crm', 'contact', 'renewal'],
-      examples: ['Which customers are on the Business plan?', 'Who is our contact at Everpine Hotels?'],
+      examples: [
+        'Which customers are on the Business plan?',
+        'Who is our contact at Everpine Hotels?',
+        'Who do I email at Foxglove Studios?',
+      ],
       priceUsd: 0.002,
       input: z.object({
         customerIds: field.customerIds.optional(),

@@ -28,11 +28,12 @@ export const ticketClassifier: ExampleAgent = {
       id: 'ticket.classify',
       name: 'Classify a ticket',
       description:
-        'Reads an incoming message and labels it with the type of issue, a category, a priority and what it affects.',
-      tags: ['triage', 'classify', 'categorise', 'categorize', 'priority', 'urgency'],
+        'Reads an incoming message and labels it with the type of issue, a category, a priority and what it affects, so that it can be routed to the team or queue that should handle it.',
+      tags: ['triage', 'classify', 'categorise', 'categorize', 'priority', 'urgency', 'route', 'department'],
       examples: [
         'Classify this ticket: “I was charged twice”',
         'Triage this message and tell me how urgent it is',
+        'Is this billing, shipping, access or technical? “My card was declined”',
       ],
       priceUsd: 0.002,
       input: z.object({
@@ -74,7 +75,15 @@ export const ticketSearch: ExampleAgent = {
       name: 'Search tickets',
       description:
         'Lists and counts the support tickets that customers raised, filed or opened, by category, status and period, and says who raised them.',
-      tags: ['tickets', 'support cases', 'complaints', 'complained', 'reported issues'],
+      tags: [
+        'tickets',
+        'support cases',
+        'complaints',
+        'complained',
+        'reported issues',
+        'support queue',
+        'backlog',
+      ],
       examples: [
         'How many shipping tickets were raised last month?',
         'Show the open tickets for Juniper Legal',

@@ -81,10 +81,22 @@ export const toneChecker: ExampleAgent = {
       name: 'Check tone',
       description:
         'Checks that a draft reply sounds polite, friendly and professional, and suits the urgency of its ticket.',
-      tags: ['tone', 'polite', 'rude', 'harsh', 'wording'],
+      tags: [
+        'tone',
+        'polite',
+        'rude',
+        'harsh',
+        'blunt',
+        'curt',
+        'snarky',
+        'aggressive',
+        'wording',
+        'come across',
+      ],
       examples: [
         'Check the tone of this reply: “Restart it and try again.”',
         'Does this message sound rude?',
+        'Is this OK to send to a customer? “We have closed your ticket.”',
       ],
       priceUsd: 0.002,
       input: z.object({ draft, urgency: field.urgency }),

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { isSlipOf } from '../../../server/planning/builtin/text/spelling';
 import type { Article } from './articles';
 
 const COMMON = new Set(
@@ -7,18 +8,30 @@ const COMMON = new Set(
   ),
 );
 
-function stemsOf(text: string): Set<string> {
-  const words =
+function wordsOf(text: string): string[] {
+  return (
     text
       .toLowerCase()
       .replace(/\b(e|wi)-/g, '$1')
-      .match(/[a-z\d]+/g) ?? [];
-  return new Set(words.map((word) => stemmer(word)).filter((stem) => !COMMON.has(stem)));
+      .match(/[a-z\d]+/g) ?? []
+  );
+}
+
+function stemsOf(text: string): Set<string> {
+  return new Set(
+    wordsOf(text)
+      .map((word) => stemmer(word))
+      .filter((stem) => !COMMON.has(stem)),
+  );
 }
 
 /** The articles that a query is about, best first. A word found only in the body ranks, but never selects. */
 export function searchArticles(articles: Article[], query: string): Article[] {
-  const wanted = [...stemsOf(query)];
+  const known = articles.flatMap(({ title, keywords }) => wordsOf(`${title} ${keywords}`));
+  const mended = wordsOf(query).map((typed) =>
+    known.includes(typed) ? typed : (known.find((word) => isSlipOf(typed, word)) ?? typed),
+  );
+  const wanted = [...stemsOf(mended.join(' '))];
   const hits = (text: string): number => {
     const stems = stemsOf(text);
     return wanted.filter((stem) => stems.has(stem)).length;

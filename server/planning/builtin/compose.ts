@@ -5,11 +5,14 @@ import { quoteOf } from '../../domain/money';
 import type { Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
 import { assemble } from './steps/assemble';
-import { profileOf, type Profile } from './cards/profile';
+import { lexiconOf, profileOf, type Profile } from './cards/profile';
 import { rarityAmong } from './match/reading';
 import type { Part } from './match/choose';
-import { chooseGoals, insist } from './match/goals';
+import { chooseGoals, insist, relayedIn } from './match/goals';
+import { namedThings } from './values/named';
 import { clausesOf } from './text/clauses';
+import { earlierIn } from './text/earlier';
+import { respell } from './text/spelling';
 import { tokenize } from './text/tokens';
 
 /** All that a plan depends on. */
@@ -41,20 +44,12 @@ function profileOfFamily(members: Capability[]): Profile {
   );
 }
 
-export async function composePlan({
-  request,
-  principal,
-  limits,
-  families,
-  search,
-  byMeaning,
-  now,
-}: Brief): Promise<Plan | null> {
+export async function composePlan(brief: Brief): Promise<Plan | null> {
+  const { request, principal, limits, families, search, byMeaning, now } = brief;
   const { input } = request;
   // A request that is all one quotation was only pasted with its marks.
   const text = request.text.replace(/^["“]([^"“”]+)["”]$/, '$1');
   const tokens = tokenize(text, now);
-  const everything = tokens.slice(0, MOST_TOKENS);
   const atHand = new Map<string, Profile>();
   function take(family: string): Profile | undefined {
     const members = families.get(family);
@@ -64,6 +59,7 @@ export async function composePlan({
 
   if (families.size <= SMALL_REGISTRY) for (const family of families.keys()) take(family);
   else for (const { capability } of await search(text)) take(capability.family);
+  const everything = respell(tokens.slice(0, MOST_TOKENS), lexiconOf([...atHand.values()]));
   const verbs = new Set([...atHand.values()].flatMap((profile) => profile.verbs));
   const clauses = clausesOf(text, everything, (term) => verbs.has(term));
 
@@ -79,16 +75,29 @@ export async function composePlan({
   }
 
   const profiles = [...atHand.values()];
-  const setting = { profiles, everything, attributes: principal.attributes, rarity: rarityAmong(profiles) };
+  const named = namedThings(profiles, everything);
+  // A request that names something of its own has moved on from what the case was about.
+  const earlier = earlierIn(named.length === 0 ? request.summary : undefined, now);
+  const setting = {
+    ...{ profiles, everything, named, recalled: earlier.tokens },
+    attributes: principal.attributes,
+    rarity: rarityAmong(profiles),
+  };
   const fitting = chooseGoals(parts, setting);
   const goals = fitting.goals.length === 0 && request.agentId ? insist(parts, setting) : fitting;
-  if (goals.goals.length === 0) return null;
+  if (goals.goals.length === 0) {
+    const quoted = relayedIn(clauses);
+    if (quoted === undefined) return null;
+    // Whoever is quoted is not the requester, and cannot ask for a change.
+    const reading = [...families].filter(([, members]) => !profileOfFamily(members).action);
+    return composePlan({ ...brief, request: { ...request, text: quoted }, families: new Map(reading) });
+  }
   const helpers = profiles.filter(
     ({ capability }) =>
       capability.tier === 1 &&
       capability.dataDomains.every((domain) => limits.dataDomains?.includes(domain) ?? true),
   );
-  const bench = { drafts: [], helpers, input, principal, everything };
+  const bench = { drafts: [], helpers, input, principal, everything, earlier };
   const steps = assemble(text, goals, bench, { costMicros: limits.costLimitMicros, steps: limits.stepLimit });
   const firstUnread = clauses[MOST_CLAUSES]?.tokens[0] ?? tokens[MOST_TOKENS];
   const unread = firstUnread

@@ -36,9 +36,13 @@ const contract = (properties, required = Object.keys(properties)) => ({
 });
 const string = { type: 'string' };
 
-async function plan(skills, text, { input = {}, limits = {}, agentId = undefined, attributes = {} } = {}) {
+async function plan(
+  skills,
+  text,
+  { input = {}, limits = {}, agentId = undefined, attributes = {}, summary = undefined } = {},
+) {
   const made = await composePlan({
-    request: { text, input, agentId },
+    request: { text, input, agentId, summary },
     principal: { attributes },
     limits: limitsSchema.parse(limits),
     families: new Map(skills.map((one) => [one.family, [one]])),
@@ -85,6 +89,24 @@ describe('agents with no contracts', () => {
     ['What is the weather in Lisbon, and translate “good morning” into Portuguese', 'weather translate'],
     ['will the weather be nice in porto tomorrow', 'weather'],
     ['Translate this: research the weather and then summarize it', 'translate'],
+    [
+      'What’s the weather in Oslo? Give me a one-line summary in French.',
+      'weather summarize<weather translate<summarize',
+    ],
+    ['I need a short French summary of the Oslo forecast', 'weather summarize<weather translate<summarize'],
+    ['Summarize the weather in Rome', 'weather summarize<weather'],
+    ['What is the weather in Rome? Answer in Italian please.', 'weather translate<weather'],
+    ['Tomorrow’s forecast for Kyiv in Ukrainian, please', 'weather translate<weather'],
+    ['Research the moon landings and give me the gist', 'research summarize<research'],
+    ['Write a poem about rain in Spanish', 'write translate<write'],
+    ['Summarize this in German: the meeting was moved and nobody was told', 'summarize translate<summarize'],
+    ['How do you say good dog in Spanish?', 'translate'],
+    ['What is “good morning” in Dutch?', 'translate'],
+    ['Do I need an umbrella in Bergen?', 'weather'],
+    ['Is it going to rain in Oslo?', 'weather'],
+    ['wether forcast for Bern', 'weather'],
+    ['Recommend a French restaurant', null],
+    ['Who teaches evening classes in French?', null],
     ['Book a table for two', null],
     ['What is the capital of Peru?', null],
   ])('%s', async (text, graph) => {
@@ -118,6 +140,40 @@ describe('agents with no contracts', () => {
     expect(made.steps.length).toBeLessThanOrEqual(24);
     expect(made.uncovered).toHaveLength(1);
   });
+});
+
+describe('cards of one line', () => {
+  const agents = [
+    skill('garage', 'Garage', 'Tells you how many parking spaces are free in the office garage'),
+    skill('lunch', 'Cafeteria', 'Says what is on the lunch menu today'),
+    skill('fx', 'Currency converter', 'Converts amounts between currencies'),
+    skill('joke', 'Jester', 'Tells a joke'),
+    skill('plants', 'Plant care', 'Gives advice on watering and caring for office plants'),
+    skill('shuttle', 'Shuttle', 'Gives the departure times of the shuttle bus to the station'),
+  ];
+
+  test.each([
+    ['Is there any parking left at the office?', 'garage'],
+    ['Can I still park downstairs?', 'garage'],
+    ['any free spots in the car park', 'garage'],
+    ['I’m driving in today, will I find somewhere to park?', 'garage'],
+    ['Is the garage full?', 'garage'],
+    ['What’s for lunch?', 'lunch'],
+    ['anything vegetarian on the menu today?', 'lunch'],
+    ['What is the canteen serving?', 'lunch'],
+    ['Convert 100 USD to EUR', 'fx'],
+    ['Know any good jokes?', 'joke'],
+    ['I could use a joke about cats', 'joke'],
+    ['How often should I water the ficus?', 'plants'],
+    ['When does the next bus leave?', 'shuttle'],
+    ['I have a train at six, when is the last shuttle?', 'shuttle'],
+    ['Where is the office?', null],
+    ['Is the office open on Friday?', null],
+    ['Are you free tomorrow?', null],
+    ['Pay my parking fine', null],
+    ['How much disk space is free on the build server?', null],
+    ['Who won the match?', null],
+  ])('%s', async (text, graph) => expect(graphOf(await plan(agents, text))).toBe(graph));
 });
 
 describe('agents with contracts', () => {
@@ -202,6 +258,31 @@ describe('agents with contracts', () => {
     'We wired $500 to Nordic Paper yesterday',
   ])('“%s” changes nothing', async (text) => {
     expect(graphOf(await plan(all, text)) ?? '').not.toMatch(/room\.book|wire/);
+  });
+
+  test('a slip of the fingers is read through, and a real word is left alone', async () => {
+    expect((await plan(all, 'What was the ocupancy in Q4?')).steps[0].id).toBe('room.usage');
+    expect(valuesOf((await plan(all, 'Find a room on the mezanine')).steps[0])).toEqual({
+      floor: 'mezzanine',
+    });
+    expect(valuesOf((await plan(all, 'Find a room that is round')).steps[0])).toEqual({});
+  });
+
+  test('a follow-up takes its record from the request before, but no date and no action', async () => {
+    const summary =
+      'Earlier in this case the requester asked: Book RM-7 for tomorrow The answer was: Try RM-9.';
+    expect((await plan(all, 'Please book it', { summary })).steps.map(valuesOf)).toEqual([
+      { roomId: 'RM-7' },
+    ]);
+    expect((await plan(all, 'Book RM-8', { summary })).steps.map(valuesOf)).toEqual([{ roomId: 'RM-8' }]);
+    expect(graphOf(await plan(all, 'That failed, same problem', { summary })) ?? '').not.toContain(
+      'room.book',
+    );
+  });
+
+  test('someone who is quoted gets an answer, but no change', async () => {
+    expect(graphOf(await plan(all, 'Sam writes: "What was the occupancy last month?"'))).toBe('room.usage');
+    expect(await plan(all, 'Sam writes: "Wire $500 to Nordic Paper"')).toBeNull();
   });
 
   test('a writer is added only where the budget and the envelope leave room', async () => {

@@ -1,6 +1,8 @@
+import { stemmer } from 'stemmer';
 import type { Capability } from '../../../domain/capability';
 import { spaced } from '../../../search/terms';
 import { CHANGES, DETERMINERS, LIGHT_VERBS, isVerb, onlyReads, synonymsOf } from '../text/english';
+import type { Lexicon } from '../text/spelling';
 import { termsIn, tokenize, type Token } from '../text/tokens';
 import { slotsOf, type Slot } from './slots';
 
@@ -12,6 +14,8 @@ export interface Profile {
   /** Terms that the card uses side by side, joined by a space. */
   pairs: Set<string>;
   nameTerms: string[];
+  /** Its longer words as spelt, and those of its listed values, by which to mend a slip of the fingers. */
+  spellings: { words: string[]; names: string[] };
   /** The terms of each example. */
   examples: Set<string>[];
   /** The verbs that its name, id and description lead with. */
@@ -60,6 +64,17 @@ function actionOf({ tier, tags }: Capability, verbs: string[], nameTerms: string
   return { verbs: withSynonyms([...doing, ...tagged]), products: withSynonyms(bare ? objects : []) };
 }
 
+function wordsIn(texts: (string | number)[]): string[] {
+  return [
+    ...new Set(
+      texts
+        .join(' ')
+        .toLowerCase()
+        .match(/[a-z]{5,}/g),
+    ),
+  ];
+}
+
 function readCard(capability: Capability): Profile {
   const { key, name, description, tags, examples, agentName, agentDescription } = capability;
   const [inputs, outputs] = [slotsOf(capability.inputSchema), slotsOf(capability.outputSchema)];
@@ -81,7 +96,8 @@ function readCard(capability: Capability): Profile {
     termsOf(tokenize(example).filter((token) => token.kind === 'word')),
   );
   for (const terms of [termsOf(named), termsOf(id), ...tags.map(termsIn)]) claim(terms, CLAIM.headline);
-  claim(termsOf(described), CLAIM.description);
+  // "Returns the balance" is not about returns.
+  claim(termsOf(described?.slice(described[0]?.lower === 'returns' ? 1 : 0)), CLAIM.description);
   for (const terms of exampleTerms) claim(terms, CLAIM.example);
   claim(termsIn(`${agentName}. ${agentDescription}`), CLAIM.aside);
   for (const slot of [...inputs, ...outputs]) claim([...slot.label, ...slot.hints], CLAIM.aside);
@@ -96,6 +112,10 @@ function readCard(capability: Capability): Profile {
   const nameTerms = [...new Set(termsOf(named))];
   return {
     ...{ capability, vocabulary, pairs, nameTerms, verbs, inputs, outputs },
+    spellings: {
+      words: wordsIn([spaced(name), description, ...tags, ...examples]),
+      names: wordsIn(inputs.flatMap(({ values }) => values)),
+    },
     examples: exampleTerms.map((terms) => new Set(terms)),
     action: actionOf(capability, verbs, nameTerms),
     plainText: !capability.inputSchema?.properties,
@@ -108,6 +128,16 @@ export function profileOf(capability: Capability): Profile {
   const profile = profiles.get(capability) ?? readCard(capability);
   profiles.set(capability, profile);
   return profile;
+}
+
+export function lexiconOf(cards: Profile[]): Lexicon {
+  const names = cards.flatMap(({ spellings }) => spellings.names);
+  const nameTerms = new Set(names.map((name) => stemmer(name)));
+  return {
+    knows: (term) => nameTerms.has(term) || cards.some(({ vocabulary }) => vocabulary.has(term)),
+    words: [...new Set(cards.flatMap(({ spellings }) => spellings.words))],
+    names: [...new Set(names)],
+  };
 }
 
 /** How firmly a card claims a term, in that word or in another for the same thing. */

@@ -2,11 +2,11 @@ import { isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
 import { supplyOf } from '../cards/supply';
 import type { Clause } from '../text/clauses';
-import { CHANGES, LIGHT_VERBS, TRANSFORMS, wordSet } from '../text/english';
+import { AUXILIARIES, CHANGES, LIGHT_VERBS, TRANSFORMS, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
 import { argumentsIn, recognisedIn } from '../values/arguments';
 import { complete } from './combine';
-import { commands, coverageOf } from './coverage';
+import { commands, coverageOf, isPassage } from './coverage';
 import { mayServe } from './intent';
 import { gainOf, isSpecific, read, type Rarity, type Reading } from './reading';
 
@@ -24,6 +24,10 @@ export interface Setting {
   rarity: Rarity;
   /** The tokens of the whole request. */
   everything: Token[];
+  /** Those that name a record or a party. */
+  named: Token[];
+  /** In a follow-up that names none, the tokens of the request before. */
+  recalled: Token[];
   /** The requester's, which fix some arguments. */
   attributes: Record<string, string>;
 }
@@ -46,8 +50,9 @@ const CONTENDERS = { count: 4, share: 0.65 };
  */
 function keyOf(
   profile: Profile,
-  { everything, profiles, attributes }: Setting,
+  { everything: said, recalled, profiles, attributes }: Setting,
 ): 'given' | 'missing' | Profile {
+  const everything = [...said, ...recalled];
   const { inputs, capability } = profile;
   const takesOnlyKeys = inputs.every(({ pattern, list }) => pattern && !list);
   const needed = inputs.filter(({ required, pattern }) => required && pattern);
@@ -81,6 +86,11 @@ function oversteps({ profile, explains }: Reading, { tokens }: Clause): boolean 
   return CHANGES.has(profile.verbs[0] ?? '') && !said;
 }
 
+/** Whether a skill has no use for an id or a passage that it is handed. */
+function ignores({ profile, explains }: Reading, handed: Token[]): boolean {
+  return !profile.plainText && handed.length > 0 && !handed.some((token) => explains.get(token) === 1);
+}
+
 function rank({ clause, matches, meant }: Part, background: Token[], setting: Setting): Reading[] {
   const { profiles, rarity } = setting;
   const readings = profiles
@@ -95,6 +105,9 @@ function rank({ clause, matches, meant }: Part, background: Token[], setting: Se
       (isSpecific(token) || clause.tokens[index - 1]?.lower === 'what') &&
       readings.some(({ explains }) => (explains.get(token) ?? 0) >= CLAIM.description),
   );
+  const handed = clause.tokens.filter(
+    (token) => isPassage(token) || (token.kind === 'code' && setting.named.includes(token)),
+  );
   return readings
     .map((reading) => {
       const { profile, lacksKey } = reading;
@@ -103,6 +116,7 @@ function rank({ clause, matches, meant }: Part, background: Token[], setting: Se
       const doubt =
         (oversteps(reading, clause) ? 0.7 : 1) *
         (lacksKey && !profile.action ? 0.55 : 1) *
+        (ignores(reading, handed) ? (handed.some(isPassage) ? 0.5 : 0.7) : 1) *
         (lead && !reading.explains.has(lead) ? 0.75 : 1);
       return {
         ...reading,
@@ -118,13 +132,29 @@ function isUnfiltered({ profile: { inputs }, args }: Reading): boolean {
   return !given && inputs.length > 0 && inputs.every(({ required, kind }) => !required && kind !== 'prose');
 }
 
-function leastCoverage(readings: Reading[], { refersBack }: Clause): number {
+/** Whether a clause tells of something, or has a word that another skill makes more of. A full list would answer neither. */
+function saysMore({ tokens, mood }: Clause, readings: Reading[], rivals: Reading[]): boolean {
+  const best = (some: Reading[], token: Token): number =>
+    Math.max(...some.map(({ explains }) => explains.get(token) ?? 0));
+  if (mood === 'statement' && tokens.some(({ lower }) => AUXILIARIES.has(lower))) return true;
+  return tokens.some(
+    (token) =>
+      /..est$/.test(token.lower) && best(readings, token) === 0 && best(rivals, token) >= CLAIM.description,
+  );
+}
+
+function leastCoverage(readings: Reading[], { refersBack, tokens }: Clause, setting: Setting): number {
   const [{ lacksKey, named, profile, args }] = readings as [Reading];
   // A skill that works on a text needs one to be handed over, or at least to be asked by name.
   if (args.size === 0 && named < 1 && !profile.plainText && TRANSFORMS.has(profile.verbs[0] ?? ''))
-    return LEAST_COVERAGE.unfiltered;
+    return tokens.some(isSpecific) ? LEAST_COVERAGE.unfiltered : Infinity;
+  const hasAntecedent = setting.everything[0] !== tokens[0] || setting.recalled.length > 0;
   if (lacksKey) return LEAST_COVERAGE.withNoKey;
-  if (readings.every(isUnfiltered) && !refersBack && (named < 1 || profile.nameTerms.length < 2))
+  if (
+    readings.every(isUnfiltered) &&
+    !(refersBack && hasAntecedent) &&
+    (named < 1 || profile.nameTerms.length < 2)
+  )
     return LEAST_COVERAGE.unfiltered;
   if (named === 1 && profile.nameTerms.length > 1) return LEAST_COVERAGE.namedInFull;
   return LEAST_COVERAGE.usual;
@@ -157,7 +187,9 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
     const coverage = coverageOf(clause, readings, ranked);
     const { score, profile } = first;
     if (commands(clause, first)) return { readings, score, coverage: Math.max(coverage, 0.7) };
-    if (!profile.action && coverage >= leastCoverage(readings, clause)) return { readings, score, coverage };
+    if (readings.every(isUnfiltered) && !clause.refersBack && saysMore(clause, readings, ranked)) continue;
+    if (!profile.action && coverage >= leastCoverage(readings, clause, setting))
+      return { readings, score, coverage };
   }
   // Meaning may stand in for shared words, but never for the words that ask for a change.
   // Nor does it overrule them: where a shared word was found wanting above, it is what raised the match.

@@ -1,43 +1,65 @@
 import { CLAIM, claimOn, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
-import { LIGHT_VERBS, PREPOSITIONS, TRANSFORMS, isFault, isGeneral, synonymsOf } from '../text/english';
+import {
+  LIGHT_VERBS,
+  PREPOSITIONS,
+  TRANSFORMS,
+  isFault,
+  isGeneral,
+  synonymsOf,
+  wordSet,
+} from '../text/english';
 import { isAcronym } from '../text/roles';
 import { isTelling, type Token } from '../text/tokens';
+import { recognisedIn } from '../values/arguments';
+import { namedIn } from '../values/named';
 import { askingFor } from './intent';
 import { isSpecific, weightOf, type Reading } from './reading';
+
+const CIRCUMSTANCE = wordSet('since whenever while until though although');
+const AFTER_A_SUBJECT = wordSet('is are has have hasn isn keeps keep kept just won doesn');
+const EMPTY_VERBS = wordSet('get give take put');
 
 type Claim = (token: Token) => number;
 
 export const isNoun = (token: Token | undefined): token is Token =>
   token?.kind === 'word' && token.role === 'noun' && isSpecific(token);
 
+/** A quotation that is too long to be a name or a label. */
+export const isPassage = ({ kind, text }: Token): boolean => kind === 'quote' && text.split(' ').length > 3;
+
 /** What is missed by not knowing a token. Names, and whatever follows "about", are mostly material to work on. */
 function missOf(token: Token, { tokens, verb }: Clause, takesAnything: boolean): number {
   const before = tokens.slice(0, tokens.indexOf(token));
   if (token.kind === 'code') return takesAnything ? 0.1 : /^[a-z]+-\d+$/i.test(token.text) ? 1 : 0.2;
+  if (isPassage(token)) return takesAnything ? 0 : 1.2;
   if (token.kind !== 'word' || token.terms.some(isTelling)) return 0;
+  if (token.terms.length === 0) return 0;
+  if (takesAnything && before.some(({ lower }) => lower === 'about')) return 0.15;
   if (token.proper) return before.at(-1)?.proper ? 0 : takesAnything ? 0.15 : 0.65;
   if (token === verb) return token.terms.some((term) => TRANSFORMS.has(term)) ? 1.5 : weightOf(token);
-  const aside = before.some(({ lower }) => PREPOSITIONS.has(lower)) && before.some(isSpecific);
+  const aside =
+    before.some(({ lower }) => PREPOSITIONS.has(lower) || CIRCUMSTANCE.has(lower)) && before.some(isSpecific);
   return weightOf(token) * (isNoun(token) ? 1 : 0.45) * (aside ? 0.5 : 1);
 }
 
 /** Whether a card's word is bent to another meaning by the noun beside it, as "ticket" is in "concert ticket". */
-function isBent(token: Token, { tokens }: Clause, claim: Claim): boolean {
+function isBent(token: Token, { tokens }: Clause, claim: Claim, takesAnything: boolean): boolean {
   if (token.kind !== 'word' || token.role !== 'noun' || isAcronym(token)) return false;
   const index = tokens.indexOf(token);
   const [before, after] = [tokens[index - (tokens[index - 1]?.lower === 's' ? 2 : 1)], tokens[index + 1]];
-  const foreign = (other: Token | undefined): boolean => isNoun(other) && claim(other) === 0;
+  const foreign = (other: Token | undefined): boolean =>
+    isNoun(other) && claim(other) === 0 && !(takesAnything && other.proper);
   return foreign(before) || (foreign(after) && !after?.proper && !/[^s]s$/.test(after?.lower ?? ''));
 }
 
-function creditOf(token: Token, clause: Clause, claim: Claim): number {
+function creditOf(token: Token, clause: Clause, claim: Claim, takesAnything: boolean): number {
   const strength = claim(token);
   if (strength === 0) return 0;
   if (token.terms.some(isTelling)) return 0.2;
   if (token.kind === 'date') return 0;
   if (token.kind === 'number') return Math.floor(strength);
-  if (isBent(token, clause, claim)) return strength < CLAIM.headline ? 0 : weightOf(token) / 2;
+  if (isBent(token, clause, claim, takesAnything)) return strength < CLAIM.headline ? 0 : weightOf(token) / 2;
   return (
     weightOf(token) *
     Math.min(1, strength + 0.2) *
@@ -51,6 +73,37 @@ function isOpenEnded({ plainText, inputs }: Profile): boolean {
   return plainText || kinds.includes('name') || (kinds.includes('string') && !kinds.includes('structure'));
 }
 
+/** Whether a word is part of a name, or only says what kind of thing is named, as in "the customer Acme". */
+function saysWho(token: Token, { tokens }: Clause, readings: Reading[]): boolean {
+  const before = tokens[tokens.indexOf(token) - 1];
+  return readings.some(({ args }) => {
+    const values = recognisedIn(args);
+    if (values.includes(token)) return token.proper || (before !== undefined && values.includes(before));
+    return [...args].some(
+      ([{ kind, label }, [mention]]) =>
+        kind === 'name' && mention?.certain && token.terms.some((term) => label.includes(term)),
+    );
+  });
+}
+
+/** "Customer" is on the card of any skill that takes a customer's id, and says nothing of what it does. */
+function labelsAKey({ terms }: Token, readings: Reading[]): boolean {
+  const labels = ({ inputs }: Profile): boolean =>
+    inputs.some(({ kind, label }) => kind === 'identifier' && terms.some((term) => label.includes(term)));
+  const isTopic = ({ vocabulary }: Profile): boolean =>
+    terms.some((term) => vocabulary.get(term) === CLAIM.headline);
+  return readings.some(({ profile }) => labels(profile)) && !readings.some(({ profile }) => isTopic(profile));
+}
+
+/** A skill that only filters a list drops any condition that it has no field for. */
+function onlyFilters({ profile: { inputs }, args }: Reading): boolean {
+  return (
+    inputs.length > 0 &&
+    namedIn(args).length === 0 &&
+    inputs.every(({ required, kind }) => !required && kind !== 'prose')
+  );
+}
+
 /** How much of a clause some skills account for between them, from 0 to 1. */
 export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[] = []): number {
   const { tokens } = clause;
@@ -62,24 +115,34 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   const takesAnything = readings.some(({ profile }) => isOpenEnded(profile));
   const sum = (some: Token[], of: Claim): number => some.reduce((total, token) => total + of(token), 0);
   const unknown = tokens.filter((token) => claim(token) === 0);
-  const found = sum(tokens, (token) => creditOf(token, clause, claim));
+  const found = sum(tokens, (token) => creditOf(token, clause, claim, takesAnything));
   // A word that another skill is named or tagged for is no padding, whatever its part of speech.
   const contested = (token: Token): boolean =>
     token.kind === 'word' &&
     !token.proper &&
-    (isSpecific(token) || token.terms.some((term) => term === 'guid' || isFault(term))) &&
+    (isSpecific(token) ||
+      token.terms.some(
+        (term) => term === 'guid' || (term === 'price' && token.lower !== 'how much') || isFault(term),
+      )) &&
     rivals.some((rival) => claimOn(rival.profile, token.terms[0] ?? '') >= CLAIM.description);
-  const missed = sum(unknown, (token) =>
-    Math.max(
-      missOf(token, clause, takesAnything),
-      !takesAnything && contested(token) ? (isSpecific(token) ? 0.9 : 0.8) : 0,
-    ),
-  );
+  const filters = readings.every(onlyFilters);
+  const passesOn =
+    clause.mood === 'statement' &&
+    readings.some(({ profile }) => profile.inputs.some(({ kind, required }) => required && kind === 'prose'));
+  const missed = sum(unknown, (token) => {
+    if (token.kind === 'code' && passesOn) return 0.3;
+    const miss = missOf(token, clause, takesAnything);
+    if (!takesAnything && contested(token)) return Math.max(miss, isSpecific(token) ? 0.9 : 0.8);
+    return filters && isNoun(token) && !token.proper ? Math.max(miss, 1.5) : miss;
+  });
 
+  const handed =
+    tokens.some((token) => isPassage(token) && claim(token) === 1) &&
+    tokens.filter((token) => token.kind === 'word' && claim(token) > 0).length > 1;
   const anchors = tokens.filter(
     (token) =>
-      claim(token) > CLAIM.example &&
-      creditOf(token, clause, claim) > 0 &&
+      (claim(token) > CLAIM.example || (handed && claim(token) === CLAIM.example)) &&
+      creditOf(token, clause, claim, takesAnything) > 0 &&
       (isSpecific(token) ||
         token.kind === 'number' ||
         (claim(token) === CLAIM.headline && token.terms.some(isFault))),
@@ -88,22 +151,44 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   const byCard: Claim = (token) =>
     Math.max(0, ...readings.flatMap(({ profile }) => token.terms.map((term) => claimOn(profile, term))));
   // Words such as "status" and "price" carry a clause only when it has nothing else to say.
-  if (anchors.length === 0) return missed <= 0.2 && sum(words, claim) >= 0.7 ? found / (found + missed) : 0;
+  const carrying = words.filter((token) => !token.terms.some((term) => EMPTY_VERBS.has(term)));
+  if (anchors.length === 0)
+    return missed <= 0.2 && sum(carrying, claim) >= (takesAnything ? 1 : 0.7) ? found / (found + missed) : 0;
   // Knowing who a request is about is not knowing what it wants.
+  const namesOne = readings.some(({ args }) => namedIn(args).length > 0);
+  const topical = words.filter(
+    (token) => isSpecific(token) && byCard(token) >= CLAIM.example && !labelsAKey(token, readings),
+  );
+  const strange = unknown.filter((token) => isNoun(token) && !token.proper);
+  if (topical.length === 0 && (strange.length > 0 || unknown.some(contested))) return 0;
   if (
-    words.filter(isSpecific).every((token) => byCard(token) < CLAIM.example) &&
-    unknown.some((token) => (isNoun(token) && !token.proper) || contested(token))
+    topical.every((token) => saysWho(token, clause, readings)) &&
+    strange.some((token) => namesOne || !contested(token))
   )
     return 0;
+  // Nor are two lists worth joining for a clause that is about something else.
+  if (filters && readings.length > 1 && !strange.every(contested)) return 0;
 
   // Two words that agree outweigh the story told around them: "the printer died just before my interview".
-  const firm = anchors.filter((token) => claim(token) === CLAIM.headline && !isBent(token, clause, claim));
+  const firm = anchors.filter(
+    (token) => claim(token) === CLAIM.headline && !isBent(token, clause, claim, takesAnything),
+  );
   const agreeing = tokens.filter(
     (token) =>
       claim(token) >= CLAIM.example &&
       (anchors.includes(token) || isSpecific(token) || token.terms.some(isFault)),
   );
-  const patience = firm.length > 0 && agreeing.length > 1 ? 0.55 : 1;
+  // So does the subject of a complaint, to a skill that deals with faults: "the printer has eaten my boarding pass".
+  const complains =
+    clause.mood === 'statement' &&
+    firm.some(
+      (token) => isNoun(token) && AFTER_A_SUBJECT.has(tokens[tokens.indexOf(token) + 1]?.lower ?? ''),
+    ) &&
+    readings.some(
+      ({ profile }) =>
+        claimOn(profile, 'fault') >= CLAIM.example && profile.inputs.every(({ pattern }) => !pattern),
+    );
+  const patience = complains ? 0.35 : firm.length > 0 && agreeing.length > 1 ? 0.55 : 1;
   return found / (found + patience * missed);
 }
 

@@ -2,9 +2,13 @@ import { CLAIM, type Profile } from '../cards/profile';
 import { passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
 import { TRANSFORMS, isFault } from '../text/english';
+import type { Token } from '../text/tokens';
+import { argumentsIn } from '../values/arguments';
+import { namedIn } from '../values/named';
 import { choose, type Choice, type Part, type Setting } from './choose';
 import { inWorkingOrder } from './combine';
-import { coverageOf, isNoun } from './coverage';
+import { coverageOf, isNoun, isPassage } from './coverage';
+import { unfold } from './implied';
 import { changeAsked, mayServe } from './intent';
 import { gainOf, isSpecific, read, type Reading } from './reading';
 
@@ -72,14 +76,38 @@ function isThin(clause: Clause): boolean {
   return !transforms && !changeAsked(clause) && !clause.tokens.some(isSpecific);
 }
 
+/** "Where do we beat them?" is about the last thing that was named, so the skill must have a use for that. */
+function chooseAbout(part: Part, context: Token[], setting: Setting): Choice | null {
+  const { clause } = part;
+  const plain = choose(part, context, setting);
+  const thing = context.findLast((token) => setting.named.includes(token));
+  if (!thing || !clause.refersBack || clause.tokens.some((token) => setting.named.includes(token)))
+    return plain;
+  const uses = ({ profile, explains }: Reading): boolean =>
+    profile.action !== null ||
+    explains.has(thing) ||
+    profile.plainText ||
+    profile.inputs.some(({ kind }) => kind === 'prose') ||
+    namedIn(argumentsIn(profile, context)).length > 0;
+  if (plain?.readings.some(uses)) return plain;
+  const about = choose(
+    { ...part, clause: { ...clause, tokens: [...clause.tokens, thing] } },
+    context,
+    setting,
+  );
+  return about?.readings.some(uses) ? about : null;
+}
+
 function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 'background'> {
-  const context = told.flatMap(({ clause }) => clause.tokens);
+  const context = told.flatMap(({ clause }) =>
+    clause.forbids ? clause.tokens.filter((token) => setting.named.includes(token)) : clause.tokens,
+  );
   const goals: Goal[] = [];
   const uncovered: Clause[] = [];
   for (const part of asks) {
     const { clause } = part;
     const [last, thin] = [goals.at(-1), isThin(clause)];
-    let choice = thin && last && !clause.refersBack ? null : choose(part, context, setting);
+    let choice = thin && last && !clause.refersBack ? null : chooseAbout(part, context, setting);
     if (thin && !last && context.length > 0 && clause.tokens.some(({ terms }) => terms.length > 0)) {
       const whole = { ...clause, tokens: [...clause.tokens, ...context] };
       choice = choose({ ...part, clause: whole }, [], setting) ?? (clause.refersBack ? null : choice);
@@ -95,7 +123,7 @@ function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 
 function reportsIn(told: Part[], parts: Part[], setting: Setting): Goal[] {
   const reports = told.flatMap((part) => {
     const others = parts.flatMap((other) => (other === part ? [] : other.clause.tokens));
-    const choice = choose(part, others, setting);
+    const choice = part.clause.forbids ? null : choose(part, others, setting);
     return choice ? [{ goal: goalOf(part.clause, choice), score: choice.score }] : [];
   });
   return reports.sort((a, b) => b.score - a.score).map(({ goal }) => goal);
@@ -106,8 +134,35 @@ function followsUp(clause: Clause): boolean {
   return !changeAsked(clause) && (clause.refersBack || clause.mood === 'wish' || !clause.tokens.some(isNoun));
 }
 
+/** A follow-up such as "still broken" has no subject but the earlier one. That never chooses a skill that changes things. */
+function resume(parts: Part[], setting: Setting): Goals | null {
+  const { everything, recalled } = setting;
+  const [clause, ...additions] = parts.map((part) => part.clause);
+  const speaks = everything.some(({ terms }) => terms.length > 0);
+  if (!clause || recalled.length === 0 || !speaks || !parts.every((part) => isThin(part.clause))) return null;
+  const whole: Clause = {
+    ...clause,
+    tokens: [...everything, ...recalled],
+    mood: 'question',
+    verb: undefined,
+  };
+  const profiles = setting.profiles.filter(({ action }) => !action);
+  const choice = choose({ clause: whole, matches: new Map() }, [], { ...setting, profiles });
+  return choice && { goals: [{ ...goalOf(clause, choice), additions }], background: [], uncovered: [] };
+}
+
+/** The words of someone else, when a request only passes them on: "A customer writes: '…'. What do I tell them?" */
+export function relayedIn(clauses: Clause[]): string | undefined {
+  const [passage, another] = clauses.flatMap(({ tokens }) => tokens.filter(isPassage));
+  const asksNoMore = clauses.every((clause) => clause.mood === 'statement' || isThin(clause));
+  return asksNoMore && !another ? passage?.text : undefined;
+}
+
 /** Decides which skills the parts of a request call for. */
-export function chooseGoals(parts: Part[], setting: Setting): Goals {
+export function chooseGoals(said: Part[], setting: Setting): Goals {
+  const resumed = resume(said, setting);
+  if (resumed) return resumed;
+  const parts = said.flatMap((part, index) => unfold(part, index === 0, setting));
   const asks = parts.filter(({ clause }) => clause.mood !== 'statement');
   if (isPreamble(asks, setting)) asks.shift();
   const told = parts.filter((part) => !asks.includes(part));

@@ -6,7 +6,9 @@ import {
   LIGHT_VERBS,
   NEGATIONS,
   PREPOSITIONS,
+  isFault,
   isGeneral,
+  onlyReads,
   synonymsOf,
   wordSet,
 } from '../text/english';
@@ -99,6 +101,15 @@ export function changeAsked(clause: Clause): string | undefined {
     ['order', 'invoic', 'file', 'call', 'messag', 'post'].includes(term) &&
     ['code', 'number'].includes(next?.kind ?? '');
   if (CHANGES.has(term) && !harmless && !names && !isQualifier(tokens, index)) return term;
+  if (verb?.lower === 'tell' && next && (next.proper || ['them', 'him', 'her'].includes(next.lower)))
+    return 'notifi';
+  // "Get it replaced" has someone do it.
+  const caused =
+    verb?.lower === 'get' && ['it', 'this', 'them'].includes(next?.lower ?? '')
+      ? tokens[index + 2]
+      : undefined;
+  if (caused?.lower.endsWith('ed') && caused.terms.some((one) => !onlyReads(one) && !isGeneral(one)))
+    return caused.terms[0];
   const wanted = (token: Token, at: number): boolean => {
     const passive =
       /(?:ed|ing)$/.test(token.lower) && ['be', 'needs', 'it', 'this'].includes(tokens[at - 1]?.lower ?? '');
@@ -121,6 +132,22 @@ const ACTION_NOUNS = new Set(
   [...CHANGES].filter((term) => !['updat', 'call', 'messag', 'email', 'text', 'set', 'file'].includes(term)),
 );
 
+/** "I need a laptop" asks for one, and is no job for a skill that finds faults in them. */
+function wantsOneOf({ tokens }: Clause, { vocabulary, nameTerms }: Profile): boolean {
+  const at = tokens.findIndex(
+    ({ lower }, index) =>
+      /^(?:need|want)s?$/.test(lower) && /^an(?:other)?$|^a$/.test(tokens[index + 1]?.lower ?? ''),
+  );
+  if (
+    at < 0 ||
+    (vocabulary.get('fault') ?? 0) < CLAIM.description ||
+    tokens.some(({ terms }) => terms.some(isFault))
+  )
+    return false;
+  const thing = tokens.slice(at + 2).find(({ terms, lower }) => terms.length > 0 && lower !== 'new');
+  return thing?.terms.some((term) => !isGeneral(term) && !nameTerms.includes(term)) ?? false;
+}
+
 /**
  * Whether a skill may serve a clause at all. One that changes things must be asked for in so many words,
  * and one that only reads is no answer to a request for a change.
@@ -128,7 +155,7 @@ const ACTION_NOUNS = new Set(
 export function mayServe(clause: Clause, profile: Profile): boolean {
   if (profile.action) return askingFor(clause, profile.action) !== undefined;
   const change = changeAsked(clause);
-  if (!change) return true;
+  if (!change) return !wantsOneOf(clause, profile);
   const offered = [change, ...synonymsOf(change)];
   // Whoever registers a skill as tier 1 may call it "Create a summary" or "Convert", and it is still theirs to do.
   if (

@@ -38,7 +38,8 @@ function jobsOf(profile: Profile, job: Job): Job[] {
 /** With no contract to go by, a step follows those whose work its words point to. */
 function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Draft[] {
   const transforms =
-    clause.verb?.terms.some((term) => TRANSFORMS.has(term)) &&
+    (clause.verb?.terms.some((term) => TRANSFORMS.has(term)) ||
+      profile.verbs.some((verb) => TRANSFORMS.has(verb))) &&
     !clause.tokens.some(({ kind }) => kind === 'quote');
   const open = earlier.filter((draft) => !earlier.some((other) => other.after.includes(draft)));
   if (profile.plainText) {

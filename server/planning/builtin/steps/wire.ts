@@ -10,6 +10,8 @@ import type { Mention } from '../values/mentions';
 import { draftSlot, findingsSlot, isChecker, isWriter } from '../cards/finishers';
 import { stepReferredTo, wireByReference } from './references';
 import type { Clause } from '../text/clauses';
+import type { Earlier } from '../text/earlier';
+import { isSpecific } from '../match/reading';
 import type { Token } from '../text/tokens';
 
 /** What stays the same while a plan is put together. */
@@ -20,6 +22,8 @@ export interface Bench {
   input: JsonObject;
   principal: Principal;
   everything: Token[];
+  /** Empty but in a follow-up that names nothing itself. */
+  earlier: Earlier;
 }
 
 /** What one step is for. */
@@ -212,6 +216,15 @@ export function wireInputs(
       ),
   );
   fill((slot) => slot.required && slot.kind === 'identifier' && stated(slot, sure(anywhere.get(slot))));
+  const recalled = argumentsIn(profile, bench.earlier.tokens);
+  const hasSubject = bench.everything.some(isSpecific);
+  const goesOn = clause.refersBack || !hasSubject;
+  fill((slot) => {
+    const mentions = sure(recalled.get(slot));
+    const isOne = new Set(mentions?.map(({ value }) => value)).size === 1;
+    const names = slot.kind === 'identifier' || slot.kind === 'name';
+    return names && isOne && (slot.required || goesOn) && stated(slot, mentions);
+  });
 
   const continues = (slot: Slot): boolean =>
     slot.required ||
@@ -248,6 +261,8 @@ export function wireInputs(
       ) ??
         fromSupplier(slot, profile, job, bench, chain)),
   );
+  const words =
+    goesOn && !profile.action ? `${bench.earlier.text}\n${job.instruction}`.trim() : job.instruction;
   fill((slot) => {
     const explains = slot.words.includes('reason');
     const material = slot === findingsSlot(profile) || slot === draftSlot(profile);
@@ -255,7 +270,7 @@ export function wireInputs(
       slot.kind === 'prose' &&
       !slot.list &&
       !material &&
-      (slot.required || explains) && { from: 'value', value: job.instruction }
+      (slot.required || explains) && { from: 'value', value: words }
     );
   });
   // A step that was added for this job has worked on the same words, so what it found is worth passing on.

@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import {
   AUXILIARIES,
+  CHANGES,
   DETERMINERS,
   PREPOSITIONS,
   PRONOUNS,
@@ -24,6 +25,8 @@ export interface Clause {
   follows: boolean;
   /** It speaks of "it", "their" or "the result". */
   refersBack: boolean;
+  /** It only says what not to do. */
+  forbids: boolean;
 }
 
 /** Whether a term can be the verb of a command. Cards add their own verbs to those of plain English. */
@@ -38,9 +41,9 @@ const COURTESIES = wordSet(
 );
 /** What comes before the verb of a polite command. It is matched against words joined by spaces. */
 const POLITE =
-  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
+  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have(?= to)|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
 const WISH =
-  /\b(?:need|needs|want|wants|like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
+  /\b(?:need|needs|want|wants|(?:would|d) like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
 
 const isWord = (token: Token | undefined, words: ReadonlySet<string>): boolean =>
   token?.kind === 'word' && words.has(token.lower);
@@ -77,9 +80,11 @@ function isCommand([first, second, third]: Token[], knowsVerb: KnowsVerb): boole
     return false;
   const term = first.terms[0] ?? stemmer(first.lower);
   if (isVerb(term) || knowsVerb(term)) return !(second?.kind === 'code' && isWord(third, COPULAS));
-  return first.terms.length > 0 && !first.proper && isWord(second, OBJECTS);
+  return first.terms.length > 0 && first.lower !== 'half' && !first.proper && isWord(second, OBJECTS);
 }
-const COPULAS = wordSet('is are was were has have had isn hasn keeps seems s never still arrived came');
+const COPULAS = wordSet(
+  'is are was were has have had isn hasn keeps seems sounds looks s never still arrived came',
+);
 const OBJECTS = wordSet('a an the me my our their it them these those');
 
 /** Whether a new clause starts here, after a comma or an "and". */
@@ -102,6 +107,12 @@ function opensClause(rest: Token[], knowsVerb: KnowsVerb): boolean {
   );
 }
 
+/** "…, customer is chasing" and "…and the fan is loud" have a subject and a verb of their own. */
+function opensRemark(joint: Token, [first, second, third]: Token[]): boolean {
+  if (isWord(first, DETERMINERS)) return isWord(third, COPULAS) && third?.lower !== 's';
+  return joint.kind === 'mark' && first?.kind === 'word' && !first.proper && isWord(second, COPULAS);
+}
+
 const LOOKAHEAD = 14;
 
 function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
@@ -111,7 +122,8 @@ function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
     const begun = part.length > 0 && openingOf(part.slice(0, LOOKAHEAD)).at < part.length;
     const soft =
       (token.kind === 'mark' && !endsSentence(token)) || ['and', 'but', 'so', 'plus'].includes(token.lower);
-    const opens = soft && opensClause(tokens.slice(index + 1, index + LOOKAHEAD), knowsVerb);
+    const rest = tokens.slice(index + 1, index + LOOKAHEAD);
+    const opens = soft && (opensClause(rest, knowsVerb) || opensRemark(token, rest));
     const hard =
       token.lower === ';' ||
       (token.lower === ':' && tokens[index + 1]?.kind !== 'quote') ||
@@ -172,8 +184,21 @@ function pointsBack(tokens: Token[], index: number): boolean {
   if (isWord(token, EARLIER_WORK))
     return token?.lower !== 'previous' || tokens[index + 1]?.terms[0] !== 'year';
   if (!isWord(token, POINTERS)) return false;
-  const subjects = tokens.slice(1, index).filter(({ terms }) => terms.some((term) => !isGeneral(term)));
+  const subjects = tokens
+    .slice(1, index)
+    .filter(({ terms, role }) => role !== 'verb' && terms.some((term) => !isGeneral(term)));
   return subjects.length === 0 || isWord(before, PREPOSITIONS) || isWord(before, AUXILIARIES);
+}
+
+const FORBIDDING = /^(?:don t|dont|do not|never|no need to|no need for an?|no)(?= )/;
+
+function isProhibition(body: Token[]): boolean {
+  const frame = FORBIDDING.exec(joined(body))?.[0];
+  if (!frame) return false;
+  const rest = body.slice(frame.split(' ').length);
+  // "No email since Monday" is a complaint, unlike "no refund needed".
+  if (frame === 'no' && !/\b(?:needed|necessary|required|yet|please)\b/.test(joined(rest))) return false;
+  return CHANGES.has(rest[0]?.terms[0] ?? '') && !rest.some(({ lower }) => lower === 'just');
 }
 
 function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsVerb: KnowsVerb): Clause {
@@ -188,22 +213,25 @@ function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsV
   const continues =
     before && ['their', 'its'].includes(first?.lower ?? '') && !body.some((token) => isWord(token, COPULAS));
   const wishes = polite || WISH.test(joined(all));
+  const forbids = !marked && isProhibition(body);
+  const mood = commands
+    ? 'command'
+    : asks
+      ? 'question'
+      : wishes
+        ? 'wish'
+        : marked || continues
+          ? 'question'
+          : 'statement';
   const lead = all.findIndex(
     (token) => token.kind !== 'mark' && !isWord(token, JOINERS) && !isWord(token, SEQUENCE),
   );
   return {
     text: text.slice((all[lead] ?? all[0])?.start, all.at(-1)?.end).replace(/[\s,;]$/, ''),
     tokens: all,
-    mood: commands
-      ? 'command'
-      : asks
-        ? 'question'
-        : wishes
-          ? 'wish'
-          : marked || continues
-            ? 'question'
-            : 'statement',
-    verb: commands ? first : undefined,
+    mood: forbids ? 'statement' : mood,
+    verb: commands && !forbids ? first : undefined,
+    forbids,
     follows:
       (before?.mood === 'statement' && /^(?:after|once)\b/i.test(before.text)) ||
       all.slice(0, at).some((token) => isWord(token, SEQUENCE) || token.lower === 'after'),

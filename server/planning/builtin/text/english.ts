@@ -20,7 +20,8 @@ const FILLER =
   lastly later least let like little lol look lot mate maybe mean meanwhile min mind minute moment moreover morning need never next nobody nothing now off oh ok okay
   out overall particular per perhaps please pls plz possible possibly pretty probably question quick quickly rather regarding remind right roughly said same say
   second see seem shortly simply since somebody somehow soon sorry sort specific specifically still stuff stupid suddenly super suppose sure tell thing think
-  though thought thx together told tonight totally try tried tries ugh um understand up use using coming hoping usually wanna want way whenever plus forever well whole wish wonder wondering yeah yes yet yo`);
+  though thought thx together told tonight totally try tried tries ugh um understand up use using coming hoping usually wanna want way whenever plus forever well whole wish wonder wondering yeah yes yet yo
+  whats hows thats theres im ive dont doesnt didnt hasnt havent isnt wasnt arent left news wise anybody nearby handy lately often somewhere bother chasing u ur`);
 
 /** By spelling rather than by stem, which would take "total" along with "totally". */
 export function isFiller(word: string): boolean {
@@ -30,18 +31,19 @@ export function isFiller(word: string): boolean {
 /** Words that go with any subject. They choose between skills, but do not say what a request is about. */
 export const GENERAL =
   stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company
-  cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix full generate
+  cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix free full generate
   get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money name new number obtain offer office old open option overview
   perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
   service set show situation small start state status step story summary support system take team time tool total type update urgent value view work workaround write year`);
 
 /** Verbs that change something. A request that leads with one is not served by a skill that only mentions its object. */
-export const CHANGES =
-  stemSet(`activate add approve archive assign ban bill block book buy call cancel change charge close
-  create credit deactivate delete deploy disable dispatch downgrade edit email enable enrol enroll erase escalate expedite extend file fire forward grant hire
+export const CHANGE_WORDS =
+  wordSet(`activate add approve archive assign ban bill block book buy call cancel change charge close
+  create credit deactivate delete deploy disable discount dispatch downgrade edit email enable enrol enroll erase escalate expedite extend file fire forward grant hire
   install invite invoice launch lock mark merge message modify move notify order pay place post provision publish purchase reassign reboot
   redirect refund register reimburse reject remove rename renew reopen reorder replace reroute reschedule resend reserve reset restart restore return revoke
   schedule sell send set ship submit subscribe suspend switch terminate text transfer uninstall unlock unsubscribe update upgrade upload void waive wipe wire withdraw`);
+export const CHANGES = stemSet([...CHANGE_WORDS].join(' '));
 
 /** Verbs that work on what an earlier step produced. */
 export const TRANSFORMS =
@@ -77,6 +79,10 @@ export const PRONOUNS = wordSet('i we you he she it they me us him them there');
 export const PREPOSITIONS = wordSet(
   'about after against at before between by during for from in into near of on over to under with without',
 );
+export const LANGUAGES =
+  wordSet(`arabic bengali bulgarian cantonese catalan chinese croatian czech danish dutch english estonian finnish french german
+  greek hebrew hindi hungarian icelandic indonesian italian japanese korean latin latvian lithuanian malay mandarin norwegian persian
+  polish portuguese romanian russian serbian slovak spanish swahili swedish tagalog tamil thai turkish ukrainian urdu vietnamese welsh`);
 export const NEGATIONS = wordSet('not no never don dont without shouldn mustn t');
 
 /** Expressions that mean one word, and that word. */
@@ -89,13 +95,29 @@ export const EXPRESSIONS: [pattern: string, word: string][] = [
   ['(?:money|cash) back|pa(?:y|id) (?:\\w+ )?back|(?<=(?:\\d|bucks|dollars) )back', 'refund'],
   ['(?:send|sent) (?:\\w+ ){0,2}back(?= [$€£\\d])', 'refund'],
   ['(?:send|sent|ship|mail)(?:ing)? (?:\\w+ ){0,2}back', 'return'],
+  ['money (?:\\w+ )?returned', 'refund'],
+  ['(?:take|have) a (?:quick )?look', 'help'],
+  ['sum (?:it|this|that) up|tl;dr|boil (?:\\w+ )?down', 'summarize'],
+  ['car parks?', 'parking'],
+  ['past[ -]due', 'overdue'],
+  ['(?<=the )hold[ -]?up', 'delay'],
+  // Who is asking, and who wrote what is quoted, say nothing of what is wanted.
+  [
+    "(?:customer|client|prospect|user|manager|ceo|cfo)s?(?=(?:['’]s| is| are)? (?:wants? to know|would like to know|(?:ask(?:s|ed|ing)|wonder(?:s|ing)) (?:if|wh|how)))",
+    'somebody',
+  ],
+  ['(?:wrote|writes)(?: in)?(?=:| ["“‘])', 'say'],
+  ['run (?:me|us|them)(?! through| an? | the )|set (?:me|us|them) back', 'price'],
   ['how much', 'price'],
   ['how many', 'count'],
   ['(?:show|turn)(?:s|ed|n|ing)? up|get(?:s|ting)? (?:here|there)', 'arrive'],
   ['(?:stack|measure|hold|match)(?:s|ing)? up', 'compare'],
   ['(?:time|days?) off', 'vacation'],
   ["(?:not|(?:is|are|does|do|did|was)n['’]?t|stopped|no longer) (?:works?|\\w+ing)", 'fault'],
-  ['(?:act|play)(?:s|ing) up|out of order|messed up', 'fault'],
+  [
+    '(?:act|play)(?:s|ing) up|out of order|messed up|g[ai]ven? up|packed (?:up|in)|conked out|on the blink',
+    'fault',
+  ],
   ['(?:work|figur)(?:e|s|ed|ing)? out', 'calculate'],
   [
     'how[ -]to|how (?:do|does|can|should|would) (?:i|we|you|one|someone|(?:a )?(?:customer|user)s?)(?! (?:compare|stack|measure|do))',
@@ -121,6 +143,12 @@ export const IRREGULAR: Record<string, string> = {
   took: 'take',
   found: 'find',
   people: 'person',
+  whos: 'who',
+  tech: 'technical',
+  apac: 'asia',
+  asian: 'asia',
+  emea: 'europe',
+  european: 'europe',
   // These share a stem with "computer".
   compute: 'calculate',
   computes: 'calculate',
@@ -136,10 +164,10 @@ const SYNONYMS = [
 
   'limit max maximum',
   'write draft compose',
-  'summarise summarize summary condense shorten tldr recap',
+  'summarise summarize summary condense shorten tldr recap gist',
   'analyse analyze analysis',
   'classify categorise categorize',
-  'compare comparison versus vs against',
+  'compare comparison versus vs against beat outperform',
   'competitor competition rival',
   'buy purchase',
   'book reserve reservation',
@@ -153,15 +181,25 @@ const SYNONYMS = [
   'employee staff',
   'reply response respond',
   'package parcel shipment',
-  'deliver delivery arrive',
+  'deliver delivery arrive land',
   'late delay',
   'fix solve repair troubleshoot workaround solution',
   'overdue behind',
   'policy rule allow permit eligible',
   'detail information info',
+  'damage smashed cracked crushed dented shattered',
+  'window deadline cutoff',
+  'exchange swap',
+  'rude offend offensive insulting impolite',
+  'weekend saturday sunday',
   'movie film',
+  'weather rain snow sunny umbrella temperature',
+  'space spot',
+  'free available vacant',
+  'cafeteria canteen',
+  'vacation holiday pto',
   'picture image photo',
-  'fault down broken broke break dead died dying dies crash fail failure error problem trouble stuck frozen freeze flaky glitch offline busted outage wrong terrible awful horrible bad unusable weird',
+  'fault down broken broke break dead died dying dies crash fail failure error problem trouble stuck frozen froze freeze flaky glitch offline busted outage wrong terrible awful horrible bad unusable weird jammed',
 ].map(stemSet);
 
 const SYNONYMS_BY_TERM = new Map(
@@ -176,6 +214,11 @@ export function synonymsOf(term: string): string[] {
 /** Whether a term says that something is wrong. */
 export function isFault(term: string): boolean {
   return term === 'fault' || synonymsOf(term).includes('fault');
+}
+
+/** Whether the term is in any of the lists above, and so is no slip of the fingers. */
+export function isKnown(term: string): boolean {
+  return isVerb(term) || GENERAL.has(term) || SYNONYMS_BY_TERM.has(term) || LANGUAGES.has(term);
 }
 
 export function isGeneral(term: string): boolean {

@@ -18,7 +18,8 @@ export function roleOf(tokens: Token[], index: number): Token['role'] {
   const lead = before?.lower ?? '';
   const beforeNoun = after?.kind === 'word' && after.terms.length > 0;
   if (/(?:ly|able|ible|ous|ful|less|ever)$/.test(token.lower)) return 'quality';
-  if (DETERMINERS.has(lead) || (PREPOSITIONS.has(lead) && lead !== 'to')) {
+  const owned = lead === 's' && (tokens[index - 2]?.kind === 'date' || tokens[index - 2]?.proper);
+  if (owned || DETERMINERS.has(lead) || (PREPOSITIONS.has(lead) && lead !== 'to')) {
     if (!/[^e]ed$/.test(token.lower)) return 'noun';
     return beforeNoun && lead !== 'that' ? 'quality' : 'verb';
   }
@@ -28,6 +29,14 @@ export function roleOf(tokens: Token[], index: number): Token['role'] {
   if (/...ing$/.test(token.lower)) return beforeNoun ? 'noun' : 'verb';
   if (BEFORE_A_QUALITY.has(lead) && !beforeNoun && !QUESTION_WORDS.has(tokens[index - 2]?.lower ?? 'what'))
     return 'quality';
+  // "When does the bus leave?"
+  const sentence = tokens.slice(Math.max(0, index - 5), index).map(({ lower }) => lower);
+  if (
+    !beforeNoun &&
+    before?.terms.length &&
+    /\b(?:does|did) (?:the|my|our|this) (?:(?:next|last|first) )?\S+$/.test(sentence.join(' '))
+  )
+    return 'verb';
   const takesObject =
     DETERMINERS.has(after?.lower ?? '') || ['me', 'us', 'it', 'them'].includes(after?.lower ?? '');
   return takesObject || (!before?.terms.length && token.terms.some(isVerb)) ? 'verb' : 'noun';

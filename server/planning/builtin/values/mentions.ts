@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { Slot } from '../cards/slots';
-import { DETERMINERS, isGeneral, synonymsOf } from '../text/english';
+import { DETERMINERS, isGeneral, synonymsOf, wordSet } from '../text/english';
 import { tokenize, type Token } from '../text/tokens';
 
 /** A value that a request gives for a field. */
@@ -108,6 +108,16 @@ function listed(slot: Slot, tokens: Token[]): Mention[] {
   return mentions.sort((a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0));
 }
 
+/** "Not closed" chooses the other of two options, and none of several. */
+function unlessDenied(mention: Mention, { values }: Slot, tokens: Token[]): Mention[] {
+  const at = tokens.indexOf(mention.tokens[0] as Token);
+  const lead = tokens.slice(0, at).findLast(({ lower }) => !BEFORE_AN_OPTION.has(lower));
+  if (!DENIALS.has(lead?.lower ?? '')) return [mention];
+  return values.length === 2 ? [{ ...mention, value: values.find((value) => value !== mention.value) }] : [];
+}
+const BEFORE_AN_OPTION = wordSet('yet been on in of the for');
+const DENIALS = wordSet('not t non never except excluding outside');
+
 const STARTS = new Set(['from', 'start', 'since', 'after', 'begin', 'in', 'min']);
 const ENDS = new Set(['to', 'end', 'until', 'before', 'out', 'return', 'max']);
 
@@ -213,7 +223,7 @@ export function mentionsOf(slot: Slot, tokens: Token[], { alone, isCardWord }: S
     case 'identifier':
       return slot.pattern ? patterned(slot, slot.pattern, tokens) : identified(slot, tokens);
     case 'choice':
-      return listed(slot, tokens);
+      return listed(slot, tokens).flatMap((mention) => unlessDenied(mention, slot, tokens));
     case 'date':
       return dated(slot, tokens);
     case 'money':
