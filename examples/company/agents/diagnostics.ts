@@ -33,6 +33,7 @@ export const systemDiagnostics: ExampleAgent = {
         'internet',
         'connection',
         'email',
+        'mail',
         'inbox',
         'mailbox',
         'outlook',

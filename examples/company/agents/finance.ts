@@ -147,7 +147,7 @@ export const revenueCalculator: ExampleAgent = {
       id: 'revenue.period',
       name: 'Calculate revenue',
       description:
-        'Totals the revenue that we earned or billed for plans in a period, for some or all customers.',
+        'Totals the revenue that we earned, brought in or billed for plans in a period, for some or all customers.',
       tags: ['revenue', 'sales', 'income', 'turnover', 'earnings'],
       examples: ['What was our revenue last quarter?', 'How much money did we make or bring in last month?'],
       priceUsd: 0.004,

@@ -23,7 +23,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
     id: 'knowledge.search',
     name: 'Search the knowledge base',
     description:
-      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open, its hours and weekends, data security, compliance and how long recordings are retained, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
+      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open and its hours, data security, compliance and how long recordings are retained, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
     tags: [
       'policy',
       'how-to',
@@ -53,6 +53,8 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
       'A camera or speakerphone died after a year. Is it still covered?',
       'I lost the phone that has my two-factor codes',
       'What do we offer when a delivery is late?',
+      'Is support open at the weekend?',
+      'Is there a charge for a return label?',
       'Do we ship internationally, and is there express delivery?',
     ],
     priceUsd,

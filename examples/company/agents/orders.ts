@@ -25,7 +25,7 @@ export const orderLookup: ExampleAgent = {
       id: 'order.lookup',
       name: 'Look up an order',
       description:
-        'Shows the details of one order: its items, total cost, date and status, which customer placed it, and how much has been refunded or is still refundable.',
+        'Shows the details of one order: its items and how many units, total cost, date and status, which customer placed it, and how much has been refunded or is still refundable.',
       tags: ['order', 'order status', 'purchase', 'receipt'],
       examples: [
         'What is the status of order ORD-1001?',

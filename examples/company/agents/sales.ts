@@ -70,21 +70,11 @@ export const comparisonBuilder: ExampleAgent = {
       name: 'Compare with a competitor',
       description:
         'Builds a side-by-side comparison of our plan and a rival’s, to show how we stack up against the competition and where we are better, cheaper or different, and what they offer: price, participants, storage, SSO, audit log, API, SLA and support.',
-      tags: [
-        'compare',
-        'comparison',
-        'competitor',
-        'rival',
-        'versus',
-        'vs',
-        'battle card',
-        'talking points',
-        'objections',
-      ],
+      tags: ['compare', 'comparison', 'competitor', 'rival', 'versus', 'vs', 'battle card', 'objections'],
       examples: [
         'How does our Enterprise plan compare with Vantora’s?',
         'Why should a prospect choose us over Meetwell?',
-        'A deal is leaning towards a rival. How do we win it?',
+        'A deal is leaning towards a rival. What are our talking points?',
       ],
       priceUsd: 0.012,
       input: z.object({

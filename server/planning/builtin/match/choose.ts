@@ -40,7 +40,7 @@ export interface Choice {
 }
 
 /** The least share of a clause that its skills must account for. */
-const LEAST_COVERAGE = { usual: 0.5, namedInFull: 0.3, withNoKey: 0.7, unfiltered: 0.8 };
+const LEAST_COVERAGE = { usual: 0.5, search: 0.55, namedInFull: 0.3, withNoKey: 0.7, unfiltered: 0.8 };
 /** How many of the best readings may lead before a clause is given up, and how close to the best they must be. */
 const CONTENDERS = { count: 4, share: 0.65 };
 
@@ -157,7 +157,9 @@ function leastCoverage(readings: Reading[], { refersBack, tokens }: Clause, sett
   )
     return LEAST_COVERAGE.unfiltered;
   if (named === 1 && profile.nameTerms.length > 1) return LEAST_COVERAGE.namedInFull;
-  return LEAST_COVERAGE.usual;
+  // A search has something to say about nearly any words, so one shared word in two is too little.
+  const searches = profile.inputs.some(({ required, words }) => required && words.includes('query'));
+  return searches ? LEAST_COVERAGE.search : LEAST_COVERAGE.usual;
 }
 
 const BEFORE_A_TOPIC = wordSet('about asking asks asked regarding explaining whose');

@@ -159,7 +159,12 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   const topical = words.filter(
     (token) => isSpecific(token) && byCard(token) >= CLAIM.example && !labelsAKey(token, readings),
   );
-  const strange = unknown.filter((token) => isNoun(token) && !token.proper);
+  const occasion = tokens.findIndex(
+    ({ lower }, index) => index > 0 && (lower === 'before' || CIRCUMSTANCE.has(lower)),
+  );
+  const strange = unknown.filter(
+    (token) => isNoun(token) && !token.proper && (occasion < 0 || tokens.indexOf(token) < occasion),
+  );
   if (topical.length === 0 && (strange.length > 0 || unknown.some(contested))) return 0;
   if (
     topical.every((token) => saysWho(token, clause, readings)) &&
@@ -167,7 +172,7 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   )
     return 0;
   // Nor are two lists worth joining for a clause that is about something else.
-  if (filters && readings.length > 1 && !strange.every(contested)) return 0;
+  if (filters && readings.length > 1 && topical.length <= 2 && !strange.every(contested)) return 0;
 
   // Two words that agree outweigh the story told around them: "the printer died just before my interview".
   const firm = anchors.filter(

@@ -1,7 +1,7 @@
 import { CLAIM, type Profile } from '../cards/profile';
 import { passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
-import { TRANSFORMS, isFault } from '../text/english';
+import { CHANGES, TRANSFORMS, isFault } from '../text/english';
 import type { Token } from '../text/tokens';
 import { argumentsIn } from '../values/arguments';
 import { namedIn } from '../values/named';
@@ -95,7 +95,10 @@ function chooseAbout(part: Part, context: Token[], setting: Setting): Choice | n
     context,
     setting,
   );
-  return about?.readings.some(uses) ? about : null;
+  // The name alone would choose whichever skill looks it up, whatever was asked.
+  const speaks = ({ explains }: Reading): boolean =>
+    clause.tokens.some((token) => token.kind === 'word' && explains.has(token));
+  return about?.readings.some(uses) && about.readings.some(speaks) ? about : null;
 }
 
 function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 'background'> {
@@ -132,6 +135,14 @@ function reportsIn(told: Part[], parts: Part[], setting: Setting): Goal[] {
 /** Whether a clause that nothing fits goes on about the report before it, rather than raising something new. */
 function followsUp(clause: Clause): boolean {
   return !changeAsked(clause) && (clause.refersBack || clause.mood === 'wish' || !clause.tokens.some(isNoun));
+}
+
+function hintsAtPayment({ tokens, forbids }: Clause): boolean {
+  const changes = tokens.some(
+    ({ terms, lower }) =>
+      !lower.endsWith('ed') && terms.some((term) => CHANGES.has(term) && term !== 'order'),
+  );
+  return changes && !forbids && tokens.some(({ kind }) => kind === 'money');
 }
 
 /** A follow-up such as "still broken" has no subject but the earlier one. That never chooses a skill that changes things. */
@@ -191,6 +202,10 @@ export function chooseGoals(said: Part[], setting: Setting): Goals {
       uncovered = others;
     }
   }
+  // "I promised them $50 back" may be meant as a request, which a lookup must not seem to have met.
+  const acts = goals.some(({ profiles }) => profiles.some(({ action }) => action));
+  if (!acts && asks.every(({ clause }) => isThin(clause)))
+    uncovered = [...uncovered, ...told.map(({ clause }) => clause).filter(hintsAtPayment)];
   const used = [...goals.flatMap((goal) => [goal.clause, ...goal.additions]), ...uncovered];
   return {
     goals,

@@ -190,7 +190,8 @@ function pointsBack(tokens: Token[], index: number): boolean {
   return subjects.length === 0 || isWord(before, PREPOSITIONS) || isWord(before, AUXILIARIES);
 }
 
-const FORBIDDING = /^(?:don t|dont|do not|never|no need to|no need for an?|no)(?= )/;
+const FORBIDDING =
+  /^(?:(?:i |we )?(?:don t|dont|do not)(?: (?:want|need)(?: you)? to)?|never|no need to|no need for an?|no)(?= )/;
 
 function isProhibition(body: Token[]): boolean {
   const frame = FORBIDDING.exec(joined(body))?.[0];

@@ -21,11 +21,13 @@ const FILLER =
   out overall particular per perhaps please pls plz possible possibly pretty probably question quick quickly rather regarding remind right roughly said same say
   second see seem shortly simply since somebody somehow soon sorry sort specific specifically still stuff stupid suddenly super suppose sure tell thing think
   though thought thx together told tonight totally try tried tries ugh um understand up use using coming hoping usually wanna want way whenever plus forever well whole wish wonder wondering yeah yes yet yo
-  whats hows thats theres im ive dont doesnt didnt hasnt havent isnt wasnt arent left news wise anybody nearby handy lately often somewhere bother chasing u ur`);
+  whats hows thats theres im ive dont doesnt didnt hasnt havent isnt wasnt arent left news wise anybody nearby handy enough lately often somewhere bother chasing u ur`);
 
 /** By spelling rather than by stem, which would take "total" along with "totally". */
 export function isFiller(word: string): boolean {
-  return FILLER.has(word) || FILLER.has(word.replace(/(?:s|ed|ing|d)$/, ''));
+  return (
+    FILLER.has(word) || [/(?:s|ed|ing)$/, /(?<=e)d$/].some((ending) => FILLER.has(word.replace(ending, '')))
+  );
 }
 
 /** Words that go with any subject. They choose between skills, but do not say what a request is about. */

@@ -55,8 +55,8 @@ function meant({ kind, lower, terms, proper }: Token, { knows, words, names }: L
   const [term] = terms;
   if (kind !== 'word' || !term || !/^[a-z]+$/.test(lower)) return undefined;
   if (knows(term) || isKnown(term) || NO_SLIPS.includes(term)) return undefined;
-  const near = (proper ? names : [...words, ...names, ...CHANGE_WORDS]).filter((word) =>
-    isSlipOf(lower, word),
+  const near = (proper ? names : [...words, ...names, ...CHANGE_WORDS]).filter(
+    (word) => isSlipOf(lower, word) || isSlipOf(lower, `${word}s`),
   );
   return new Set(near.map((word) => termsOf(word).join())).size === 1 ? near[0] : undefined;
 }
