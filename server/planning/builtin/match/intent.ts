@@ -125,7 +125,9 @@ export function changeAsked(clause: Clause): string | undefined {
   };
   return (
     tokens.find(wanted)?.terms[0] ??
-    (['creat', 'open', 'rais', 'log'].includes(term) && next?.lower.startsWith('a') ? 'creat' : undefined)
+    (['creat', 'open', 'rais', 'log'].includes(term) && /^an?$|^another$/.test(next?.lower ?? '')
+      ? 'creat'
+      : undefined)
   );
 }
 const ACTION_NOUNS = new Set(
