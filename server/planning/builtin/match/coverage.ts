@@ -160,7 +160,9 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
     (token) => isSpecific(token) && byCard(token) >= CLAIM.example && !labelsAKey(token, readings),
   );
   const occasion = tokens.findIndex(
-    ({ lower }, index) => index > 0 && (lower === 'before' || CIRCUMSTANCE.has(lower)),
+    ({ lower }, index) =>
+      index > tokens.indexOf(anchors[0] as Token) &&
+      (lower === 'before' || lower === ',' || CIRCUMSTANCE.has(lower)),
   );
   const strange = unknown.filter(
     (token) => isNoun(token) && !token.proper && (occasion < 0 || tokens.indexOf(token) < occasion),

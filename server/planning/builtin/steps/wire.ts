@@ -201,6 +201,21 @@ export function wireInputs(
   });
   fill((slot) => fixed?.has(slot) && { from: 'value', value: fixed.get(slot)?.value });
   fill((slot) => slot.kind === 'identifier' && fromSame(slot, partners));
+  // A capitalised word that another skill lists as an option gives way to a name that this one lists.
+  const isOption = ({ lower }: Token): boolean =>
+    bench.helpers.some(({ inputs: slots }) =>
+      slots.some(
+        ({ kind, values }) =>
+          kind === 'choice' && values.some((value) => String(value).toLowerCase() === lower),
+      ),
+    );
+  fill(
+    (slot) =>
+      slot.kind === 'name' &&
+      !profile.action &&
+      own.get(slot)?.every(({ tokens }) => tokens.every(isOption)) &&
+      stated(slot, sure(around.get(slot))),
+  );
   fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
   fill((slot) => fromText(slot, profile, bench));
   fill(

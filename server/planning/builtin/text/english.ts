@@ -32,7 +32,7 @@ export function isFiller(word: string): boolean {
 
 /** Words that go with any subject. They choose between skills, but do not say what a request is about. */
 export const GENERAL =
-  stemSet(`accept add allow amount answer available based best big biggest bring build calculate check company
+  stemSet(`accept add allow amount answer available background based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix free full generate
   get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money name new number obtain offer office old open option overview
   perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
@@ -194,6 +194,7 @@ const SYNONYMS = [
   'exchange swap',
   'rude offend offensive insulting impolite',
   'weekend saturday sunday',
+  'profile background overview rundown',
   'movie film',
   'weather rain snow sunny umbrella temperature',
   'space spot',
