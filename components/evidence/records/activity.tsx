@@ -35,7 +35,7 @@ function Entry({ entry }: { entry: Outputs['evidence']['activity']['items'][numb
       <summary className="flex min-h-10 cursor-pointer flex-wrap items-center gap-x-4 py-1.5">
         <span className="min-w-0 flex-1 basis-64 wrap-anywhere">
           <span className="font-medium">{labelOf(type.replaceAll('.', '_'))}</span>
-          {about !== actorName && <span className="text-muted"> · {about}</span>}
+          {about && about !== actorName && <span className="text-muted"> · {about}</span>}
         </span>
         <span className="truncate md:w-64">
           {actorName} <span className="text-xs text-muted">{roles.join(', ')}</span>

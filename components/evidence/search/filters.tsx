@@ -118,7 +118,7 @@ export function Filters({ filter, count }: { filter: UrlFilter; count: string })
           <Choice key={name} name={name} filter={filter} className={BAR_CHOICE} />
         ))}
       </div>
-      <div className="flex min-w-0 flex-1 basis-48 flex-wrap items-center gap-2 md:order-2">
+      <div className="flex min-w-0 flex-auto flex-wrap items-center gap-2 md:order-2">
         {chips.map((name) => (
           <Chip key={name} label={`${NOUNS[name]}: ${labelFor(name) ?? filter[name]}`} clears={[name]} />
         ))}

@@ -41,8 +41,8 @@ export const activityPageSchema = z.object({
       type: z.string(),
       actorName: z.string(),
       roles: z.array(z.string()),
-      /** The name of the person, team or agent that it is about, or else its stream. */
-      about: z.string(),
+      /** The name of the person, team, agent, hold or configuration that it is about. */
+      about: z.string().nullable(),
       data: jsonObjectSchema,
     }),
   ),
@@ -91,7 +91,7 @@ export async function listActivity(
       actorName:
         names.get(event.actor.id) ?? (event.actor.kind === 'system' ? 'Signalbox' : 'Someone unknown'),
       roles: event.actor.kind === 'system' ? [] : event.actor.roles,
-      about: names.get(subjectOf(event)) ?? event.stream,
+      about: names.get(subjectOf(event)) ?? (typeof event.data.key === 'string' ? event.data.key : null),
     })),
     nextCursor: last ? `${last.at.getTime()}_${last.id}` : null,
   };
