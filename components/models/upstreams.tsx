@@ -144,7 +144,7 @@ export function Upstreams({ upstreams }: Overview): ReactNode {
         columns={[
           {
             header: 'Name',
-            className: 'wrap-anywhere',
+            className: 'min-w-28 wrap-anywhere',
             cell: ({ name, baseUrl }) => (
               <>
                 <p className="font-medium">{name}</p>
