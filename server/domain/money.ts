@@ -13,12 +13,13 @@ export function toUsd(micros: Micros | bigint): number {
   return Number(micros) / 1e6;
 }
 
+// Made once: a formatter is slow to make, and holds native memory that the collector does not see.
+const dollars = (maximumFractionDigits: number): Intl.NumberFormat =>
+  new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits });
+const [FINE, CENTS] = [dollars(6), dollars(2)];
+
 export function formatUsd(usd: number): string {
-  return usd.toLocaleString('en-US', {
-    style: 'currency',
-    currency: 'USD',
-    maximumFractionDigits: usd < 1 ? 6 : 2,
-  });
+  return (usd < 1 ? FINE : CENTS).format(usd);
 }
 
 /** What a call reserves, and is charged unless it reports a cost, when its skill has no price. */

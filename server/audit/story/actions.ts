@@ -60,7 +60,8 @@ const OUTCOMES: Record<string, string> = {
   input_required: 'The agent asked a question',
 };
 
-const list = (items: string[]): string => new Intl.ListFormat('en').format(items);
+const LIST = new Intl.ListFormat('en');
+const list = (items: string[]): string => LIST.format(items);
 
 function authorityOf(
   sent: Recorded | undefined,

@@ -28,7 +28,8 @@ export function namesOf(
 
 const usd = (micros = 0): string => formatUsd(toUsd(micros));
 const time = (ms = 0): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
-const list = (items: string[]): string => new Intl.ListFormat('en').format(items);
+const LIST = new Intl.ListFormat('en');
+const list = (items: string[]): string => LIST.format(items);
 
 function agent(names: Names, capabilityId: string | undefined): string {
   const capability = names.capability(capabilityId);
