@@ -9,5 +9,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 50 } },
     maxWorkers: 2,
+    // Each file has a product of its own, and loading the modules again for each would take a quarter of the time.
+    isolate: false,
   },
 });

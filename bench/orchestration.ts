@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   CHAIN,
   FAN_OUT,
-  peerRunner,
   registerResponders,
   restRunner,
   signalboxRunner,
   type Runner,
 } from './orchestration/runners';
+import { peerSide, servePeer, type Side } from './orchestration/peer';
 import { serveResponders } from './orchestration/responders';
 import { install, type Installation } from './support/installation';
 import { closedLoop, median, rounded, type Round } from './support/load';
@@ -25,24 +25,25 @@ interface Figures {
   'CPU ms/run': number;
 }
 
+const sideOf =
+  (runner: Runner): Side =>
+  (inFlight, seconds) =>
+    closedLoop(runner, inFlight, seconds);
+
 /** Times the runners in turn, round after round, and gives each one's medians. */
 async function interleave<Name extends string>(
-  runners: Record<Name, Runner>,
+  runners: Record<Name, Side>,
   inFlight: number,
   rounds: number,
 ): Promise<Record<Name, Figures>> {
-  const sides = Object.entries<Runner>(runners).map(([name, runner]) => ({
+  const sides = Object.entries<Side>(runners).map(([name, runner]) => ({
     name,
     runner,
     rounds: [] as Round[],
   }));
   for (let round = 0; round <= rounds; round++) {
     for (const side of sides) {
-      const measured = await closedLoop(
-        side.runner,
-        inFlight,
-        inFlight === 1 ? ROUND_SECONDS / 2 : ROUND_SECONDS,
-      );
+      const measured = await side.runner(inFlight, inFlight === 1 ? ROUND_SECONDS / 2 : ROUND_SECONDS);
       // The first round only warms up.
       if (round > 0) side.rounds.push(measured);
       await sleep(PAUSE_MS);
@@ -81,14 +82,15 @@ async function withTwoWorkers(site: Installation): Promise<Figures> {
   const workers = [spawnWorker(site.settings), spawnWorker(site.settings)];
   try {
     await Promise.all(workers.map(({ ready }) => ready));
-    return (await interleave({ ours: signalboxRunner(site, CHAIN) }, IN_FLIGHT, 3)).ours;
+    return (await interleave({ ours: sideOf(signalboxRunner(site, CHAIN)) }, IN_FLIGHT, 3)).ours;
   } finally {
     await Promise.all(workers.map((worker) => worker.stop()));
   }
 }
 
-/** `quick` measures only the two figures that are compared. `responders` is the process that plays the agents. */
+/** `quick` measures only the two figures that are compared. `peer` and `responders` are its other processes. */
 export default async function orchestration([mode]: string[]): Promise<void> {
+  if (mode === 'peer') return servePeer();
   if (mode === 'responders') return serveResponders();
   if (!process.env.DATABASE_URL) throw new Error('Set DATABASE_URL to a PostgreSQL server with pgvector.');
   const responders = spawnNode(['scripts/measure.js', 'bench', 'orchestration', 'responders'], {}, /^http/);
@@ -98,7 +100,7 @@ export default async function orchestration([mode]: string[]): Promise<void> {
   try {
     const origin = await responders.ready;
     const { loaded, alone } = await using(await install(), origin, async (site) => {
-      const chain = { ours: signalboxRunner(site, CHAIN), peer: await peerRunner(site, CHAIN, origin) };
+      const chain = { ours: sideOf(signalboxRunner(site, CHAIN)), peer: await peerSide(site, CHAIN, origin) };
       const main = {
         loaded: await interleave(chain, IN_FLIGHT, ROUNDS),
         alone: await interleave(chain, 1, 3),
@@ -106,9 +108,15 @@ export default async function orchestration([mode]: string[]): Promise<void> {
       both('Chain, 32 in flight', main.loaded);
       both('Chain, 1 in flight', main.alone);
       if (mode === 'quick') return main;
-      const fan = { ours: signalboxRunner(site, FAN_OUT), peer: await peerRunner(site, FAN_OUT, origin) };
+      const fan = {
+        ours: sideOf(signalboxRunner(site, FAN_OUT)),
+        peer: await peerSide(site, FAN_OUT, origin),
+      };
       both('Fan-out, 32 in flight', await interleave(fan, IN_FLIGHT, 3));
-      Object.assign(table, await interleave({ 'Chain through REST': restRunner(site, CHAIN) }, IN_FLIGHT, 3));
+      Object.assign(
+        table,
+        await interleave({ 'Chain through REST': sideOf(restRunner(site, CHAIN)) }, IN_FLIGHT, 3),
+      );
       return main;
     });
     if (mode !== 'quick') {
@@ -116,7 +124,7 @@ export default async function orchestration([mode]: string[]): Promise<void> {
       await using(await install({ DATABASE_URL: '' }), origin, async (site) => {
         Object.assign(
           table,
-          await interleave({ 'Chain, embedded': signalboxRunner(site, CHAIN) }, IN_FLIGHT, 3),
+          await interleave({ 'Chain, embedded': sideOf(signalboxRunner(site, CHAIN)) }, IN_FLIGHT, 3),
         );
       });
     }

@@ -1,16 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { pathToFileURL } from 'node:url';
-import pg from 'pg';
-import { sendMessage } from '../../server/a2a/client';
 import { workflowSchema, type Workflow } from '../../server/domain/plan';
 import { newRunSchema } from '../../server/runs/request';
 import { startRun } from '../../server/runs/start';
 import { restOf, type Installation } from '../support/installation';
-import { peerPath } from '../support/peers';
 
 export type Runner = () => Promise<unknown>;
 
-const REQUEST = 'Summarise the open incidents for the morning handover';
+export const REQUEST = 'Summarise the open incidents for the morning handover';
 const AGENTS = ['a1', 'a2', 'a3', 'a4', 'a5'];
 
 const planOf = (after: (index: number) => string[]): Workflow =>
@@ -54,30 +49,4 @@ export function restRunner(installation: Installation, plan: Workflow): Runner {
     const { status } = await rest('GET', `/runs/${id}?waitSeconds=30`);
     if (status !== 'completed') throw new Error(`A run ended as ${status}.`);
   };
-}
-
-interface Peer {
-  langGraphRunner(
-    pool: pg.Pool,
-    steps: Workflow['steps'],
-    call: (skillId: string, text: string) => Promise<string>,
-  ): Promise<(request: string) => Promise<void>>;
-}
-
-/** The peer reaches the same responders through Signalbox's own A2A client, with a pool of the same size. */
-export async function peerRunner(
-  { platform, settings }: Installation,
-  plan: Workflow,
-  origin: string,
-): Promise<Runner> {
-  const peer = (await import(pathToFileURL(peerPath('langgraph.js')).href)) as Peer;
-  const pool = new pg.Pool({ connectionString: settings.DATABASE_URL, max: platform.pool.options.max });
-  pool.on('error', () => {});
-  platform.closers.add(() => pool.end());
-  const run = await peer.langGraphRunner(pool, plan.steps, async (skillId, text) => {
-    const endpoint = { url: `${origin}/${skillId}`, transport: 'JSONRPC', protocolVersion: '1.0' } as const;
-    const outgoing = { messageId: randomUUID(), skillId, text, data: null, blocking: true };
-    return (await sendMessage(platform, endpoint, outgoing, new AbortController().signal)).text;
-  });
-  return () => run(REQUEST);
 }

@@ -31,15 +31,17 @@ const OPEN_TO_REQUESTERS = Object.entries({
     'tail',
   ],
   reviews: ['reply'],
+  evidence: ['progress'],
   notices: ['list', 'markRead', 'preferences', 'savePreferences'],
   insights: ['catalog', 'agentUsage'],
 })
   .flatMap(([router, names]) => names.map((name) => `${router}.${name}`))
-  .concat('/runs/{id}/files/{index}', '/runs/{id}/evidence', '/evidence/key');
+  .concat('/runs/{id}/files/{index}', '/runs/{id}/evidence', '/evidence/key', '/evidence/verifier');
 
 /** Inputs that a schema alone does not describe. */
 const INPUTS = {
   'access.createPerson': { email: 'someone@example.com' },
+  'evidence.erase': { subject: 'someone' },
   '/costs/export': { by: 'team' },
   '/adoption/export': { table: 'agents' },
   '/oversight/export': { table: 'reviewers' },
@@ -88,9 +90,15 @@ const CALLS = [
     name: path,
     send(headers, id) {
       const query = new URLSearchParams(INPUTS[path]);
-      return fetch(`${box.url}/api/v1${path.replace('{id}', id).replace(/\{\w+\}/g, '0')}?${query}`, {
-        headers,
-      });
+      return fetch(
+        `${box.url}/api/v1${path
+          .replace('{id}', id)
+          .replace('{name}', 'roles')
+          .replace(/\{\w+\}/g, '0')}?${query}`,
+        {
+          headers,
+        },
+      );
     },
   })),
 ];

@@ -14,6 +14,8 @@ export interface Bus {
   publish(topic: Topic, id?: string): void;
   /** Returns the function that ends the subscription. */
   subscribe(topic: Topic, listener: (id: string) => void): () => void;
+  /** True while no other process has been heard from. Every hint then arrives, and at once. */
+  isAlone(): boolean;
 }
 
 export type Topic =
@@ -41,13 +43,15 @@ export function createBus(
   closers: Closers,
 ): Bus {
   const emitter = new EventEmitter().setMaxListeners(0);
-  const tellOthers =
-    databaseUrl && link(databaseUrl, pool, log, closers, (topic, id) => emitter.emit(topic, id));
+  const others = databaseUrl
+    ? link(databaseUrl, pool, log, closers, (topic, id) => emitter.emit(topic, id))
+    : undefined;
   return {
     publish(topic, id = '') {
       emitter.emit(topic, id);
-      if (tellOthers) tellOthers(topic, id);
+      if (others && !others.isAlone()) others.publish(topic, id);
     },
+    isAlone: () => others?.isAlone() ?? true,
     subscribe(topic, listener) {
       emitter.on(topic, listener);
       return () => void emitter.off(topic, listener);
@@ -62,7 +66,7 @@ function link(
   log: Logger,
   closers: Closers,
   onHint: (topic: string, id: string) => void,
-): Bus['publish'] {
+): Omit<Bus, 'subscribe'> {
   const origin = randomUUID();
   const unsent = new Set<string>();
   let heardAt = -Infinity;
@@ -98,9 +102,7 @@ function link(
       }
     },
   );
-  return (topic, id) => {
-    if (!isAlone()) send(topic, id);
-  };
+  return { publish: send, isAlone };
 }
 
 function listen(

@@ -1,3 +1,4 @@
+import type { Caller } from '../access/caller';
 import { loadPrincipal } from '../access/principals';
 import type { RunContext } from '../calls/context';
 import type { Principal } from '../domain/principal';
@@ -10,6 +11,11 @@ import type { Lease } from './claim';
 
 /** Filled as runs ask, and dropped whole like any view. */
 const principalsView = view('policy', () => Promise.resolve(new Map<string, Promise<Principal | null>>()));
+
+/** A caller has just been authenticated, which spares their run a second reading. */
+export async function rememberRequester({ platform, principal }: Caller): Promise<void> {
+  (await principalsView(platform)).set(principal.id, Promise.resolve(principal));
+}
 
 async function requesterOf(platform: Platform, id: string, notBefore: number): Promise<Principal | null> {
   const principals = await principalsView(platform, notBefore);

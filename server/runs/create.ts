@@ -10,6 +10,7 @@ import { append } from '../evidence/append';
 import { canonicalJson } from '../evidence/digest';
 import { readPayload, sealPayload } from '../evidence/payloads';
 import { admitter } from './admit';
+import { rememberRequester } from './context';
 import { initialState } from './machine/state';
 
 /** A run as every channel hands it in. */
@@ -91,6 +92,7 @@ export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: 
     clockOffsetMs,
     createdAt,
   };
+  await rememberRequester(caller);
   const admitted = await admitter(platform)({ row, event, request: sealed.row });
   if (admitted) platform.bus.publish('run_changed', runHint(row));
   return (!admitted && idempotencyKey && (await earlierRun(caller, idempotencyKey, request))) || { id };

@@ -80,8 +80,8 @@ export function drive(platform: Platform, claim: Claim): Driver {
     const scope = { caseId: lease.state.envelope.caseId, runId: lease.id, subjects: [lease.principalId] };
     const content = createContent(platform, scope, now);
     const outbox = createOutbox(lease, content);
-    // A run that is woken must see what changed while it waited.
-    const notBefore = lease.state.plan ? Date.now() : lease.createdAt.getTime();
+    // A run must see what changed while it waited, and what another process did just before it began.
+    const notBefore = lease.state.plan ? Date.now() : platform.bus.isAlone() ? 0 : lease.createdAt.getTime();
     told.mail ||= lease.hasMail;
     outbox.feed({ type: 'resumed' });
 

@@ -6,7 +6,7 @@ import { useSignalbox } from '../testing/signalbox';
 
 const box = useSignalbox();
 const skill = useSkills(box);
-const { start, run, ended, logOf, useCase } = runsOf(box);
+const { start, run, ended, read, logOf, useCase } = runsOf(box);
 const servers = [];
 afterAll(() => Promise.all(servers.map((server) => server.stop())));
 
