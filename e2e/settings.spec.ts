@@ -54,8 +54,8 @@ test('a new use case binds the runs that pick it', async ({ signIn }) => {
   const page = await signIn('admin', '/settings/use-cases');
   await page.getByRole('button', { name: 'New use case' }).click();
   const dialog = page.getByRole('dialog');
-  await dialog.getByLabel('Name').fill('Read only');
-  await dialog.getByLabel('Key').fill('read-only');
+  await dialog.getByLabel('Name', { exact: true }).fill('Read only');
+  await dialog.getByLabel('Key', { exact: true }).fill('read-only');
   await dialog.getByLabel('Highest tier', { exact: true }).selectOption('1');
   await dialog.getByLabel('Budget per run').fill('0.25');
   await expectAccessible(page);
