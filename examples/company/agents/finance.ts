@@ -172,5 +172,31 @@ export const revenueCalculator: ExampleAgent = {
         };
       },
     }),
+    skill({
+      id: 'order.count',
+      name: 'Count orders',
+      description:
+        'Counts the hardware orders that were placed in a period, and how many of them we shipped.',
+      tags: ['order volume'],
+      examples: ['How many orders did we take in March?'],
+      priceUsd: 0.002,
+      input: z.object({
+        from: field.from.optional(),
+        to: field.to.optional(),
+        customerIds: field.customerIds.optional(),
+      }),
+      output: z.object({ orderCount: z.number() }),
+      answer({ customerIds, ...period }, { records }) {
+        const orders = records.orders.filter(
+          ({ placedOn, customerId }) =>
+            within(placedOn, period) && (customerIds?.includes(customerId) ?? true),
+        );
+        const shipped = orders.filter(({ status }) => status !== 'being packed');
+        return {
+          text: `We took ${counted(orders.length, 'order')}${during(period)}, and have shipped ${shipped.length} of them.`,
+          data: { orderCount: orders.length },
+        };
+      },
+    }),
   ],
 };

@@ -23,7 +23,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
     id: 'knowledge.search',
     name: 'Search the knowledge base',
     description:
-      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open and its hours, data security, compliance and how long recordings are retained, and setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes.',
+      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open and its hours, data security, compliance and how long recordings are retained, and adding or setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes on a laptop.',
     tags: [
       'policy',
       'how-to',

@@ -99,7 +99,7 @@ export const orderManagement: ExampleAgent = {
     skill({
       id: 'order.refund',
       name: 'Refund an order',
-      description: 'Refunds all or part of an order to the customer’s original payment method.',
+      description: 'Refunds all or part of an order to the customer’s original card or payment method.',
       tags: ['refund', 'reimburse', 'credit', 'money back'],
       examples: [
         'Refund $40 on order ORD-1002, the headset arrived scratched',

@@ -57,6 +57,17 @@ export const productSpecs: ExampleAgent = {
   ],
 };
 
+function sideBySide(products: z.infer<typeof sheets>): string {
+  const labels = new Set(products.flatMap(({ specs }) => Object.keys(specs)));
+  return listed(
+    products.map(({ name }) => name).join(' against '),
+    [...labels].map(
+      (label) =>
+        `${label}: ${products.map(({ name, specs }) => `${name} ${specs[label] ?? 'not stated'}`).join('; ')}`,
+    ),
+  );
+}
+
 export const comparisonBuilder: ExampleAgent = {
   slug: 'comparison-builder',
   name: 'Comparison builder',
@@ -69,7 +80,7 @@ export const comparisonBuilder: ExampleAgent = {
       id: 'comparison.build',
       name: 'Compare with a competitor',
       description:
-        'Builds a side-by-side comparison of our plan and a rival’s, to show how we stack up against the competition and where we are better, cheaper or different, and what they offer: price, participants, storage, SSO, audit log, API, SLA and support.',
+        'Builds a side-by-side comparison of our plans, or of one and a rival’s, to show how we stack up against the competition and where we are better, cheaper or different, and what they offer: price, participants, storage, SSO, audit log, API, uptime SLA and support.',
       tags: ['compare', 'comparison', 'competitor', 'rival', 'versus', 'vs', 'battle card', 'objections'],
       examples: [
         'How does our Enterprise plan compare with Vantora’s?',
@@ -86,11 +97,18 @@ export const comparisonBuilder: ExampleAgent = {
           .optional(),
       }),
       output: z.object({ comparedWith: z.array(z.string()) }),
-      answer(input) {
+      answer({ competitorName, ...input }, { text }) {
         const ours = input.sheets.at(-1);
         if (!ours) throw new Declined('There is no data sheet to compare.');
+        const isOurs = PRODUCTS.some(({ name }) => competitorName?.includes(name.split(' ')[0] ?? name));
+        const rival = isOurs ? undefined : competitorName;
+        if (!rival && input.sheets.length > 1 && !/rival|competit/i.test(text))
+          return {
+            text: sideBySide(input.sheets),
+            data: { comparedWith: input.sheets.map(({ name }) => name) },
+          };
         const briefs = input.articles.filter((article) => article.facts);
-        const wanted = input.competitorName?.toLowerCase() ?? '';
+        const wanted = rival?.toLowerCase() ?? '';
         const named = briefs.filter(({ title }) => title.toLowerCase().includes(wanted));
         const shown = named.length > 0 ? named : briefs;
         const tables = shown.map(({ title, facts = {} }) =>
@@ -101,10 +119,9 @@ export const comparisonBuilder: ExampleAgent = {
             ),
           ),
         );
-        const gap =
-          named.length > 0 ? [] : [`We have no brief on ${input.competitorName ?? 'that competitor'}.`];
+        const gap = named.length > 0 ? [] : [`We have no brief on ${rival ?? 'that competitor'}.`];
         return {
-          text: [...gap, ...tables].join('\n\n'),
+          text: [...gap, ...(tables.length > 0 ? tables : [sideBySide(input.sheets)])].join('\n\n'),
           data: { comparedWith: shown.map(({ title }) => title) },
           status: shown.length > 0 ? 'success' : 'not_found',
         };

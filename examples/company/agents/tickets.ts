@@ -11,7 +11,7 @@ const category = z.enum(TICKET_CATEGORIES).meta({ title: 'Category' });
 const SIGNS: [TicketCategory, RegExp][] = [
   ['billing', /invoice|\bbill|charge|refund|payment/i],
   ['shipping', /parcel|package|deliver|shipment|courier/i],
-  ['access', /password|log ?in|sign[ -]?in|locked out/i],
+  ['access', /password|log ?in|sign[ -]?(in|on)|locked out|invite|permission/i],
 ];
 const HURRY =
   /urgent|asap|right now|immediately|\bminutes?\b|\bmins?\b|\bhour\b|about to|shortly|soon|deadline/i;
@@ -62,6 +62,19 @@ export const ticketClassifier: ExampleAgent = {
   ],
 };
 
+const SUBJECTS: Record<string, RegExp> = {
+  ...Object.fromEntries(SYSTEMS.map(({ name, signs }) => [name, signs])),
+  Printer: /print/i,
+  Audio: /audio/i,
+  Recordings: /recording/i,
+  Camera: /camera/i,
+};
+
+function isAbout(subject: string, wanted = ''): boolean {
+  const signs = Object.entries(SUBJECTS).find(([name]) => name === wanted)?.[1];
+  return signs?.test(subject) ?? subject.toLowerCase().includes(wanted.toLowerCase());
+}
+
 export const ticketSearch: ExampleAgent = {
   slug: 'ticket-search',
   name: 'Ticket search',
@@ -92,6 +105,10 @@ export const ticketSearch: ExampleAgent = {
       input: z.object({
         ticketId: field.ticketId.optional(),
         category: category.optional(),
+        subject: z
+          .string()
+          .meta({ title: 'Subject', examples: Object.keys(SUBJECTS) })
+          .optional(),
         status: z.enum(['open', 'closed']).meta({ title: 'Status' }).optional(),
         customerName: field.customerName.optional(),
         customerIds: field.customerIds.optional(),
@@ -108,6 +125,7 @@ export const ticketSearch: ExampleAgent = {
               ? ticket.id === input.ticketId
               : (input.category ?? ticket.category) === ticket.category &&
                 (input.status ?? ticket.status) === ticket.status &&
+                isAbout(ticket.subject, input.subject) &&
                 (anyCustomer || named.includes(ticket.customerId)) &&
                 (input.customerIds?.includes(ticket.customerId) ?? true) &&
                 within(ticket.openedOn, input),
@@ -119,8 +137,9 @@ export const ticketSearch: ExampleAgent = {
             `${ticket.id}, ${customerName(ticket.customerId)}: ${ticket.subject} (${ticket.category}, ${ticket.status}, ${ticket.openedOn})`,
         );
         const whose = input.customerName ? ` for ${input.customerName}` : '';
+        const about = input.subject ? ` about ${input.subject}` : '';
         return {
-          text: listed(`Found ${counted(tickets.length, kind)}${whose}${during(input)}.`, lines),
+          text: listed(`Found ${counted(tickets.length, kind)}${about}${whose}${during(input)}.`, lines),
           data: {
             ticketIds: tickets.map(({ id }) => id),
             customerIds: [...new Set(tickets.map((ticket) => ticket.customerId))],

@@ -1,15 +1,28 @@
 import { z } from 'zod';
+import { customersIn } from '../data/customers';
 import { skill, type ExampleAgent, type Skill } from './agent';
 import * as field from './fields';
 
 const draft = z.string().meta({ title: 'Draft', description: 'The text of a reply.' });
 
+const APOLOGY = /\b(?:write|draft|compose)\b[^.?!]{0,80}\b(?:apolog|sorry)/i;
+
+function apology(paragraphs: string[], request: string): string[] {
+  const [customer] = customersIn(request);
+  return [
+    customer ? `Dear ${customer.name},` : 'Hello,',
+    'We are sorry for the trouble that this has caused you. Here is where things stand.',
+    ...paragraphs,
+    'Thank you for your patience.',
+  ];
+}
+
 function writer(priceUsd: number, frame: (paragraphs: string[], urgent: boolean) => string[]): Skill {
   return skill({
     id: 'response.write',
     name: 'Write a response',
-    description: 'Writes a reply to the requester from the findings of earlier steps.',
-    tags: ['write', 'draft', 'compose', 'reply', 'response'],
+    description: 'Writes a reply or an apology from the findings of earlier steps.',
+    tags: ['write', 'draft', 'compose', 'reply', 'response', 'apology'],
     examples: ['Draft a reply from these findings'],
     priceUsd,
     input: z.object({
@@ -18,10 +31,13 @@ function writer(priceUsd: number, frame: (paragraphs: string[], urgent: boolean)
       urgency: field.urgency.optional(),
     }),
     output: z.object({ draft }),
-    answer({ findings, articles = [], urgency }) {
+    answer({ findings, articles = [], urgency }, call) {
       const [best] = articles;
       const advice = best && !findings.includes(best.title) ? [`${best.title}: ${best.body}`] : [];
-      const text = frame([findings, ...advice].filter(Boolean), urgency === 'urgent').join('\n\n');
+      const paragraphs = [findings, ...advice].filter(Boolean);
+      const text = (
+        APOLOGY.test(call.text) ? apology(paragraphs, call.text) : frame(paragraphs, urgency === 'urgent')
+      ).join('\n\n');
       return { text, data: { draft: text } };
     },
   });

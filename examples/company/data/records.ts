@@ -53,7 +53,12 @@ const SUBJECTS: Record<TicketCategory, string[]> = {
     'Wrong seat count on the invoice',
     'Tax number missing on the invoice',
   ],
-  technical: ['Audio drops in large meetings', 'Recordings fail to upload', 'Camera not detected'],
+  technical: [
+    'Audio drops in large meetings',
+    'Recordings fail to upload',
+    'Camera not detected',
+    'Calls drop over the VPN',
+  ],
   shipping: ['Parcel is late', 'Box arrived damaged', 'Wrong item delivered'],
   access: ['Single sign-on loops', 'Admin is locked out', 'Cannot invite new users'],
 };

@@ -3,7 +3,7 @@ import type { Slot } from './slots';
 
 // Writing and checking are added unasked, so a card must say plainly that it does them to other steps' work.
 
-const WRITING = new Set(['write', 'draft', 'compos', 'synthes']);
+export const WRITING = new Set(['write', 'draft', 'compos', 'synthes']);
 const CHECKING = new Set(['check', 'review', 'proofread', 'verifi', 'critiqu']);
 const FINDINGS = /^(findings|context|facts|evidence|sources|research|results)$/;
 const FROM_FINDINGS =

@@ -2,12 +2,12 @@ import { isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
 import { supplyOf } from '../cards/supply';
 import type { Clause } from '../text/clauses';
-import { AUXILIARIES, CHANGES, LIGHT_VERBS, TRANSFORMS, wordSet } from '../text/english';
+import { AUXILIARIES, CHANGES, LIGHT_VERBS, TRANSFORMS, isFault, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
 import { argumentsIn, recognisedIn } from '../values/arguments';
 import { complete } from './combine';
 import { commands, coverageOf, isPassage } from './coverage';
-import { mayServe } from './intent';
+import { countsRecords, mayServe, searchesTexts } from './intent';
 import { gainOf, isSpecific, read, type Rarity, type Reading } from './reading';
 
 /** One part of a request, with the skills that a search found for it. */
@@ -108,6 +108,14 @@ function rank({ clause, matches, meant }: Part, background: Token[], setting: Se
   const handed = clause.tokens.filter(
     (token) => isPassage(token) || (token.kind === 'code' && setting.named.includes(token)),
   );
+  // Someone who asks how to do a thing, with nothing wrong, wants instructions rather than a check of that thing.
+  const howTo = setting.everything.some(({ terms }) => terms.some(isFault))
+    ? undefined
+    : clause.tokens.find(
+        (token) =>
+          token.terms[0] === 'guid' &&
+          readings.some(({ explains }) => explains.get(token) === CLAIM.headline),
+      );
   return readings
     .map((reading) => {
       const { profile, lacksKey } = reading;
@@ -117,6 +125,7 @@ function rank({ clause, matches, meant }: Part, background: Token[], setting: Se
         (oversteps(reading, clause) ? 0.7 : 1) *
         (lacksKey && !profile.action ? 0.55 : 1) *
         (ignores(reading, handed) ? (handed.some(isPassage) ? 0.5 : 0.7) : 1) *
+        (howTo && reading.explains.get(howTo) !== CLAIM.headline ? 0.6 : 1) *
         (lead && !reading.explains.has(lead) ? 0.75 : 1);
       return {
         ...reading,
@@ -158,9 +167,15 @@ function leastCoverage(readings: Reading[], { refersBack, tokens }: Clause, sett
     return LEAST_COVERAGE.unfiltered;
   if (named === 1 && profile.nameTerms.length > 1) return LEAST_COVERAGE.namedInFull;
   // A search has something to say about nearly any words, so one shared word in two is too little.
-  const searches = profile.inputs.some(({ required, words }) => required && words.includes('query'));
-  return searches ? LEAST_COVERAGE.search : LEAST_COVERAGE.usual;
+  return searchesTexts(profile) ? LEAST_COVERAGE.search : LEAST_COVERAGE.usual;
 }
+
+function takesDates({ profile: { plainText, inputs } }: Reading): boolean {
+  return (
+    plainText || inputs.some(({ kind, words }) => kind === 'date' || words.some((word) => PERIODS.has(word)))
+  );
+}
+const PERIODS = wordSet('period year quarter month week day question sql');
 
 const BEFORE_A_TOPIC = wordSet('about asking asks asked regarding explaining whose');
 
@@ -186,6 +201,7 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
     const topic = isWriter(first.profile) && chooseTopic(part, background, setting);
     if (topic) return { ...topic, readings: [first, ...topic.readings] };
     const readings = complete(clause, first, ranked, setting.rarity);
+    if (countsRecords(clause) && !readings.some(takesDates)) continue;
     const coverage = coverageOf(clause, readings, ranked);
     const { score, profile } = first;
     if (commands(clause, first)) return { readings, score, coverage: Math.max(coverage, 0.7) };

@@ -1,3 +1,4 @@
+import { isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
 import { passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
@@ -9,7 +10,7 @@ import { choose, type Choice, type Part, type Setting } from './choose';
 import { inWorkingOrder } from './combine';
 import { coverageOf, isNoun, isPassage } from './coverage';
 import { unfold } from './implied';
-import { changeAsked, mayServe } from './intent';
+import { asksForMessage, changeAsked, mayServe } from './intent';
 import { gainOf, isSpecific, read, type Reading } from './reading';
 
 /** Skills that serve one part of a request between them. */
@@ -77,28 +78,38 @@ function isThin(clause: Clause): boolean {
 }
 
 /** "Where do we beat them?" is about the last thing that was named, so the skill must have a use for that. */
-function chooseAbout(part: Part, context: Token[], setting: Setting): Choice | null {
+function chooseAbout(part: Part, context: Token[], last: Goal | undefined, setting: Setting): Choice | null {
   const { clause } = part;
   const plain = choose(part, context, setting);
   const thing = context.findLast((token) => setting.named.includes(token));
-  if (!thing || !clause.refersBack || clause.tokens.some((token) => setting.named.includes(token)))
+  if (!thing || !(plain || clause.refersBack) || clause.tokens.some((token) => setting.named.includes(token)))
     return plain;
   const uses = ({ profile, explains }: Reading): boolean =>
     profile.action !== null ||
     explains.has(thing) ||
+    last?.profiles.some((earlier) => passesList(earlier, profile)) ||
     profile.plainText ||
     profile.inputs.some(({ kind }) => kind === 'prose') ||
     namedIn(argumentsIn(profile, context)).length > 0;
   if (plain?.readings.some(uses)) return plain;
+  const upTo = context.slice(0, context.indexOf(thing) + 1);
+  const name = upTo.slice(upTo.findLastIndex((token) => !setting.named.includes(token)) + 1);
   const about = choose(
-    { ...part, clause: { ...clause, tokens: [...clause.tokens, thing] } },
+    { ...part, clause: { ...clause, tokens: [...clause.tokens, ...name] } },
     context,
     setting,
   );
   // The name alone would choose whichever skill looks it up, whatever was asked.
   const speaks = ({ explains }: Reading): boolean =>
     clause.tokens.some((token) => token.kind === 'word' && explains.has(token));
-  return about?.readings.some(uses) && about.readings.some(speaks) ? about : null;
+  const fitting = about?.readings.some(uses) && about.readings.some(speaks) ? about : null;
+  if (clause.refersBack) return fitting;
+  // With no pronoun the name may be mere background, so it decides only between skills that know the same words.
+  const [reading, another] = fitting?.readings ?? [];
+  const knowsAll = clause.tokens
+    .filter(isSpecific)
+    .every((token) => (reading?.explains.get(token) ?? 0) >= CLAIM.description);
+  return reading && !another && knowsAll && clause.tokens.some(isSpecific) ? fitting : plain;
 }
 
 function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 'background'> {
@@ -110,7 +121,7 @@ function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 
   for (const part of asks) {
     const { clause } = part;
     const [last, thin] = [goals.at(-1), isThin(clause)];
-    let choice = thin && last && !clause.refersBack ? null : chooseAbout(part, context, setting);
+    let choice = thin && last && !clause.refersBack ? null : chooseAbout(part, context, last, setting);
     if (thin && !last && context.length > 0 && clause.tokens.some(({ terms }) => terms.length > 0)) {
       const whole = { ...clause, tokens: [...clause.tokens, ...context] };
       choice = choose({ ...part, clause: whole }, [], setting) ?? (clause.refersBack ? null : choice);
@@ -169,11 +180,40 @@ export function relayedIn(clauses: Clause[]): string | undefined {
   return asksNoMore && !another ? passage?.text : undefined;
 }
 
+/** "…and draft them an apology" has no subject of its own: the writer works from what the rest of the request finds. */
+function withMessage(parts: Part[], setting: Setting): Goals | null {
+  const writer = setting.profiles.find(isWriter);
+  const part = parts.findLast(({ clause }) => asksForMessage(clause));
+  if (!writer || !part || part.clause.tokens.some(({ kind }) => kind === 'code' || kind === 'quote'))
+    return null;
+  const found = goalsOf(
+    parts.filter((other) => other !== part),
+    setting,
+  );
+  const serving = found.goals.flatMap(({ profiles }) => profiles);
+  const own = choose(part, [], setting)?.readings ?? [];
+  const needsMore = own.some(
+    ({ profile, lacksKey }) =>
+      !isWriter(profile) &&
+      !lacksKey &&
+      !serving.includes(profile) &&
+      profile.inputs.some(({ required }) => required),
+  );
+  if (serving.length === 0 || needsMore || serving.some((profile) => profile.action || isWriter(profile)))
+    return null;
+  const message = { clause: part.clause, additions: [], profiles: [writer], coverage: 0.7 };
+  return { ...found, goals: [...found.goals, message] };
+}
+
 /** Decides which skills the parts of a request call for. */
 export function chooseGoals(said: Part[], setting: Setting): Goals {
   const resumed = resume(said, setting);
   if (resumed) return resumed;
   const parts = said.flatMap((part, index) => unfold(part, index === 0, setting));
+  return withMessage(parts, setting) ?? goalsOf(parts, setting);
+}
+
+function goalsOf(parts: Part[], setting: Setting): Goals {
   const asks = parts.filter(({ clause }) => clause.mood !== 'statement');
   if (isPreamble(asks, setting)) asks.shift();
   const told = parts.filter((part) => !asks.includes(part));

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { WRITING, isWriter } from '../cards/finishers';
 import { CLAIM, claimOn, type Action, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import {
@@ -134,20 +135,43 @@ const ACTION_NOUNS = new Set(
   [...CHANGES].filter((term) => !['updat', 'call', 'messag', 'email', 'text', 'set', 'file'].includes(term)),
 );
 
-/** "I need a laptop" asks for one, and is no job for a skill that finds faults in them. */
-function wantsOneOf({ tokens }: Clause, { vocabulary, nameTerms }: Profile): boolean {
+/** "I need a laptop" asks for one, and is no job for a skill that finds faults in them, or texts that mention them. */
+function wantsOneOf({ tokens }: Clause, profile: Profile): boolean {
+  const { vocabulary, nameTerms } = profile;
+  const repairs = (vocabulary.get('fault') ?? 0) >= CLAIM.description;
   const at = tokens.findIndex(
     ({ lower }, index) =>
       /^(?:need|want)s?$/.test(lower) && /^an(?:other)?$|^a$/.test(tokens[index + 1]?.lower ?? ''),
   );
-  if (
-    at < 0 ||
-    (vocabulary.get('fault') ?? 0) < CLAIM.description ||
-    tokens.some(({ terms }) => terms.some(isFault))
-  )
+  if (at < 0 || !(repairs || searchesTexts(profile)) || tokens.some(({ terms }) => terms.some(isFault)))
     return false;
   const thing = tokens.slice(at + 2).find(({ terms, lower }) => terms.length > 0 && lower !== 'new');
-  return thing?.terms.some((term) => !isGeneral(term) && !nameTerms.includes(term)) ?? false;
+  const isOffered = (term: string): boolean =>
+    repairs ? nameTerms.includes(term) : vocabulary.get(term) !== CLAIM.description;
+  return thing?.terms.some((term) => !isGeneral(term) && !isOffered(term)) ?? false;
+}
+
+const MESSAGES = wordSet(
+  'reply response answer apology note message email e-mail letter update explanation something',
+);
+
+/** "Draft them a kind note" asks for a message to someone. "Write a poem" does not. */
+export function asksForMessage({ verb, tokens }: Clause): boolean {
+  return verb !== undefined && WRITING.has(stemOf(verb)) && tokens.some(({ lower }) => MESSAGES.has(lower));
+}
+
+/** "How many did we sell in May?" asks for a figure over a period, which only a skill that takes dates can give. */
+export function countsRecords({ tokens }: Clause): boolean {
+  return (
+    tokens.some(({ lower }) => lower === 'how many') &&
+    tokens.some(({ kind }) => kind === 'date') &&
+    tokens.some(({ lower }) => lower === 'we' || lower === 'our') &&
+    tokens.some(({ lower }) => ['did', 'were', 'have', 'had'].includes(lower))
+  );
+}
+
+export function searchesTexts({ inputs }: Profile): boolean {
+  return inputs.some(({ required, words }) => required && words.includes('query'));
 }
 
 /**
@@ -156,6 +180,8 @@ function wantsOneOf({ tokens }: Clause, { vocabulary, nameTerms }: Profile): boo
  */
 export function mayServe(clause: Clause, profile: Profile): boolean {
   if (profile.action) return askingFor(clause, profile.action) !== undefined;
+  // "I have drafted a reply" does not ask for one.
+  if (clause.mood === 'statement' && isWriter(profile)) return false;
   const change = changeAsked(clause);
   if (!change) return !wantsOneOf(clause, profile);
   const offered = [change, ...synonymsOf(change)];

@@ -116,9 +116,23 @@ export function gainOf({ explains }: Pick<Reading, 'explains'>, tokens: Token[],
   return gains.reduce((sum, gain) => sum + gain, 0);
 }
 
+/** A topic to filter by is also the topic of other skills, so it counts only once the skill's own subject is named. */
+function argumentsThatCount(profile: Profile, tokens: Token[]): Arguments {
+  const args = argumentsIn(profile, tokens);
+  if (
+    tokens.some(({ terms }) =>
+      terms.some((term) => !isGeneral(term) && claimOn(profile, term) >= CLAIM.headline),
+    )
+  )
+    return args;
+  return new Map(
+    [...args].filter(([{ kind, required, values }]) => kind !== 'string' || required || values.length === 0),
+  );
+}
+
 export function read(profile: Profile, tokens: Token[], rarity: Rarity): Reading {
   const { nameTerms, pairs, examples } = profile;
-  const args = argumentsIn(profile, tokens);
+  const args = argumentsThatCount(profile, tokens);
   const explains = explain(profile, tokens, args);
   const terms = tokens.flatMap((token) => (token.kind === 'word' ? token.terms : []));
   const said = new Set(terms.flatMap((term) => [term, ...synonymsOf(term)]));

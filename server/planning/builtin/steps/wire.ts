@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../../domain/json';
 import type { Wire } from '../../../domain/plan';
 import type { Principal } from '../../../domain/principal';
-import { argumentsIn } from '../values/arguments';
-import type { Profile } from '../cards/profile';
+import { argumentsIn, type Arguments } from '../values/arguments';
+import { CLAIM, claimOn, type Profile } from '../cards/profile';
 import type { Slot } from '../cards/slots';
 import { supplyOf } from '../cards/supply';
 import { addDraft, type Draft } from './draft';
@@ -155,8 +155,16 @@ export function wireInputs(
   chain = [profile],
 ): Record<string, Wire> {
   const { clause, partners, fixed } = job;
-  const own = argumentsIn(profile, job.own);
-  const around = argumentsIn(profile, job.background);
+  // What is quoted in a report of a fault is an error message, which says little without the words around it.
+  const [goal = profile] = chain;
+  const reportsFault =
+    goal !== profile &&
+    claimOn(goal, 'fault') >= CLAIM.example &&
+    goal.inputs.every(({ kind }) => kind !== 'prose');
+  const givenBy = (tokens: Token[]): Arguments =>
+    new Map([...argumentsIn(profile, tokens)].filter(([{ kind }]) => !reportsFault || kind !== 'prose'));
+  const own = givenBy(job.own);
+  const around = givenBy(job.background);
   const anywhere = argumentsIn(profile, bench.everything);
   const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
   const isGoal = chain.length === 1;
@@ -225,7 +233,7 @@ export function wireInputs(
         slot,
         slot.required || slot.kind === 'date'
           ? around.get(slot)
-          : slot.kind === 'choice'
+          : slot.kind === 'choice' && !slot.list
             ? undefined
             : sure(around.get(slot)),
       ),

@@ -202,12 +202,19 @@ function isProhibition(body: Token[]): boolean {
   return CHANGES.has(rest[0]?.terms[0] ?? '') && !rest.some(({ lower }) => lower === 'just');
 }
 
+/** "…and have quite forgotten" has lost its subject, and is no question. */
+const SUBJECTLESS =
+  /^(?:am (?!i\b)|(?:ha(?:ve|d|ven t)|was|did(?:n t)?|do) (?:\w+ly |just |quite |clean )*(?:\w+[^e ]ed|been|no|not|got|gone|lost|forgotten|to)\b)/;
+
 function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsVerb: KnowsVerb): Clause {
   const { at, polite } = openingOf(all);
   const body = all.slice(at);
   const [first] = body;
+  const narrates = before?.mood === 'statement' && !first?.proper && all[0]?.lower !== first?.lower;
   const asks =
-    [QUESTION_WORDS, AUXILIARIES].some((words) => isWord(first, words)) || /^how /.test(first?.lower ?? '');
+    ([QUESTION_WORDS, AUXILIARIES].some((words) => isWord(first, words)) ||
+      /^how /.test(first?.lower ?? '')) &&
+    !(narrates && SUBJECTLESS.test(joined(body)) && !isProhibition(body));
   const marked = all.some(({ kind, text }) => kind === 'mark' && text === '?');
   const commands = !asks && isCommand(body, knowsVerb) && (polite || !marked || isWord(body[1], OBJECTS));
   // "…and their addresses" goes on with the question before it.

@@ -34,9 +34,9 @@ export function isFiller(word: string): boolean {
 export const GENERAL =
   stemSet(`accept add allow amount answer available background based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix free full generate
-  get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money name new number obtain offer office old open option overview
+  get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money month name new number obtain offer office old open option overview
   perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
-  service set show situation small start state status step story summary support system take team time tool total type update urgent value view work workaround write year`);
+  service set show situation small start state status step story summary support system take team time tool total type update urgent value view week work workaround write year`);
 
 /** Verbs that change something. A request that leads with one is not served by a skill that only mentions its object. */
 export const CHANGE_WORDS =
@@ -108,6 +108,25 @@ export const EXPRESSIONS: [pattern: string, word: string][] = [
     "(?:customer|client|prospect|user|manager|ceo|cfo)s?(?=(?:['’]s| is| are)? (?:wants? to know|would like to know|(?:ask(?:s|ed|ing)|wonder(?:s|ing)) (?:if|wh|how)))",
     'somebody',
   ],
+  // To ask what others have reported is not to report it.
+  [
+    '(?:any(?:one|body)|some(?:one|body)|others|people|users)(?: else)?(?: (?:been|already|ever))? (?:report|complain|flagg|rais|logg(?!\\w+ [io]n))(?:ed|ing)|(?<=(?:any|other|similar) )reports(?= of| about)',
+    'complaint',
+  ],
+  [
+    '(?:any(?:one|body) else|others|other \\w+s) (?:ever )?(?:had|seen|hit|noticed|experienced)(?: (?:any )?(?:trouble|problems?|issues?))?',
+    'complaint',
+  ],
+  [
+    '(?:bring|pay|spend|earn|make)s? (?:us |in )?the most(?: money| revenue)?|most valuable|highest[ -]paying',
+    'largest',
+  ],
+  [
+    '(?:is|does) (?:it|this|that) (?:(?:look|read|seem) )?(?:ok|okay|alright|all right|fine|too much)(?=[?:]\\s{0,3}["“‘])',
+    'wording',
+  ],
+  ['(?<=on the \\w{1,20} )(?:side|front)(?! of)', 'thing'],
+  ['side[ -]by[ -]side|head[ -]to[ -]head', 'compare'],
   ['(?:wrote|writes)(?: in)?(?=:| ["“‘])', 'say'],
   ['run (?:me|us|them)(?! through| an? | the )|set (?:me|us|them) back', 'price'],
   ['how much', 'price'],
