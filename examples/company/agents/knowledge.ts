@@ -23,7 +23,7 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
     id: 'knowledge.search',
     name: 'Search the knowledge base',
     description:
-      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long shipping takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open and its hours, data security, compliance and how long recordings are retained, and adding or setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes on a laptop.',
+      'Finds help articles, policies and how-to guides: the rules for refunds, returns, exchanges and damaged deliveries, compensation for late ones, what the warranty covers when a device is faulty, how long standard shipping or delivery takes and what it costs, payment terms, paying by card or bank transfer, upgrading or cancelling a subscription, the free trial, when support is open and its hours, data security, compliance and how long recordings are retained, and adding or setting up the VPN, Wi-Fi, e-mail, a printer or two-factor codes on a laptop.',
     tags: [
       'policy',
       'how-to',
@@ -43,13 +43,14 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
       'guarantee',
       '2fa',
       'gdpr',
+      'retain recordings',
       'encryption',
     ],
     examples: [
       'What is our refund policy?',
       'How do I reset a forgotten password?',
       'How many days does a customer have to return a headset and get their money back?',
-      'What should I do when a package arrives damaged or broken?',
+      'What should I do when a package or box arrives damaged or broken?',
       'A camera or speakerphone died after a year. Is it still covered?',
       'I lost the phone that has my two-factor codes',
       'What do we offer when a delivery is late?',

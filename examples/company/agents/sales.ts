@@ -28,6 +28,7 @@ export const productSpecs: ExampleAgent = {
         'What does the Business plan include?',
         'How much is the Halo camera?',
         'Does Starter come with SSO?',
+        'Compare our plans',
       ],
       priceUsd: 0.001,
       input: z.object({
@@ -134,6 +135,8 @@ function profile({ id, name, plan, seats, region, contact, renewalMonth }: Custo
   return `${name} (${id}): ${plan} plan, ${seats} seats, ${region}, renews on 1 ${renewalMonth}, ${contact}`;
 }
 
+const RENEWING_IN = /\brenew\w* (?:\w+ )?in (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
 export const customerLookup: ExampleAgent = {
   slug: 'customer-lookup',
   name: 'Customer lookup',
@@ -166,14 +169,16 @@ export const customerLookup: ExampleAgent = {
           .meta({ description: 'Set when exactly one customer matched.' })
           .optional(),
       }),
-      answer({ customerIds, customerName, ...filters }) {
+      answer({ customerIds, customerName, ...filters }, { text }) {
         // Asked whether one customer is on a plan, its profile answers better than an empty list.
         const { plan, region } = customerName ? { plan: undefined, region: undefined } : filters;
         const named = customerName ? customersIn(customerName) : CUSTOMERS;
         if (named.length === 0) throw new Declined(`There is no customer named ${customerName}.`);
+        const month = customerName ? undefined : RENEWING_IN.exec(text)?.[1]?.toLowerCase();
         const found = named.filter(
           (customer) =>
             (customerIds?.includes(customer.id) ?? true) &&
+            customer.renewalMonth.toLowerCase().startsWith(month ?? '') &&
             (plan ?? customer.plan) === customer.plan &&
             (region ?? customer.region) === customer.region,
         );

@@ -58,7 +58,7 @@ export const ARTICLES: Article[] = [
     180,
     'E-mail does not send or sync',
     'email mail inbox mailbox outlook calendar',
-    'Check that your mailbox is under its 50 GB limit, then remove the account from your mail app and add it again. Webmail works meanwhile.',
+    'Check that your mailbox is under its 50 GB limit, then remove the account from your mail app and add it again. Webmail works meanwhile. On a new phone or computer, add your work account in the mail app.',
   ),
   article(
     107,
@@ -102,7 +102,7 @@ export const ARTICLES: Article[] = [
     202,
     45,
     'Returning or exchanging hardware',
-    'return exchange swap send back label rma',
+    'unwanted opened unused return exchange swap send back label rma',
     'Hardware can be returned or exchanged within 60 days of delivery. Print a prepaid label from the order page and send it in its original box.',
   ),
   article(
@@ -152,7 +152,7 @@ export const ARTICLES: Article[] = [
     209,
     75,
     'Security and data retention',
-    'security privacy gdpr encryption encrypted retention compliance soc',
+    'recordings retain security privacy gdpr encryption encrypted retention compliance soc',
     'Meetings and recordings are encrypted in transit and at rest, and stay in the customer’s region. Deleted recordings are erased after 30 days.',
   ),
   ...RIVALS.map(({ name, specs }, index) => ({

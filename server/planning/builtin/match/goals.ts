@@ -1,4 +1,4 @@
-import { isWriter } from '../cards/finishers';
+import { isChecker, isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
 import { passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
@@ -10,7 +10,7 @@ import { choose, type Choice, type Part, type Setting } from './choose';
 import { inWorkingOrder } from './combine';
 import { coverageOf, isNoun, isPassage } from './coverage';
 import { unfold } from './implied';
-import { asksForMessage, changeAsked, mayServe } from './intent';
+import { asksForMessage, changeAsked, mayServe, namesMessage } from './intent';
 import { gainOf, isSpecific, read, type Reading } from './reading';
 
 /** Skills that serve one part of a request between them. */
@@ -191,10 +191,13 @@ function withMessage(parts: Part[], setting: Setting): Goals | null {
     setting,
   );
   const serving = found.goals.flatMap(({ profiles }) => profiles);
-  const own = choose(part, [], setting)?.readings ?? [];
+  // "An email" is the form that the message takes, not what it is about.
+  const tokens = part.clause.tokens.filter((token) => !namesMessage(token));
+  const own = choose({ ...part, clause: { ...part.clause, tokens } }, [], setting)?.readings ?? [];
   const needsMore = own.some(
     ({ profile, lacksKey }) =>
       !isWriter(profile) &&
+      !isChecker(profile) &&
       !lacksKey &&
       !serving.includes(profile) &&
       profile.inputs.some(({ required }) => required),

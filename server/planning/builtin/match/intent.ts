@@ -155,9 +155,11 @@ const MESSAGES = wordSet(
   'reply response answer apology note message email e-mail letter update explanation something',
 );
 
+export const namesMessage = ({ lower }: Token): boolean => MESSAGES.has(lower);
+
 /** "Draft them a kind note" asks for a message to someone. "Write a poem" does not. */
 export function asksForMessage({ verb, tokens }: Clause): boolean {
-  return verb !== undefined && WRITING.has(stemOf(verb)) && tokens.some(({ lower }) => MESSAGES.has(lower));
+  return verb !== undefined && WRITING.has(stemOf(verb)) && tokens.some(namesMessage);
 }
 
 /** "How many did we sell in May?" asks for a figure over a period, which only a skill that takes dates can give. */

@@ -209,21 +209,32 @@ export function wireInputs(
   });
   fill((slot) => fixed?.has(slot) && { from: 'value', value: fixed.get(slot)?.value });
   fill((slot) => slot.kind === 'identifier' && fromSame(slot, partners));
-  // A capitalised word that another skill lists as an option gives way to a name that this one lists.
-  const isOption = ({ lower }: Token): boolean =>
+  // Capitalised words that another skill lists as an option are no name, unless this one lists them too.
+  const isOption = ({ certain, value: said }: Mention): boolean =>
+    !certain &&
     bench.helpers.some(({ inputs: slots }) =>
       slots.some(
         ({ kind, values }) =>
-          kind === 'choice' && values.some((value) => String(value).toLowerCase() === lower),
+          kind === 'choice' &&
+          values.some((value) => String(value).toLowerCase() === String(said).toLowerCase()),
       ),
     );
   fill(
     (slot) =>
       slot.kind === 'name' &&
       !profile.action &&
-      own.get(slot)?.every(({ tokens }) => tokens.every(isOption)) &&
+      own.get(slot)?.every(isOption) &&
       stated(slot, sure(around.get(slot))),
   );
+  for (const [slot, mentions] of own)
+    if (
+      slot.kind === 'name' &&
+      !slot.required &&
+      !profile.action &&
+      slot.values.length > 0 &&
+      mentions.every(isOption)
+    )
+      own.delete(slot);
   fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
   fill((slot) => fromText(slot, profile, bench));
   fill(

@@ -43,7 +43,7 @@ const COURTESIES = wordSet(
 const POLITE =
   /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have(?= to)|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
 const WISH =
-  /\b(?:need|needs|want|wants|(?:would|d) like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
+  /\b(?:need|needs|want|wants|wanting|(?:would|d) like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
 
 const isWord = (token: Token | undefined, words: ReadonlySet<string>): boolean =>
   token?.kind === 'word' && words.has(token.lower);
@@ -204,7 +204,7 @@ function isProhibition(body: Token[]): boolean {
 
 /** "…and have quite forgotten" has lost its subject, and is no question. */
 const SUBJECTLESS =
-  /^(?:am (?!i\b)|(?:ha(?:ve|d|ven t)|was|did(?:n t)?|do) (?:\w+ly |just |quite |clean )*(?:\w+[^e ]ed|been|no|not|got|gone|lost|forgotten|to)\b)/;
+  /^(?:am (?!i\b)|(?:does|did|is|has|was)n t (?!(?:i|we|you|he|she|it|they|there|the|this|that|an?|my|our|their)\b)|(?:ha(?:ve|d|ven t)|was|did(?:n t)?|do) (?:\w+ly |just |quite |clean )*(?:\w+[^e ]ed|been|no|not|got|gone|lost|forgotten|to)\b)/;
 
 function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsVerb: KnowsVerb): Clause {
   const { at, polite } = openingOf(all);
