@@ -25,7 +25,8 @@ export async function readEvents(db: Db, from: Prisma.Sql): Promise<EventBody[]>
   const fetched = new Map<string, EventBody>();
   if (missing.length > 0) {
     const rows = await db.$queryRaw<{ id: string; hash: string; body: unknown }[]>`
-      SELECT id::text, hash, body FROM "Event" WHERE id = ANY(${`{${missing.join()}}`}::text::bigint[])`;
+      SELECT id::text, hash, body FROM unnest(${`{${missing.join()}}`}::text::bigint[]) AS wanted,
+        LATERAL (SELECT id, hash, body FROM "Event" WHERE id = wanted OFFSET 0) e`;
     for (const { id, hash, body } of rows) {
       const event = eventBodySchema.parse(body);
       fetched.set(id, event);

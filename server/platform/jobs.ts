@@ -1,5 +1,5 @@
-import type { Pool } from 'pg';
-import { PgBoss, type JobInsert } from 'pg-boss';
+import type { Pool, PoolClient } from 'pg';
+import { PgBoss, type Db as JobDb, type JobInsert } from 'pg-boss';
 import type { Logger } from 'pino';
 import type { Closers } from './closers';
 
@@ -22,7 +22,7 @@ export interface QueuedRun {
 export function runJob(
   { id, teamId, priority }: QueuedRun,
   jobId: string,
-  startAfter?: Date,
+  startAfter?: Date | string,
 ): JobInsert<RunJob> {
   return { id: jobId, data: { runId: id }, priority, group: { id: teamId }, startAfter };
 }
@@ -42,6 +42,21 @@ export interface RerunJob {
 /** One job is one e-mail or one webhook call. */
 export const DELIVERY_QUEUE = 'delivery';
 
+const MOST_PREPARED = 200;
+const statementNames = new Map<string, string>();
+
+/** Lets pg-boss use a pool or a client. Planning its statements takes longer than running them, so they are prepared. */
+export function preparing(db: Pool | PoolClient): JobDb {
+  return {
+    executeSql(text, values) {
+      if (!values?.length) return db.query(text);
+      if (!statementNames.has(text) && statementNames.size < MOST_PREPARED)
+        statementNames.set(text, `job-${statementNames.size}`);
+      return db.query({ name: statementNames.get(text), text, values });
+    },
+  };
+}
+
 export async function startJobs(
   pool: Pool,
   embedded: boolean,
@@ -49,7 +64,7 @@ export async function startJobs(
   closers: Closers,
 ): Promise<PgBoss> {
   const boss = new PgBoss({
-    db: { executeSql: (text, values) => pool.query(text, values) },
+    db: preparing(pool),
     backend: embedded ? 'pglite' : 'postgres',
     schedule: false,
     // An embedded database has no second worker to watch for.

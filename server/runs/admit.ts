@@ -1,7 +1,7 @@
 import type { EventRow } from '../evidence/append';
 import type { PayloadRow } from '../evidence/payloads';
 import { createBatcher } from '../platform/batcher';
-import { RUN_QUEUE, runJob } from '../platform/jobs';
+import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE, preparing, runJob } from '../platform/jobs';
 import { perPlatform } from '../platform/platform';
 import type { RunState } from './machine/state';
 import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
@@ -16,7 +16,7 @@ export interface NewRun {
     useCaseKey: string;
     priorityMode: string;
     priority: number;
-    parentId: string | undefined;
+    parentId: string | null;
     depth: number;
     origin: string;
     requestId: string;
@@ -29,6 +29,8 @@ export interface NewRun {
   };
   event: EventRow;
   request: PayloadRow;
+  /** This process will drive it at once. */
+  handedOver: boolean;
 }
 
 const COLUMNS = `id, "caseId", "teamId", "principalId", "releaseId", "useCaseKey", "priorityMode", origin,
@@ -67,10 +69,13 @@ export const admitter = perPlatform(({ pool, jobs, bus }) =>
         values,
       });
       const admitted = new Set(rows.map(({ id }) => id));
-      const newJobs = runs.flatMap(({ row }) => (admitted.has(row.id) ? runJob(row, row.jobId) : []));
-      await jobs.insert(RUN_QUEUE, newJobs, { db: { executeSql: (text, more) => client.query(text, more) } });
+      const lapse = `${RUN_HEARTBEAT_SECONDS} seconds`;
+      const newJobs = runs.flatMap(({ row, handedOver }) =>
+        admitted.has(row.id) ? runJob(row, row.jobId, handedOver ? lapse : undefined) : [],
+      );
+      await jobs.insert(RUN_QUEUE, newJobs, { db: preparing(client) });
       await client.query('COMMIT');
-      bus.publish('run_queued');
+      if (runs.some(({ handedOver }) => !handedOver)) bus.publish('run_queued');
       return runs.map(({ row }) => admitted.has(row.id));
     } catch (error) {
       await client.query('ROLLBACK');

@@ -100,7 +100,7 @@ export async function startChild(
     request,
     release: parent.releaseId,
     origin: parent.origin,
-    priorityMode: parent.priorityMode,
+    priorityMode: step.priorityMode,
     // Its parent holds a worker until it ends.
     priority: parent.priority + 1,
     envelope: { ...envelope, ...limits, callerAgentIds: [...(envelope.callerAgentIds ?? []), step.agentId] },

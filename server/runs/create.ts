@@ -6,11 +6,13 @@ import { actorOf, runStream, type Actor, type EventRef } from '../domain/event';
 import { runHint } from '../domain/live';
 import { requestSchema, type RunRequest } from '../domain/plan';
 import type { Reason } from '../domain/run-status';
+import type { PriorityMode } from '../domain/use-case';
 import { append } from '../evidence/append';
 import { canonicalJson } from '../evidence/digest';
 import { readPayload, sealPayload } from '../evidence/payloads';
 import { admitter } from './admit';
 import { rememberRequester } from './context';
+import { handOver } from './hand-over';
 import { initialState } from './machine/state';
 
 /** A run as every channel hands it in. */
@@ -19,7 +21,7 @@ export interface RunOrder {
   request: RunRequest;
   envelope: Envelope;
   release: number;
-  priorityMode: string;
+  priorityMode: PriorityMode;
   priority: number;
   origin: string;
   idempotencyKey: string | undefined;
@@ -86,14 +88,21 @@ export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: 
     requestId: sealed.ref.id,
     jobId: uuidv7(),
     headHash: event.hash,
-    parentId: child?.parentId,
+    parentId: child?.parentId ?? null,
     depth: child?.depth ?? 0,
     state,
     clockOffsetMs,
     createdAt,
   };
   await rememberRequester(caller);
-  const admitted = await admitter(platform)({ row, event, request: sealed.row });
+  const place = handOver(platform).findPlace();
+  let admitted = false;
+  try {
+    admitted = await admitter(platform)({ row, event, request: sealed.row, handedOver: place !== null });
+  } finally {
+    const { ciphertext } = sealed.row;
+    place?.(admitted ? { version: 0, dry: false, hasMail: false, ciphertext, ...row } : null);
+  }
   if (admitted) platform.bus.publish('run_changed', runHint(row));
   return (!admitted && idempotencyKey && (await earlierRun(caller, idempotencyKey, request))) || { id };
 }

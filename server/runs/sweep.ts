@@ -34,11 +34,11 @@ export async function adoptOrphans(platform: Platform): Promise<void> {
   await platform.db.inbox.deleteMany({ where: { run: { endedAt: { not: null } } } });
 }
 
-/** The embedded database has one process, so a job that is active at start belongs to one that died. */
+/** The embedded database has one process, so a job that is held at start belongs to one that died. */
 async function takeOverAtStart(platform: Platform): Promise<void> {
   const held = await platform.db.$queryRaw<{ id: string; jobId: string }[]>`
     SELECT r.id, r."jobId" FROM "Run" r JOIN pgboss.job j ON j.name = ${RUN_QUEUE} AND j.id = coalesce(r."jobId", r."timerJobId")
-    WHERE r."endedAt" IS NULL AND j.state = 'active'`;
+    WHERE r."endedAt" IS NULL AND (j.state = 'active' OR (r."jobId" IS NOT NULL AND j.start_after > now()))`;
   for (const run of held) await requeueRun(platform, run);
 }
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createBatcher } from '../platform/batcher';
 import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { claimRuns, type Claim } from './claim';
 import { drive, type Driver } from './drive';
+import { handOver, type Place } from './hand-over';
 import { fetchFairly } from './intake';
 import { requeueRun } from './requeue';
 
@@ -26,6 +26,9 @@ async function tend({ jobs, db }: Platform, active: Active): Promise<void> {
     RUN_QUEUE,
     claims.map(({ jobId }) => jobId),
   );
+  await db.$executeRaw`
+    UPDATE pgboss.job SET start_after = now() + make_interval(secs => ${RUN_HEARTBEAT_SECONDS})
+    WHERE name = ${RUN_QUEUE} AND id = ANY(${claims.map(({ jobId }) => jobId)}::uuid[]) AND state = 'created'`;
   const mail = await db.inbox.findMany({
     where: { runId: { in: claims.map(({ id }) => id) } },
     select: { runId: true },
@@ -58,18 +61,38 @@ async function drain(active: Active): Promise<void> {
 export function startWorker(platform: Platform): void {
   const { jobs, log, config, bus, closers } = platform;
   const active: Active = new Map();
-  const dropJob = createBatcher<string, void>({ maxSize: 500 }, async (ids) => {
-    await jobs.deleteJob(RUN_QUEUE, ids);
-    return ids.map(() => undefined);
-  });
-  let backlog = false;
+  // A job whose run has let go of it does nothing, so there is no hurry to delete it.
+  const spentJobs: string[] = [];
+  const dropJobs = async (): Promise<unknown> =>
+    spentJobs.length > 0 && jobs.deleteJob(RUN_QUEUE, spentJobs.splice(0));
+  let backlog = true;
+  let promised = 0;
+  let closing = false;
+
+  function room(): number {
+    let working = promised;
+    for (const { driver } of active.values()) if (driver.waitedMs() < SLOW_MS) working += 1;
+    return Math.min(config.runSlots - working, config.runSlots * MOST_HELD - active.size);
+  }
+
+  /** A new run goes through the queue whenever others may be waiting there. */
+  function findPlace(): Place | null {
+    backlog ||= room() <= 0;
+    if (backlog || closing) return null;
+    promised += 1;
+    return (lease) => {
+      promised -= 1;
+      if (lease && !closing)
+        take({ id: lease.id, jobId: lease.jobId, teamId: lease.teamId, open: () => lease });
+    };
+  }
 
   async function carry(claim: Claim, driver: Driver): Promise<void> {
     const stretch = await driver.done.catch((err: Error) => {
       log.error({ err, runId: claim.id }, 'Driving a run failed');
       return err;
     });
-    if (stretch === 'finished') await dropJob(claim.jobId);
+    if (stretch === 'finished') spentJobs.push(claim.jobId);
     else if (stretch !== 'lost')
       await requeueRun(platform, claim, stretch === 'unfinished' ? undefined : stretch);
   }
@@ -87,22 +110,24 @@ export function startWorker(platform: Platform): void {
   }
 
   async function fetchRuns(): Promise<void> {
-    const { runSlots } = config;
-    const working = [...active.values()].filter(({ driver }) => driver.waitedMs() < SLOW_MS).length;
-    const room = Math.min(runSlots - working, runSlots * MOST_HELD - active.size);
-    const fetched = room > 0 ? await fetchFairly(platform, room, () => heldByTeam(active)) : [];
-    backlog = fetched.length >= room;
+    const free = room();
+    const fetched = free > 0 ? await fetchFairly(platform, free, () => heldByTeam(active)) : [];
+    backlog = fetched.length >= free;
     if (fetched.length === 0) return;
     const claims = await claimRuns(platform, fetched);
     claims.forEach(take);
     const covered = new Set(claims.map(({ jobId }) => jobId));
-    await Promise.all(fetched.filter(({ id }) => !covered.has(id)).map(({ id }) => dropJob(id)));
+    spentJobs.push(...fetched.flatMap(({ id }) => (covered.has(id) ? [] : id)));
   }
 
   // Shutdown goes in reverse: fetching stops, then the runs drain while their heartbeat goes on.
   repeat(platform, 'run heartbeats', (RUN_HEARTBEAT_SECONDS * 1000) / 4, () => tend(platform, active));
+  closers.add(dropJobs);
+  repeat(platform, 'spent jobs', POLL_MS, dropJobs);
   closers.add(bus.subscribe('run_inbox', (runId) => tellOfMail(active, runId)));
   closers.add(() => drain(active));
   const fetchSoon = repeat(platform, 'run queue', POLL_MS, fetchRuns);
   closers.add(bus.subscribe('run_queued', fetchSoon));
+  handOver(platform).findPlace = findPlace;
+  closers.add(() => (closing = true));
 }

@@ -4,6 +4,7 @@ import { barrier } from '../testing/agents';
 import { chainOf, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { drive } from './drive';
+import { handOver } from './hand-over';
 import { claimRuns } from './claim';
 
 const box = useSignalbox({
@@ -18,8 +19,9 @@ const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 /** Runs `body` while the worker takes nothing from the queue. */
 async function withQueueHeld(body) {
   const fetch = vi.spyOn(box.platform.jobs, 'fetch').mockResolvedValue([]);
+  const findPlace = vi.spyOn(handOver(box.platform), 'findPlace').mockReturnValue(null);
   await expect.poll(() => fetch.mock.calls.some(([name]) => name === 'run')).toBe(true);
-  return body().finally(() => fetch.mockRestore());
+  return body().finally(() => [fetch, findPlace].forEach((spy) => spy.mockRestore()));
 }
 
 async function memberOfNewTeam() {

@@ -95,7 +95,8 @@ export async function pastOf<T>(
   const past = new Map<string, Past<T>[]>();
   if (runIds.length > 0) {
     const ids = `{${[...new Set(runIds)].join()}}`;
-    const from = Prisma.sql`"Event" e WHERE "runId" = ANY(${ids}::text::uuid[]) AND type = ${type}`;
+    const from = Prisma.sql`unnest(${ids}::text::uuid[]) AS run,
+      LATERAL (SELECT id, hash FROM "Event" WHERE "runId" = run AND type = ${type} OFFSET 0) e`;
     for (const { runId, data, seq, payloads } of await readEvents(db, from)) {
       const earlier = past.get(String(runId)) ?? [];
       past.set(String(runId), [...earlier, Object.assign({ seq, payloads }, schema.parse(data))]);
