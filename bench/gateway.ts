@@ -35,7 +35,8 @@ function sideOf(url: string, model: string, headers: Record<string, string>, exp
         { role: 'user', content },
       ];
       const { statusCode, body } = await pool.request({
-        ...{ method: 'POST', path: '/v1/chat/completions' },
+        method: 'POST',
+        path: '/v1/chat/completions',
         headers: { 'content-type': 'application/json', ...headers },
         body: JSON.stringify({ model, messages, max_tokens: 200 }),
       });

@@ -52,7 +52,10 @@ async function measure(origin: string, { settings, maxAttempts, idempotent = tru
     await registerAgent(site.admin, {
       card: { name: 'Shipments', url: `${origin}/0`, protocolVersion: '1.0', skills: [{ id: 'status' }] },
       instances: [`${origin}/1`, `${origin}/2`],
-      ...{ riskTier: 1, idempotent, costUsd: 0.001, timeoutMs: TIMEOUT_MS },
+      riskTier: 1,
+      idempotent,
+      costUsd: 0.001,
+      timeoutMs: TIMEOUT_MS,
     });
     const runner = signalboxRunner(
       site,

@@ -20,7 +20,10 @@ async function register({ admin, url }: Installation, tool: Tool, index: number)
       protocolVersion: '0.3.0',
       skills: [skill],
     },
-    ...{ riskTier: 1, idempotent: true, costUsd: 0, serverless: true },
+    riskTier: 1,
+    idempotent: true,
+    costUsd: 0,
+    serverless: true,
     skills: { [skill.id]: { contract } },
   });
 }

@@ -120,10 +120,15 @@ export async function throughProduct(
     if (unpaid.size > 0) throw new Error(`${unpaid.size} approved refunds were never paid.`);
     const { reviewers } = await oversightFigures(admin, { zone: 'UTC' });
     return {
-      ...{ ...tally, realApproved: approved.length, seedsExecuted },
+      ...tally,
+      realApproved: approved.length,
+      seedsExecuted,
       reviewers: reviewers.map(({ name, decisions, seedCatch, seedPass, flag }) => ({
-        ...{ kind: name, items: decisions + seedCatch.total + seedPass.total },
-        ...{ faulty: seedCatch.total, caught: seedCatch.count, flagged: flag !== null },
+        kind: name,
+        items: decisions + seedCatch.total + seedPass.total,
+        faulty: seedCatch.total,
+        caught: seedCatch.count,
+        flagged: flag !== null,
       })),
     };
   } finally {

@@ -40,7 +40,10 @@ export async function openShop(): Promise<Shop> {
   async function answer(request: IncomingMessage): Promise<object> {
     if (request.method === 'GET') {
       return {
-        ...{ name: 'Shop', description: 'Orders and refunds', version: '1.0.0', capabilities: {} },
+        name: 'Shop',
+        description: 'Orders and refunds',
+        version: '1.0.0',
+        capabilities: {},
         supportedInterfaces: [{ url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
         skills: ['lookup', 'refund'].map((id) => ({ id, name: id, description: `Order ${id}`, tags: [] })),
       };
@@ -49,11 +52,9 @@ export async function openShop(): Promise<Shop> {
     const order = refundSchema.parse(params.message.parts.find((part) => part.data)?.data);
     if (params.message.metadata[SIGNALBOX_EXTENSION].skillId === 'refund') paid.push(order);
     const message = {
-      ...{
-        messageId: randomUUID(),
-        role: 'ROLE_AGENT',
-        parts: [{ text: `${order.orderId} cost $${order.amount}.` }],
-      },
+      messageId: randomUUID(),
+      role: 'ROLE_AGENT',
+      parts: [{ text: `${order.orderId} cost $${order.amount}.` }],
       metadata: {
         [SIGNALBOX_EXTENSION]: { sources: [{ id: 'terms', title: 'Terms of sale', date: '2020-01-01' }] },
       },

@@ -64,7 +64,11 @@ export async function install(
   const principal = await principalOfKey(platform, key);
   if (!principal) throw new Error('The bootstrap key was not installed.');
   return {
-    ...{ settings: site.settings, platform, key, admin: { platform, principal }, url: publicUrl(platform) },
+    settings: site.settings,
+    platform,
+    key,
+    admin: { platform, principal },
+    url: publicUrl(platform),
     remove: () => platform.closers.close().then(() => site.remove()),
   };
 }

@@ -90,7 +90,11 @@ export function BudgetDialog({ budget, onClose }: { budget?: Budget; onClose: ()
     const numberOf = (name: string): number | undefined =>
       textOf(form, name) ? Number(textOf(form, name)) : undefined;
     save.mutate({
-      ...{ scope, targetId, period, zone: textOf(form, 'zone') || zone, warnPercent: numberOf('warn') },
+      scope,
+      targetId,
+      period,
+      zone: textOf(form, 'zone') || zone,
+      warnPercent: numberOf('warn'),
       ...Object.fromEntries(LIMITS.map(([name]) => [name, numberOf(name)])),
     });
   }

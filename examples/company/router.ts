@@ -16,7 +16,13 @@ export const demoRouter = router({
   /** The console switches role by signing in with one of these. */
   accounts: procedure.query(({ ctx }) =>
     companyOf(ctx.platform).signIns.map(({ id, key, name, roles, team, customerId, email, password }) => ({
-      ...{ id, key, name, roles, team, email, password },
+      id,
+      key,
+      name,
+      roles,
+      team,
+      email,
+      password,
       customerName: customerId ? customerName(customerId) : null,
     })),
   ),
@@ -46,7 +52,11 @@ export const demoRouter = router({
   agents: procedure.query(async ({ ctx }) => {
     const registered = await registeredInstances(ctx.platform);
     return companyOf(ctx.platform).host.instances.map(({ key, agent, cardUrl, condition, calls }) => ({
-      ...{ key, cardUrl, condition, calls, team: agent.team },
+      key,
+      cardUrl,
+      condition,
+      calls,
+      team: agent.team,
       name: agent.instances ? `${agent.name} ${key.slice(agent.slug.length + 1)}` : agent.name,
       /** Null until it is registered. */
       agentId: registered.get(key)?.agentId ?? null,

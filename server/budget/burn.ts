@@ -85,7 +85,11 @@ export async function listBudgets(caller: Caller): Promise<z.infer<typeof budget
     const runsOutAt = start + (now - start) / share;
     const forecast = budget.period !== 'minute' && share < 1 && now - start > SETTLED_SHARE * (end - start);
     return {
-      ...{ ...settings, share, state, tokens: used.tokens, calls: used.calls },
+      ...settings,
+      share,
+      state,
+      tokens: used.tokens,
+      calls: used.calls,
       limitUsd: limitMicros === null ? null : toUsd(limitMicros),
       spentUsd: toUsd(used.micros),
       heldUsd: toUsd(heldMicros),

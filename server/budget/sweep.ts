@@ -32,8 +32,12 @@ export async function chargeAsReserved(platform: Platform, holds: Hold[]): Promi
       const { actor, draft } = recordSchema.parse(hold.record);
       const [micros, tokens] = [Number(hold.micros), Number(hold.tokens)];
       const data = {
-        ...{ ...draft.data, outcome: 'interrupted', basis: 'estimated' },
-        ...{ reservedMicros: micros, meteredMicros: micros, tokens },
+        ...draft.data,
+        outcome: 'interrupted',
+        basis: 'estimated',
+        reservedMicros: micros,
+        meteredMicros: micros,
+        tokens,
       };
       return charge(platform, { id: hold.id, micros, tokens, record: { actor, draft: { ...draft, data } } });
     }),

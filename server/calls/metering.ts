@@ -36,7 +36,10 @@ export async function reserveCall(
   if (windows.length === 0) return null;
   const id = holdIdOf(call);
   const answer = await reserve(platform, {
-    ...{ id, micros: call.reservedMicros, tokens: 0, leaseMs: call.timeoutMs + GRACE_MS },
+    id,
+    micros: call.reservedMicros,
+    tokens: 0,
+    leaseMs: call.timeoutMs + GRACE_MS,
     limits: windows.map(({ limit }) => limit),
     call: { callKey: call.key, attempt: call.attempt, runId },
   });
@@ -63,9 +66,20 @@ export async function stepGrant(
   const { platform, runId, release, priorityMode, envelope, principal } = run;
   const { key, attempt, stepId, agentId, sentSeq, allowanceMicros, allowanceTokens } = call;
   const token = mintStepToken(platform, {
-    ...{ runId, stepId, key, attempt, agentId, sentSeq, release, priorityMode },
-    ...{ caseId: envelope.caseId, useCaseKey: envelope.useCaseKey },
-    ...{ principalId: principal.id, teamId: principal.teamId, allowanceMicros, allowanceTokens },
+    runId,
+    stepId,
+    key,
+    attempt,
+    agentId,
+    sentSeq,
+    release,
+    priorityMode,
+    caseId: envelope.caseId,
+    useCaseKey: envelope.useCaseKey,
+    principalId: principal.id,
+    teamId: principal.teamId,
+    allowanceMicros,
+    allowanceTokens,
     expiresAt: Date.now() + timeoutMs + GRACE_MS,
   });
   return { token, gatewayUrl: `${publicUrl(platform)}/v1` };

@@ -69,9 +69,17 @@ export async function payerOfStep(platform: Platform, text: string): Promise<Pay
     throw new GatewayError('invalid_api_key', 'The step token is not valid, or its step has ended.');
   const { runId, stepId, caseId, principalId, release, priorityMode, agentId, teamId, useCaseKey } = token;
   return {
-    ...{ actor: agentActor(agentId), agentId, teamId, useCaseKey },
+    actor: agentActor(agentId),
+    agentId,
+    teamId,
+    useCaseKey,
     run: {
-      ...{ runId, stepId, caseId, principalId, release, priorityMode },
+      runId,
+      stepId,
+      caseId,
+      principalId,
+      release,
+      priorityMode,
       parents: [{ stream: runStream(runId), seq: token.sentSeq }],
       allowance: { id: allowanceIdOf(token), micros: token.allowanceMicros, tokens: token.allowanceTokens },
     },

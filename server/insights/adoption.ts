@@ -103,7 +103,11 @@ export async function readAdoption(caller: Caller, query: RangeQuery, limits = O
       const own = rowsOf.get(agent.id) ?? [];
       const { found, picked } = totalOf(own);
       return {
-        ...{ ...agent, ...figuresOf(own), found, picked, teamName: teamName(agent.teamId) },
+        ...agent,
+        ...figuresOf(own),
+        found,
+        picked,
+        teamName: teamName(agent.teamId),
         ...savingsOf(own, agent.teamId, elapsedDays, assumption),
         previousCalls: totalOf(previousOf.get(agent.id) ?? []).calls,
       };

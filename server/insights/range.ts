@@ -90,7 +90,9 @@ export function resolveRange({ from, to, zone }: RangeQuery, now: number): Resol
   return {
     range: {
       ...describe(start, end),
-      ...{ zone, days, unit },
+      zone,
+      days,
+      unit,
       previous: { from: dateOf(before), to: dateOf(shift(start, { days: -1 })) },
       periods: periods.map((period) => describe(...period)),
     },

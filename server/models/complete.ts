@@ -50,9 +50,15 @@ function payerOf(context: CompletionContext): Payer {
   if ('system' in context) return system;
   const { runId, release, envelope, priorityMode, principal } = context.run;
   return {
-    ...{ ...system, teamId: principal.teamId, useCaseKey: envelope.useCaseKey },
+    ...system,
+    teamId: principal.teamId,
+    useCaseKey: envelope.useCaseKey,
     run: {
-      ...{ runId, release, priorityMode, caseId: envelope.caseId, principalId: principal.id },
+      runId,
+      release,
+      priorityMode,
+      caseId: envelope.caseId,
+      principalId: principal.id,
       parents: context.parents ?? [],
       allowance: { ...context.allowance, id: `run:${runId}` },
     },

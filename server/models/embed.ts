@@ -32,8 +32,11 @@ export async function embed(
     async send({ upstream, model }, _maxTokens, _marks, progress) {
       progress.content.prompt = input;
       const body = await exchange(platform, {
-        ...{ upstream, path: '/embeddings', body: { ...request, model, input } },
-        ...{ timeoutMs: call.route.timeoutMs, hangUp: call.hangUp },
+        upstream,
+        path: '/embeddings',
+        body: { ...request, model, input },
+        timeoutMs: call.route.timeoutMs,
+        hangUp: call.hangUp,
       });
       const reply = parseJson(body?.toString() ?? '');
       if (!body || !Array.isArray(readPath(reply, 'data'))) throw unreadable(upstream);

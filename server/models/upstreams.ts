@@ -21,7 +21,11 @@ export function toUpstream(keys: Keys, row: UpstreamRow): Upstream {
   const { id, name, baseUrl, selfHosted, sealedKey } = row;
   const prices = z.array(modelPriceSchema).parse(row.prices);
   return {
-    ...{ id, name, baseUrl, selfHosted, kind: upstreamKindSchema.parse(row.kind) },
+    id,
+    name,
+    baseUrl,
+    selfHosted,
+    kind: upstreamKindSchema.parse(row.kind),
     key: sealedKey && decrypt(keys, sealedKey, upstreamStream(id)),
     overrides: new Map(prices.map(({ model, ...price }) => [model, price])),
   };

@@ -39,8 +39,12 @@ export async function listNotices(
     take: limit + 1,
   });
   const items = rows.slice(0, limit).map(({ id, kind, text, path, createdAt, readAt }) => ({
-    ...{ id, kind: noticeKindSchema.parse(kind), text, path },
-    ...{ at: createdAt.toISOString(), read: readAt !== null },
+    id,
+    kind: noticeKindSchema.parse(kind),
+    text,
+    path,
+    at: createdAt.toISOString(),
+    read: readAt !== null,
   }));
   return {
     items,

@@ -49,7 +49,13 @@ function describeSkill(
   const siblings = new Map(others.map(({ agentId: id, agentName: name }) => [id, { id, name }]));
   const { id, key, name, description, tags, examples } = row;
   return {
-    ...{ id, key, name, description, tags, examples, ...terms },
+    id,
+    key,
+    name,
+    description,
+    tags,
+    examples,
+    ...terms,
     riskTier: tier,
     costUsd: priceMicros === null ? null : toUsd(priceMicros),
     advice: adviceOn(row),
@@ -66,7 +72,12 @@ function describeInstance(
   const { id, state, serverless, missedProbes, goodProbes, vitalsAt } = row;
   const isFresh = vitalsAt && Date.now() - vitalsAt.getTime() < VITALS_KEPT_MS;
   return {
-    ...{ id, state, serverless, missedProbes, goodProbes, ...wireSchema.parse(row) },
+    id,
+    state,
+    serverless,
+    missedProbes,
+    goodProbes,
+    ...wireSchema.parse(row),
     endpoint: seesAddresses ? row.endpoint : null,
     probedAt: missedProbes + goodProbes > 0 || isFresh ? row.probedAt.toISOString() : null,
     probeError: seesAddresses ? row.probeError : null,
@@ -135,7 +146,12 @@ export async function getAgent(caller: Caller, id: string): Promise<AgentDetail>
   const viewer = { principal, mayManage, registry: await registryView(platform) };
   const { name, description, permittedRoles, dataDomains, ownerId, team } = agent;
   return {
-    ...{ id, name, description, permittedRoles, dataDomains, mayManage },
+    id,
+    name,
+    description,
+    permittedRoles,
+    dataDomains,
+    mayManage,
     team: { id: team.id, name: team.name },
     owner: { id: ownerId, name: (await principalNames(db, [ownerId])).get(ownerId) ?? 'Signalbox' },
     createdAt: agent.createdAt.toISOString(),

@@ -67,7 +67,9 @@ export async function agentHistory(
   );
   return {
     items: events.map(({ seq, type, at, actor, data }) => ({
-      ...{ seq, type, at },
+      seq,
+      type,
+      at,
       actorName: names.get(actor.id) ?? 'Signalbox',
       move: type === HEALTH_CHANGED ? moveSchema.parse(data) : null,
     })),

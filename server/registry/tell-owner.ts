@@ -15,7 +15,9 @@ const SAYS = {
 export function ownersIn(db: Db, teamId: string): Promise<{ id: string; name: string }[]> {
   return db.principal.findMany({
     where: {
-      ...{ kind: 'person', disabledAt: null, roles: { hasSome: ['owner', 'admin'] } },
+      kind: 'person',
+      disabledAt: null,
+      roles: { hasSome: ['owner', 'admin'] },
       OR: [{ teamId }, { otherTeamIds: { has: teamId } }, { roles: { has: 'admin' } }],
     },
     select: { id: true, name: true },

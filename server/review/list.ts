@@ -80,7 +80,9 @@ export async function summarise(caller: Caller): Promise<z.infer<typeof summaryS
   const total = (name: keyof z.infer<typeof countsSchema>): number =>
     rows.reduce((sum, row) => sum + row[name], 0);
   return {
-    ...{ open: total('open'), workable: total('workable'), overdue: total('overdue') },
+    open: total('open'),
+    workable: total('workable'),
+    overdue: total('overdue'),
     queues: rows.map((row) => ({ ...row, name: queueOf(queues, row.key).body.name })),
     you: {
       skills: member.skills,

@@ -61,20 +61,28 @@ export async function openReview(tx: Tx, subject: ReviewSubject): Promise<{ id: 
   const shown = await storeFor(tx, about, snapshot);
   const review = await tx.db.review.create({
     data: {
-      ...{ id: randomUUID(), kind, state: 'open', snapshotId: shown.id, ...about },
-      ...{
-        queueKey: queue.key,
-        priority: placed.priority,
-        skills: placed.skills,
-        approvers: placed.approvers,
-      },
-      ...{ teamId: requester.teamId, ownerId: ownerOf(requester), invitedIds: [], passedIds: [] },
-      ...{
-        capabilityId: call?.capability.id,
-        agentId: call?.capability.agentId,
-        tier: call?.capability.tier,
-      },
-      ...{ openedAt: tx.now, clockOffsetMs: tx.clockOffsetMs, ...times, ...armed(alarms, tx.clockOffsetMs) },
+      id: randomUUID(),
+      kind,
+      state: 'open',
+      snapshotId: shown.id,
+      ...about,
+
+      queueKey: queue.key,
+      priority: placed.priority,
+      skills: placed.skills,
+      approvers: placed.approvers,
+      teamId: requester.teamId,
+      ownerId: ownerOf(requester),
+      invitedIds: [],
+      passedIds: [],
+
+      capabilityId: call?.capability.id,
+      agentId: call?.capability.agentId,
+      tier: call?.capability.tier,
+      openedAt: tx.now,
+      clockOffsetMs: tx.clockOffsetMs,
+      ...times,
+      ...armed(alarms, tx.clockOffsetMs),
       resources: call ? resourcesOf(tx.platform.keys, call.capability.key, call.input) : [],
     },
   });

@@ -80,7 +80,9 @@ export function SkillDialog({
     const link = textOf(form, 'link');
     const bindings = fields.map(({ name }): [string, string] => [name, textOf(form, `bind:${name}`).trim()]);
     save.mutate({
-      ...{ id, capabilityId, ...termsOf(draft) },
+      id,
+      capabilityId,
+      ...termsOf(draft),
       contract: { input, output },
       bindings: Object.fromEntries(bindings.filter(([, attribute]) => attribute)),
       linkTo: link === ALONE ? null : link || undefined,

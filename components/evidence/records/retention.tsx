@@ -99,7 +99,9 @@ function Holds({ governs }: { governs: boolean }): ReactNode {
                 cell: ({ createdAt }) => <Time at={createdAt} />,
               },
               {
-                ...{ header: 'Actions', hideHeader: true, numeric: true },
+                header: 'Actions',
+                hideHeader: true,
+                numeric: true,
                 cell: (hold) => (
                   <Button
                     size="sm"

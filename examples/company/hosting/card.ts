@@ -29,7 +29,9 @@ export function cardOf(agent: ExampleAgent, url: string): AgentCard {
     })),
   );
   return AgentCard.fromJSON({
-    ...{ name, description, version },
+    name,
+    description,
+    version,
     provider: { organization: team, url },
     supportedInterfaces: [{ url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
     capabilities: {

@@ -71,7 +71,11 @@ export async function installAccount(
     const made = await insertPerson(
       tx,
       {
-        ...{ name, email, roles, teamId, useCaseKeys },
+        name,
+        email,
+        roles,
+        teamId,
+        useCaseKeys,
         otherTeamIds: account.inEveryTeam ? staffTeamIds(teams).filter((other) => other !== teamId) : [],
         grants: account.readsContent ? ['content.read'] : [],
         attributes: customerId ? { customerId } : {},

@@ -142,7 +142,10 @@ export async function exportBundle(
     caller,
     { content, since, exportId },
     {
-      ...{ checkpoint, filter: { ...filter, administration }, runCount: runs, withheldRuns: withheld.runs },
+      checkpoint,
+      filter: { ...filter, administration },
+      runCount: runs,
+      withheldRuns: withheld.runs,
       period: isPeriod(filter) && withheld.runs === 0 ? period : null,
       runs: pagesOf(db, where, PAGE),
       otherStreams: administration ? activityStreams(db, period) : [],

@@ -229,8 +229,17 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
   digests[FILES.proofs] = await proofs.end();
 
   const manifest: Manifest = {
-    ...{ format: BUNDLE_FORMAT, producer: `signalbox ${VERSION}`, exportedAt, exportedBy: principal.id },
-    ...{ filter, period, checkpoint, counts, openRuns, withheldRuns, files: digests },
+    format: BUNDLE_FORMAT,
+    producer: `signalbox ${VERSION}`,
+    exportedAt,
+    exportedBy: principal.id,
+    filter,
+    period,
+    checkpoint,
+    counts,
+    openRuns,
+    withheldRuns,
+    files: digests,
     actors: Object.fromEntries(await principalNames(db, [...actors])),
   };
   const text = `${JSON.stringify(manifest, null, 2)}\n`;

@@ -47,7 +47,10 @@ export async function integrityStatus(caller: Caller): Promise<Status> {
     checkedAt: state?.completedAt?.toISOString() ?? null,
     checkedLeaves: Number(state?.nextLeaf ?? 0),
     alerts: alerts.map(({ id, problem, foundAt, acknowledgedAt }) => ({
-      ...{ id, problem, foundAt: foundAt.toISOString(), acknowledged: acknowledgedAt !== null },
+      id,
+      problem,
+      foundAt: foundAt.toISOString(),
+      acknowledged: acknowledgedAt !== null,
     })),
   };
 }

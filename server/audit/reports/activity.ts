@@ -87,7 +87,10 @@ export async function listActivity(
   );
   return {
     items: events.map((event) => ({
-      ...{ id: `${event.stream}/${event.seq}`, at: event.at, type: event.type, data: event.data },
+      id: `${event.stream}/${event.seq}`,
+      at: event.at,
+      type: event.type,
+      data: event.data,
       actorName:
         names.get(event.actor.id) ?? (event.actor.kind === 'system' ? 'Signalbox' : 'Someone unknown'),
       roles: event.actor.kind === 'system' ? [] : event.actor.roles,

@@ -90,8 +90,12 @@ export async function listHolds(caller: Caller): Promise<z.infer<typeof holdSche
   );
   const teams = new Map((await db.team.findMany()).map(({ id, name }) => [id, name]));
   return holds.map(({ id, name, caseId, teamId, principalId, from, to, authorId, createdAt }) => ({
-    ...{ id, name, caseId, createdAt: createdAt.toISOString() },
-    ...{ from: from?.toISOString() ?? null, to: to?.toISOString() ?? null },
+    id,
+    name,
+    caseId,
+    createdAt: createdAt.toISOString(),
+    from: from?.toISOString() ?? null,
+    to: to?.toISOString() ?? null,
     teamName: teams.get(teamId ?? '') ?? null,
     requesterName: people.get(principalId ?? '') ?? null,
     authorName: people.get(authorId) ?? '',

@@ -129,7 +129,10 @@ export function actionsOf(events: Recorded[], directory: Directory, content: Map
         type === 'review.voted' && reviews.some(({ facts }) => stream === `review:${facts.reviewId}`),
     );
     return {
-      ...{ stepId, tier, contract, at: (sent ?? first).at },
+      stepId,
+      tier,
+      contract,
+      at: (sent ?? first).at,
       name: capability?.name ?? stepId,
       agentName: capability?.agentName ?? 'An agent',
       version: version ?? capability?.version ?? '',

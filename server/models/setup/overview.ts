@@ -42,7 +42,10 @@ export async function modelsOverview(caller: Caller): Promise<z.infer<typeof ove
     const { key, overrides, ...shown } = upstream;
     const routed = targets.filter(({ upstreamId }) => upstreamId === row.id).map(({ model }) => model);
     return {
-      ...{ ...shown, hasKey: key !== null, models: row.models, testError: row.testError },
+      ...shown,
+      hasKey: key !== null,
+      models: row.models,
+      testError: row.testError,
       testedAt: row.testedAt?.toISOString() ?? null,
       prices: [...new Set([...routed, ...overrides.keys()])].map((model) => ({
         model,

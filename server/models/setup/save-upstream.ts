@@ -57,7 +57,10 @@ function upstreamOf(input: z.infer<typeof newUpstreamSchema>): Upstream {
   const baseUrl = input.baseUrl ?? provider?.baseUrl;
   if (!baseUrl) throw new Refusal('invalid', 'baseUrl: is needed, because the key does not show whose it is');
   return {
-    ...{ id: uuidv7(), baseUrl, key: input.key ?? null, selfHosted: input.selfHosted ?? false },
+    id: uuidv7(),
+    baseUrl,
+    key: input.key ?? null,
+    selfHosted: input.selfHosted ?? false,
     name: input.name ?? provider?.name ?? new URL(baseUrl).host,
     kind: input.kind ?? provider?.kind ?? 'compatible',
     overrides: new Map(),
@@ -82,17 +85,15 @@ export async function addUpstream(
     await requireFreeName(tx, upstream);
     await tx.db.upstream.create({
       data: {
-        ...{
-          id,
-          name,
-          kind,
-          baseUrl,
-          selfHosted,
-          models,
-          createdAt: tx.now,
-          testedAt: tx.now,
-          testError: test.error,
-        },
+        id,
+        name,
+        kind,
+        baseUrl,
+        selfHosted,
+        models,
+        createdAt: tx.now,
+        testedAt: tx.now,
+        testError: test.error,
         sealedKey: key ? encrypt(tx.platform.keys, key, upstreamStream(id)) : null,
       },
     });

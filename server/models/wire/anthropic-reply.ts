@@ -47,13 +47,17 @@ function usageOf(...reports: (Usage | undefined)[]): JsonObject {
   const [read, written] = [latest('cache_read_input_tokens'), latest('cache_creation_input_tokens')];
   const [prompt, output] = [latest('input_tokens') + read + written, latest('output_tokens')];
   return {
-    ...{ prompt_tokens: prompt, completion_tokens: output, total_tokens: prompt + output },
+    prompt_tokens: prompt,
+    completion_tokens: output,
+    total_tokens: prompt + output,
     prompt_tokens_details: { cached_tokens: read, cache_write_tokens: written },
   };
 }
 
 const headOf = (message: { id: string; model: string } | undefined, object: string): JsonObject => ({
-  ...{ id: message?.id, model: message?.model, object },
+  id: message?.id,
+  model: message?.model,
+  object,
   created: Math.floor(Date.now() / 1000),
 });
 

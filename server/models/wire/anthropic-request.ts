@@ -59,7 +59,10 @@ export function toAnthropic(request: ChatRequest, model: string, maxTokens: numb
     else if (turn.content.length > 0) turns.push(turn);
   }
   return {
-    ...{ model, max_tokens: maxTokens, messages: turns, stream: stream ?? undefined },
+    model,
+    max_tokens: maxTokens,
+    messages: turns,
+    stream: stream ?? undefined,
     system: system.length > 0 ? system : undefined,
     stop_sequences: stop ? [stop].flat() : undefined,
     output_config: schema && { format: { type: 'json_schema', schema } },

@@ -52,8 +52,13 @@ export const chatRequestSchema = z.looseObject({
     })
     .nullish(),
   service_tier: z.enum(['auto', 'default', 'flex']).nullish(),
-  ...{ audio: unbounded, web_search_options: unbounded, prediction: unbounded, models: unbounded },
-  ...{ best_of: unbounded, n_predict: unbounded, n_cmpl: unbounded },
+  audio: unbounded,
+  web_search_options: unbounded,
+  prediction: unbounded,
+  models: unbounded,
+  best_of: unbounded,
+  n_predict: unbounded,
+  n_cmpl: unbounded,
 });
 export type ChatRequest = z.infer<typeof chatRequestSchema>;
 

@@ -79,7 +79,10 @@ export async function composePlan(brief: Brief): Promise<Plan | null> {
   // A request that names something of its own has moved on from what the case was about.
   const earlier = earlierIn(named.length === 0 ? request.summary : undefined, now);
   const setting = {
-    ...{ profiles, everything, named, recalled: earlier.tokens },
+    profiles,
+    everything,
+    named,
+    recalled: earlier.tokens,
     attributes: principal.attributes,
     rarity: rarityAmong(profiles),
   };

@@ -84,7 +84,13 @@ export function reputationOf({ days, lastFailure }: TrackRecord, today: number):
   const { successes, failures, violations, replans, reviews, overrides, markedWrong } = total;
   const samples = successes + failures;
   return {
-    ...{ violations, replans, reviews, overrides, markedWrong, lastFailure, samples },
+    violations,
+    replans,
+    reviews,
+    overrides,
+    markedWrong,
+    lastFailure,
+    samples,
     score: scoreOf(recent),
     successRate: samples > 0 ? successes / samples : null,
     meanLatencyMs: successes > 0 ? total.latencyMs / successes : null,

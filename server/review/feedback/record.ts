@@ -23,9 +23,15 @@ export async function recordFeedback(
   });
   await tx.db.feedbackCase.create({
     data: {
-      ...{ reviewId: review.id, payloadId: payload.id, queueKey: review.queueKey, teamId: review.teamId },
-      ...{ agentId: capability.agentId, capabilityId: capability.id, at: tx.now },
-      ...{ label: choice.action === 'edit' ? 'edited' : 'rejected', reasonCode: choice.code },
+      reviewId: review.id,
+      payloadId: payload.id,
+      queueKey: review.queueKey,
+      teamId: review.teamId,
+      agentId: capability.agentId,
+      capabilityId: capability.id,
+      at: tx.now,
+      label: choice.action === 'edit' ? 'edited' : 'rejected',
+      reasonCode: choice.code,
     },
   });
 }

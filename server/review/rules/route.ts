@@ -42,8 +42,16 @@ export function route(rules: ReviewRules, facts: CallFacts): Route {
   const { rule, failed } = firstHit(rules.routing, facts);
   const { queue, skills, priority, approvers } = rule ?? defaultPlacement(rules);
   const passes: Route = {
-    ...{ queue, skills, priority, approvers, sampleRate: rule?.sampleRate ?? 0 },
-    ...{ review: false, rule: rule?.name ?? null, clearedBy: null, failedRule: null, why: null },
+    queue,
+    skills,
+    priority,
+    approvers,
+    sampleRate: rule?.sampleRate ?? 0,
+    review: false,
+    rule: rule?.name ?? null,
+    clearedBy: null,
+    failedRule: null,
+    why: null,
   };
   const waits = (why: string): Route => ({ ...passes, review: true, why });
   const erred = (name: string): Route => ({

@@ -124,7 +124,11 @@ async function callsOf(
     );
     return [
       {
-        ...{ runId: run.id, at: event.at, skillName: skill.name, principal, args: input.data },
+        runId: run.id,
+        at: event.at,
+        skillName: skill.name,
+        principal,
+        args: input.data,
         capability: { tier, key: skill.key, agentName: skill.agent.name },
         confidence: lowestConfidence(results),
         faulted: faults.some((review) => review.runId === run.id && review.stepId === stepId),

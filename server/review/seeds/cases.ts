@@ -122,7 +122,9 @@ export function addSeedCase(
       throw new Refusal('invalid', `No real proposal could have these arguments: ${violations[0]}.`);
 
     const content: z.input<typeof writtenCaseSchema> = {
-      ...{ requestText, explanation, input: { text: requestText, data: args } },
+      requestText,
+      explanation,
+      input: { text: requestText, data: args },
       // The names of the steps come from the real item that the seed stands in for.
       basis: evidence.map((result) => ({ skillName: '', agentName: '', result })),
     };

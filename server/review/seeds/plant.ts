@@ -65,7 +65,10 @@ export async function plantSeed(
   for await (const material of materialFor(tx, { review, call, faulty: drawn === 'faulty', random })) {
     // A proposal that the gate would have refused, or the rules sent elsewhere, could not be real.
     const { verdict } = gate({
-      ...{ envelope: { ...envelope, tierCeiling: capability.tier }, principal, capability, stops: [] },
+      envelope: { ...envelope, tierCeiling: capability.tier },
+      principal,
+      capability,
+      stops: [],
       remainingMicros: quoteOf(capability.priceMicros),
       call: { args: material.story.input.data, digest: '' },
     });
@@ -84,7 +87,11 @@ export async function plantSeed(
       data: {
         ...review,
         ...armed([], 0),
-        ...{ id: randomUUID(), state: 'open', snapshotId: shown.id, coversId: review.id, resources: [] },
+        id: randomUUID(),
+        state: 'open',
+        snapshotId: shown.id,
+        coversId: review.id,
+        resources: [],
         seed: {
           create: { fault: material.fault, explanationId: explanation.id, seedCaseId: material.seedCaseId },
         },

@@ -27,7 +27,9 @@ export async function callAgain(
     caller,
     { text, files, input: data ?? {}, workflow, agentId: call.agentId },
     {
-      ...{ origin: 'trial', useCase: useCaseKey, limits: { tierCeiling: 1, widenable: [], dataDomains } },
+      origin: 'trial',
+      useCase: useCaseKey,
+      limits: { tierCeiling: 1, widenable: [], dataDomains },
       // In the same case, so that erasing the case takes this copy of its content too.
       after: { caseId, cause: { stream: runStream(replayed.runId), seq: 1 } },
     },

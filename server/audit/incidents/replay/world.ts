@@ -69,7 +69,14 @@ export async function dryContext(
   const registry = await registryView(platform);
   const now = run.createdAt.getTime();
   return {
-    ...{ platform, principal, release, now, runId: run.id, dry: true, pressed: false, stops: [] },
+    platform,
+    principal,
+    release,
+    now,
+    runId: run.id,
+    dry: true,
+    pressed: false,
+    stops: [],
     envelope: { ...(await envelopeAt(platform, run, release)), hedging: false },
     priorityMode: priorityModeSchema.parse(run.priorityMode),
     request: requestSchema.parse(known.get(run.requestId)),

@@ -111,7 +111,13 @@ function readCard(capability: Capability): Profile {
   ];
   const nameTerms = [...new Set(termsOf(named))];
   return {
-    ...{ capability, vocabulary, pairs, nameTerms, verbs, inputs, outputs },
+    capability,
+    vocabulary,
+    pairs,
+    nameTerms,
+    verbs,
+    inputs,
+    outputs,
     spellings: {
       words: wordsIn([spaced(name), description, ...tags, ...examples]),
       names: wordsIn(inputs.flatMap(({ values }) => values)),

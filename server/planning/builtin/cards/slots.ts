@@ -86,7 +86,9 @@ export function slotsOf(contract: JsonObject | null): Slot[] {
     const plainName = labelOf(name).toLowerCase();
     const listed = item.enum ?? item.examples;
     return {
-      ...{ name, required, list },
+      name,
+      required,
+      list,
       kind: kindOf(item, plainName),
       type: typeOf(item),
       words: plainName.split(' '),

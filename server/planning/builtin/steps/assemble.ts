@@ -55,7 +55,9 @@ function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Dr
 function addGoal(goal: Goal, background: Clause[], instruction: string, bench: Bench): void {
   const partners: Draft[] = [];
   const job: Job = {
-    ...{ clause: goal.clause, instruction, partners },
+    clause: goal.clause,
+    instruction,
+    partners,
     own: [goal.clause, ...goal.additions].flatMap(({ tokens }) => tokens),
     background: background.flatMap(({ tokens }) => tokens),
   };
