@@ -49,7 +49,11 @@ export function useWorklist(away: boolean | undefined): Worklist {
   /** Items that were opened and left. They come round again once nothing else is waiting. */
   const skipped = useRef(new Set<string>());
 
+  /** The reviewer has picked an item since the next one was asked for, and their pick stands. */
+  const picked = useRef(false);
+
   function select(id: string): void {
+    picked.current = true;
     if (selectedId) skipped.current.add(selectedId);
     skipped.current.delete(id);
     // On a phone, Back returns from the item to the list.
@@ -73,7 +77,7 @@ export function useWorklist(away: boolean | undefined): Worklist {
     onSettled(item, _error, leaving) {
       if (item) queryClient.setQueryData(trpc.reviews.get.queryKey({ id: item.id }), item);
       if (leaving) queryClient.removeQueries(trpc.reviews.get.queryFilter({ id: leaving }));
-      setSelected(item?.id ?? '');
+      if (!picked.current) setSelected(item?.id ?? '');
     },
   });
 
@@ -126,6 +130,7 @@ export function useWorklist(away: boolean | undefined): Worklist {
         );
       }
       if (view === 'mine') return setSelected(rows.find((row) => row.id !== selectedId)?.id ?? '');
+      picked.current = false;
       next.mutate(selectedId);
       // The server nearly always picks this one, so it is shown while the claim is on its way.
       if (likelyId && queryClient.getQueryData(trpc.reviews.get.queryKey({ id: likelyId })))
