@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Principal } from '../domain/principal';
 import { stepInputSchema, type StepInput } from '../domain/result';
-import { canonicalJson } from '../evidence/digest';
 import { readPayloads } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import type { Review } from '../platform/generated/client';
 import type { Keys } from '../platform/keys';
 import { scopeSql } from './eligibility';
 import type { Queues } from './queues/configuration';
+import { isSameAction } from './same-action';
 import { snapshotSchema, type Snapshot } from './snapshot';
 
 const MOST = 20;
@@ -18,14 +18,12 @@ export const relatedSchema = z.object({
   input: stepInputSchema,
   status: z.enum(['pending', 'approved', 'rejected', 'lapsed', 'unreviewed']),
   at: z.string(),
-  /** The same skill and arguments, and neither rejected nor lapsed. */
+  /** The same skill and arguments, free text aside, and neither rejected nor lapsed. */
   duplicate: z.boolean(),
 });
 export type Related = z.infer<typeof relatedSchema>;
 
 type Row = { snapshotId: string; openedAt: Date; status: Related['status'] };
-
-const essenceOf = ({ text, data }: StepInput): string => canonicalJson(data ?? text);
 
 /** Earlier and pending actions on the same case or resource: duplicates first, then the newest. */
 export async function relatedTo(
@@ -68,7 +66,8 @@ export async function relatedTo(
     status: Related['status'],
     at: Date,
   ): Related => {
-    const same = skill.key === call.capability.key && essenceOf(input) === essenceOf(call.input);
+    const same =
+      skill.key === call.capability.key && isSameAction(input, call.input, call.capability.inputSchema);
     const duplicate = same && status !== 'rejected' && status !== 'lapsed';
     return { skillName: skill.name, input, status, at: at.toISOString(), duplicate };
   };
