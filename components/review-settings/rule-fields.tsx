@@ -91,7 +91,7 @@ export function RuleFields({
               <Condition
                 rule={rule}
                 onChange={row.set}
-                example='skill == "refund" && args.amount <= 10'
+                example='skill == "order.refund" && args.amountUsd <= 10'
                 actions={row.removeButton}
               />
             </div>
@@ -207,7 +207,7 @@ function RoutingFields({ rule, row }: { rule: RoutingRule; row: RowControl<Routi
       <Condition
         rule={rule}
         onChange={row.set}
-        example="has(args.amount) && args.amount > 500"
+        example="has(args.amountUsd) && args.amountUsd > 500"
         actions={actions}
       />
       <div className="grid grid-cols-2 gap-3 md:grid-cols-[2fr_1fr_1fr_2fr]">
