@@ -18,6 +18,12 @@ export function fieldsOf(schema: JsonObject | null): Field[] {
   });
 }
 
+/** Names arguments by their titles in a contract. */
+export function labellerOf(schema: JsonObject | null): (name: string) => string {
+  const fields = fieldsOf(schema);
+  return (name) => fields.find((field) => field.name === name)?.label ?? labelOf(name);
+}
+
 /** `orderId` and `order_id` both read "Order id". */
 export function labelOf(name: string): string {
   const words = name

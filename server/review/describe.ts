@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { tierSchema } from '../domain/capability';
-import { labelOf } from '../domain/fields';
 import { prioritySchema, reviewKindSchema, reviewStateSchema } from '../domain/review';
+import { previewLine } from '../domain/review-preview';
 import type { Review } from '../platform/generated/client';
 import { barredFrom, type Member } from './eligibility';
 import { isOpen } from './lock';
 import { queueOf, type Queues } from './queues/configuration';
 import type { Snapshot } from './snapshot';
 import { HELD_BY_ANOTHER, holderOf } from './work';
-
-const PREVIEW_LENGTH = 140;
 
 export const rowSchema = z.object({
   id: z.string(),
@@ -53,17 +51,13 @@ export function headlineOf(review: Review, snapshot: Snapshot | undefined): stri
 }
 
 export function previewOf(snapshot: Snapshot | undefined): string {
-  const args = Object.entries(snapshot?.call?.input.data ?? {})
-    .filter(([, value]) => typeof value !== 'object')
-    .map(([name, value]) => `${labelOf(name)}: ${String(value)}`);
-  const letters = [
-    ...(args.join(' · ') || (snapshot?.requestText ?? ''))
-      .slice(0, 2 * PREVIEW_LENGTH + 2)
-      .replace(/\s+/g, ' '),
-  ];
-  return letters.length > PREVIEW_LENGTH
-    ? `${letters.slice(0, PREVIEW_LENGTH - 1).join('')}…`
-    : letters.join('');
+  return snapshot
+    ? previewLine(
+        snapshot.call?.input.data,
+        snapshot.call?.capability.inputSchema ?? null,
+        snapshot.requestText,
+      )
+    : '';
 }
 
 export interface Viewing {

@@ -1,5 +1,6 @@
 import { api } from '@/components/client/trpc';
 import { OUTCOMES } from '@/server/domain/review';
+import { previewLine } from '@/server/domain/review-preview';
 import type { Item, Move, Verdict } from '../types';
 
 export async function makeMove({ id, revision }: Item, move: Move): Promise<Verdict> {
@@ -19,5 +20,7 @@ const STILL_OPEN = {
 /** What just happened, for a reviewer who is already looking at the next item. */
 export function receiptOf(item: Item, move: Move, { outcome, seed }: Verdict): string {
   if (seed) return 'That was a seeded check. Nothing was executed.';
-  return `${outcome ? OUTCOMES[outcome] : STILL_OPEN[move.type]}: ${item.preview || item.headline}`;
+  const edit = move.type === 'decide' && move.choice.action === 'edit' ? move.choice.input : null;
+  const preview = edit ? previewLine(edit.data, item.call?.inputSchema ?? null, edit.text) : item.preview;
+  return `${outcome ? OUTCOMES[outcome] : STILL_OPEN[move.type]}: ${preview || item.headline}`;
 }

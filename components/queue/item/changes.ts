@@ -1,4 +1,4 @@
-import { fieldsOf, labelOf } from '@/server/domain/fields';
+import { labellerOf } from '@/server/domain/fields';
 import type { JsonObject } from '@/server/domain/json';
 import type { StepInput } from '@/server/domain/result';
 
@@ -6,11 +6,6 @@ export interface Change {
   label: string;
   before: unknown;
   after: unknown;
-}
-
-export function labellerOf(schema: JsonObject | null): (name: string) => string {
-  const fields = fieldsOf(schema);
-  return (name) => fields.find((field) => field.name === name)?.label ?? labelOf(name);
 }
 
 /** The arguments that differ between two inputs. Where there are no arguments, the instruction is compared. */

@@ -2,9 +2,10 @@ import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
+import { labellerOf } from '@/server/domain/fields';
 import type { JsonObject } from '@/server/domain/json';
 import type { Item } from '../types';
-import { labellerOf, textOfValue } from './changes';
+import { textOfValue } from './changes';
 import { Section } from './section';
 
 type Other = Item['related'][number];
