@@ -1,4 +1,4 @@
-import { Ban, CircleCheck, CircleHelp, CircleX, Clock, Sprout, type LucideIcon } from 'lucide-react';
+import { Ban, CircleCheck, CircleHelp, CircleX, Clock, Pencil, Sprout, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
@@ -14,6 +14,7 @@ const EXECUTIONS: Record<Decision['execution'], [string, Tone, LucideIcon] | nul
   failed: ['Failed', 'danger', CircleX],
   unknown: ['Outcome unknown', 'warn', CircleHelp],
   not_executed: ['Not executed', 'neutral', Ban],
+  voided: ['Voided by an edit', 'neutral', Pencil],
   not_applicable: null,
 };
 

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { readPayloads } from '../evidence/payloads';
 import { barrier } from '../testing/agents';
 import { restClient } from '../testing/rest';
-import { APPROVE, REJECT, age, decide, noticesOf, useDesks } from '../testing/reviews';
+import { APPROVE, REFUND, REJECT, age, decide, noticesOf, useDesks } from '../testing/reviews';
 import { fanOf } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { approvalStands } from './authority';
@@ -18,6 +18,11 @@ const edit = (item, data) => ({
   code: 'wrong_amount',
   input: { text: item.call.input.text, data: { ...item.call.input.data, ...data } },
 });
+const decisionsOf = async (as) =>
+  (await as.api.reviews.myDecisions.query({})).items.map((row) => [
+    /Amount.*?: (\d+)/.exec(row.preview)[1],
+    row.execution,
+  ]);
 const TWO = { routing: [{ name: 'Large', when: 'args.amount > 500', approvers: 2 }] };
 
 describe('one approver', () => {
@@ -241,6 +246,22 @@ describe('two approvers', () => {
     await decide(desk.reviewer, id, APPROVE, 2);
     await desk.ended(runId);
     expect(desk.agent.calls.map((call) => call.data.amount)).toEqual([90]);
+    expect(await decisionsOf(desk.reviewer)).toEqual([
+      ['90', 'executed'],
+      ['900', 'voided'],
+    ]);
+  });
+
+  it('lists an edit that was edited in turn with its own amount, under the contract’s title', async () => {
+    const properties = { ...REFUND.properties, amount: { type: 'number', title: 'Amount (USD)' } };
+    const desk = await newDesk({ rules: TWO, agent: { input: { ...REFUND, properties } } });
+    const { id } = await desk.refund({ amount: 900 });
+    const item = await desk.lead.api.reviews.get.query({ id });
+    expect(item.preview).toContain('Amount (USD): 900');
+    await decide(desk.reviewer, id, edit(item, { amount: 800 }));
+    await decide(desk.lead, id, edit(item, { amount: 700 }), 2);
+    expect(await decisionsOf(desk.reviewer)).toEqual([['800', 'voided']]);
+    expect(await decisionsOf(desk.lead)).toEqual([['700', 'awaiting_others']]);
   });
 
   it('does not count a vote whose voter has since been disabled', async () => {

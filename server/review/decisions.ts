@@ -16,6 +16,7 @@ import { headlineOf, previewOf } from './describe';
 import { maySee, oversightSql } from './eligibility';
 import { currentQueues, queueOf } from './queues/configuration';
 import { readSnapshots } from './snapshot';
+import { editedSince, withSnapshotIds } from './voted-on';
 
 const voteActionSchema = z.enum([...actionSchema.options, 'ask', 'escalate']);
 
@@ -38,6 +39,8 @@ const executionSchema = z.enum([
   'unknown',
   'not_executed',
   'not_applicable',
+  /** A later edit replaced what this vote was cast on. */
+  'voided',
 ]);
 type Execution = z.infer<typeof executionSchema>;
 
@@ -106,16 +109,13 @@ async function readDecisions(
       AND ${given(query.cursor, (after) => Prisma.sql`(v.at, v.id) < ${cursorSql(after)}`)}
     ORDER BY v.at DESC, v.id DESC LIMIT ${query.limit + 1}`;
   const { page, nextCursor } = paged(found, query.limit, (row) => row.at);
-  const votes = await db.vote.findMany({
+  const cast = await db.vote.findMany({
     where: { id: { in: page.map((row) => row.id) } },
     include: { review: { include: { seed: true } } },
   });
+  const votes = await withSnapshotIds(db, cast);
   const queues = await currentQueues(platform);
-  const snapshots = await readSnapshots(
-    db,
-    keys,
-    votes.map((vote) => vote.review),
-  );
+  const snapshots = await readSnapshots(db, keys, votes);
   const names = await principalNames(
     db,
     votes.map((vote) => vote.personId),
@@ -128,14 +128,14 @@ async function readDecisions(
         decisionRowSchema.parse({
           ...vote,
           kind: review.kind,
-          headline: headlineOf(review, snapshots.get(review.snapshotId)),
-          preview: maySee(principal, queues, review) ? previewOf(snapshots.get(review.snapshotId)) : '',
+          headline: headlineOf(review, snapshots.get(vote.snapshotId)),
+          preview: maySee(principal, queues, review) ? previewOf(snapshots.get(vote.snapshotId)) : '',
           queueName: queueOf(queues, review.queueKey).body.name,
           personName: names.get(vote.personId) ?? '',
           reason: vote.reasonCode,
           at: vote.at.toISOString(),
           outcome: review.outcome,
-          execution: executionOf(review, row),
+          execution: editedSince({ ...vote, review }) ? 'voided' : executionOf(review, row),
           seed: review.seed,
           runId: maySeeRun(principal, { teamId: review.teamId, principalId: review.requesterId })
             ? review.runId
