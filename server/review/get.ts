@@ -9,13 +9,14 @@ import { toUsd } from '../domain/money';
 import { nearMissSchema } from '../domain/plan';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
 import { ACTIONS_OF, actionSchema, outcomeSchema, reasonCodeSchema } from '../domain/review';
+import { reasonSchema } from '../domain/run-status';
 import { describeRow, requesterNameOf, rowSchema } from './describe';
 import { existsFor, ownerOf } from './eligibility';
 import { isOpen } from './lock';
 import { currentQueues } from './queues/configuration';
 import { relatedSchema, relatedTo } from './related';
 import { revealOf, revealSchema } from './seeds/reveal';
-import { basisSchema, readSnapshot, wideningSchema } from './snapshot';
+import { basisSchema, failureSchema, readSnapshot, wideningSchema } from './snapshot';
 import { loadStaff, memberOf, staffingProblem } from './staff';
 import { commentSchema, readThread } from './thread';
 
@@ -50,10 +51,14 @@ export const itemSchema = rowSchema.extend({
   widening: wideningSchema.nullable(),
   /** For `unknown_outcome`. */
   sentAt: z.string().nullable(),
+  /** For `unknown_outcome`: the id under which the agent would have received the call. */
+  messageId: z.string().nullable(),
   /** For `sample`. */
   result: stepResultSchema.nullable(),
   /** For `referral`. */
   nearest: z.array(nearMissSchema),
+  referredFor: reasonSchema.nullable(),
+  failures: z.array(failureSchema),
   related: z.array(relatedSchema),
   thread: z.array(commentSchema),
   /** On the caller's own request: why nobody is able to review it. */
@@ -115,8 +120,11 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
     },
     widening: snapshot.widening ?? null,
     sentAt: snapshot.sentAt ?? null,
+    messageId: snapshot.messageId ?? null,
     result: snapshot.result ?? null,
     nearest: snapshot.nearest,
+    referredFor: snapshot.referredFor ?? null,
+    failures: snapshot.failures ?? [],
     related,
     thread,
     staffingProblem: own ? staffingProblem(await loadStaff(db), queues, review) : null,

@@ -7,6 +7,7 @@ import { isJsonObject } from '../domain/json';
 import { nearMissSchema } from '../domain/plan';
 import { principalSchema } from '../domain/principal';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
+import { reasonSchema } from '../domain/run-status';
 import { readPayload, readPayloads, storePayload } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import type { Review } from '../platform/generated/client';
@@ -19,6 +20,8 @@ export const basisSchema = z.object({
   agentName: z.string(),
   result: stepResultSchema,
 });
+
+export const failureSchema = z.object({ skillName: z.string(), agentName: z.string(), why: z.string() });
 
 export const wideningSchema = z.object({
   limit: z.enum(['costLimitMicros', 'tierCeiling']),
@@ -52,8 +55,11 @@ export const snapshotSchema = z.object({
   call: callSchema.nullable(),
   widening: wideningSchema.optional(),
   sentAt: z.string().optional(),
+  messageId: z.string().optional(),
   result: stepResultSchema.optional(),
   nearest: z.array(nearMissSchema).default([]),
+  referredFor: reasonSchema.optional(),
+  failures: z.array(failureSchema).optional(),
   /** A seed's invented earlier action, shown among the real ones. */
   earlier: z.object({ input: stepInputSchema, at: z.string() }).optional(),
 });
@@ -62,13 +68,19 @@ export type Snapshot = z.infer<typeof snapshotSchema>;
 export function snapshotOf(subject: ReviewSubject, why: string, rule: string | null): Snapshot {
   const { release, envelope, requester, requestText, cause } = subject;
   const common = { release, envelope, requester, requestText, cause, why, rule, nearest: [] };
-  if (subject.kind === 'referral') return { ...common, call: null, nearest: subject.nearest };
+  if (subject.kind === 'referral') {
+    const { nearest, failures, reason } = subject;
+    return { ...common, call: null, nearest, failures, referredFor: reason };
+  }
   const { capability, input, basis, confidence = null, inputRef, digest } = subject;
   return {
     ...common,
     call: { capability, input, proposed: null, basis, confidence, grant: { input: inputRef, digest } },
     ...(subject.kind === 'widen' && { widening: wideningSchema.parse(subject) }),
-    ...(subject.kind === 'unknown_outcome' && { sentAt: subject.sentAt.toISOString() }),
+    ...(subject.kind === 'unknown_outcome' && {
+      sentAt: subject.sentAt.toISOString(),
+      messageId: subject.messageId,
+    }),
     ...(subject.kind === 'sample' && { result: subject.result }),
   };
 }

@@ -102,7 +102,7 @@ describe('an item', () => {
     await decide(desk.reviewer, (await desk.refund({ orderId, amount: 70 })).id, REJECT);
     await desk.refund({ orderId, amount: 40 });
     await desk.refund({ amount: 40 });
-    const { id } = await desk.refund({ orderId, amount: 40 });
+    const { id } = await desk.refund({ input: { orderId, amount: 40, reason: 'It was scratched' } });
     const related = async () =>
       (await desk.reviewer.api.reviews.get.query({ id })).related.map((one) => [
         one.status,
@@ -190,6 +190,7 @@ describe('the other kinds of item', () => {
     expect(await desk.reviewer.api.reviews.get.query({ id })).toMatchObject({
       kind: 'unknown_outcome',
       sentAt: expect.any(String),
+      messageId: desk.agent.calls[0].messageId,
       related: [],
     });
     await decide(desk.reviewer, id, { action });

@@ -70,6 +70,16 @@ describe('recovery', () => {
       reviews: [{ kind: 'referral' }],
     });
     expect(result.explanation).toContain('No disk');
+    expect(await box.admin.api.reviews.get.query({ id: result.reviews[0].id })).toMatchObject({
+      referredFor: 'not_recovered',
+      failures: [
+        {
+          skillName: 'Pollen count',
+          agentName: expect.stringMatching(/./),
+          why: expect.stringContaining('No disk'),
+        },
+      ],
+    });
   });
 
   test('under `degrade` the finished steps make a partial answer that names what is missing', async () => {

@@ -1,7 +1,9 @@
+import { z } from 'zod';
 import type { RunContext } from '../calls/context';
 import { runStream } from '../domain/event';
 import { lowestConfidence, stepInputSchema, stepResultSchema } from '../domain/result';
-import type { Basis, ReviewSubject } from '../review/subject';
+import { describeReason } from '../domain/run-status';
+import type { Basis, Failure, ReviewSubject } from '../review/subject';
 import type { ReviewRequest } from './machine/protocol';
 import { stepOf } from './machine/read';
 import type { RunState, Step } from './machine/state';
@@ -19,6 +21,21 @@ async function basisOf(run: RunContext, state: RunState, step: Step): Promise<Ba
   return basis;
 }
 
+async function failuresOf(run: RunContext, state: RunState): Promise<Failure[]> {
+  const failures: Failure[] = [];
+  for (const { name, phase, capabilityId = '' } of state.steps) {
+    if (phase.is !== 'failed') continue;
+    // The referral must open even when the agent's own words can no longer be read.
+    const detail = phase.detail && (await run.content.get(phase.detail, z.string()).catch(() => ''));
+    failures.push({
+      skillName: name,
+      agentName: run.registry.byId.get(capabilityId)?.agentName ?? '',
+      why: [describeReason(phase.reason), detail].filter(Boolean).join(' '),
+    });
+  }
+  return failures;
+}
+
 /** Gathers all that a reviewer will be shown, before the transaction that opens the review. */
 export async function subjectOf(
   run: RunContext,
@@ -33,8 +50,10 @@ export async function subjectOf(
     requestText: run.request.text,
     cause: { stream: runStream(run.runId), seq: request.seq },
   };
-  if (request.kind === 'referral')
-    return { ...ofRun, kind: 'referral', reason: request.reason, nearest: state.nearest ?? [] };
+  if (request.kind === 'referral') {
+    const failures = await failuresOf(run, state);
+    return { ...ofRun, kind: 'referral', reason: request.reason, nearest: state.nearest ?? [], failures };
+  }
 
   const { action, stepId } = request;
   const capability = run.registry.byId.get(action.capabilityId);
@@ -60,6 +79,7 @@ export async function subjectOf(
       waitId,
       reason: request.reason,
       sentAt: new Date(request.sentAt),
+      messageId: request.action.key,
     };
   }
   return action.widening

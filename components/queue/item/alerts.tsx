@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
+import { CopyButton } from '@/components/ui/copy-button';
 import { Time } from '@/components/ui/time';
 import { formatUsd, toUsd } from '@/server/domain/money';
 import { OUTCOMES, REASON_CODES } from '@/server/domain/review';
@@ -59,6 +60,12 @@ export function Alerts({ item }: { item: Item }): ReactNode {
       {item.sentAt && (
         <Callout tone="warn" title="Check the agent’s own system before you answer">
           The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.
+          {item.messageId && (
+            <p className="flex flex-wrap items-center gap-x-1.5">
+              Message id <code className="wrap-anywhere">{item.messageId}</code>
+              <CopyButton text={item.messageId} label="Copy the message id" />
+            </p>
+          )}
         </Callout>
       )}
       {item.approvers > 1 && !item.blocked && (

@@ -46,21 +46,38 @@ function Finding({ title, by, result }: { title: string; by: string; result: Res
   );
 }
 
+function Skills({ rows }: { rows: Item['failures'] }): ReactNode {
+  return rows.map(({ skillName, agentName, why }, index) => (
+    <div key={index} className={BOX}>
+      <p className="wrap-anywhere">
+        <span className="font-medium">{skillName}</span> <span className="text-muted">{agentName}</span>
+        <span className="block">{why}</span>
+      </p>
+    </div>
+  ));
+}
+
 /** What the action rests on; for a referral, why nothing was done. */
-export function Evidence({ item: { call, result, nearest } }: { item: Item }): ReactNode {
+export function Evidence({
+  item: { call, result, nearest, failures, referredFor },
+}: {
+  item: Item;
+}): ReactNode {
   if (!call) {
     return (
-      <Section title="Nearest skills">
-        {nearest.length === 0 && <p className="text-muted">No registered skill came close.</p>}
-        {nearest.map(({ capabilityId, skillName, agentName, why }) => (
-          <div key={capabilityId} className={BOX}>
-            <p className="wrap-anywhere">
-              <span className="font-medium">{skillName}</span> <span className="text-muted">{agentName}</span>
-              <span className="block">{why}</span>
-            </p>
-          </div>
-        ))}
-      </Section>
+      <>
+        {failures.length > 0 && (
+          <Section title="What failed">
+            <Skills rows={failures} />
+          </Section>
+        )}
+        {(nearest.length > 0 || referredFor === 'nothing_fits') && (
+          <Section title="Nearest skills">
+            {nearest.length === 0 && <p className="text-muted">No registered skill came close.</p>}
+            <Skills rows={nearest} />
+          </Section>
+        )}
+      </>
     );
   }
   return (

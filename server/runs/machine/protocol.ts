@@ -34,7 +34,7 @@ export type ReviewRequest = { seq: number } & (
       kind: 'unknown_outcome';
       stepId: string;
       waitId: string;
-      action: Action;
+      action: Call;
       reason: Reason;
       sentAt: number;
     }
