@@ -1,6 +1,7 @@
 import { routeSchema, type Route } from '../../domain/model-route';
 import { quoteOf } from '../prices';
 import type { Upstream } from '../upstreams';
+import { sizeOf } from './model-size';
 
 const EMBEDS = /embed|minilm|\bbge\b|\be5\b/i;
 /** Listed beside chat models, but not served by chat completions, or billed for more than tokens. */
@@ -21,11 +22,13 @@ export function defaultRoutes(upstream: Upstream, models: string[]): Map<string,
   const priced = (model: string): boolean => quoteOf(upstream, model).source !== 'assumed';
   const offered = models.filter((model) => !EMBEDS.test(model) && !SPECIAL.test(model));
   const usable = offered.some(priced) ? offered.filter(priced) : offered;
-  const byPrice = usable.toSorted((a, b) => quoteOf(upstream, a).output - quoteOf(upstream, b).output);
+  const priceOf = (model: string): number => quoteOf(upstream, model).output;
+  const byPrice = usable.toSorted((a, b) => priceOf(a) - priceOf(b) || sizeOf(a) - sizeOf(b));
+  const pricesTell = !upstream.selfHosted && new Set(usable.map(priceOf)).size > 1;
+  const [largest] = usable.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   const newest = (line: RegExp): string | undefined =>
     usable.filter((model) => line.test(model)).sort((a, b) => versionOf(b) - versionOf(a))[0];
-  const strong =
-    newest(STRONG) ?? (upstream.selfHosted ? usable[0] : byPrice[Math.floor(byPrice.length * 0.75)]);
+  const strong = newest(STRONG) ?? (pricesTell ? byPrice[Math.floor(byPrice.length * 0.75)] : largest);
   const cheap = newest(CHEAP) ?? byPrice[0];
   const embedders = upstream.kind === 'anthropic' ? [] : models.filter((model) => EMBEDS.test(model));
   const embedder = embedders.find((model) => model.includes('small')) ?? embedders[0];

@@ -46,6 +46,14 @@ test.each([
     ['nomic-embed-text', 'qwen3:8b'],
     ['qwen3:8b', 'qwen3:8b', 'nomic-embed-text'],
   ],
+  [{ kind: 'compatible' }, ['mock-large', 'mock-mini'], ['mock-large', 'mock-mini']],
+  [{ kind: 'compatible', selfHosted: true }, ['mock-mini', 'mock-large'], ['mock-large', 'mock-mini']],
+  [{ kind: 'compatible', selfHosted: true }, ['gemini', 'gemini-flash'], ['gemini', 'gemini-flash']],
+  [
+    { kind: 'compatible', selfHosted: true },
+    ['qwen3:8b', 'smollm2:360m', 'mixtral:8x7b', 'qwen3-30B-A3B', 'qwen2.5:0.5b'],
+    ['mixtral:8x7b', 'smollm2:360m'],
+  ],
   [{ kind: 'compatible' }, [], []],
 ])('default routes for %o', (upstream, models, chosen) => {
   const routes = defaultRoutes(
