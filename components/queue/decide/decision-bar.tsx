@@ -82,7 +82,7 @@ export function DecisionBar({ ready, onRelease, onRefocus, ...shared }: Props): 
     <div
       role="group"
       aria-label="Decision"
-      className="@container flex h-14 shrink-0 items-center gap-2 border-t px-4 max-md:h-16 md:px-6"
+      className="@container flex min-h-14 shrink-0 flex-wrap items-center gap-2 border-t px-4 py-2 max-md:min-h-16 md:px-6"
     >
       {item.actions.map((action, index) =>
         buttonOf(action, {
