@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { principalNames } from '../access/principals';
 import { visibleAgents } from '../access/visibility';
-import { healthCauseSchema, healthSchema } from '../domain/agent-health';
+import { healthCauseSchema, healthSchema, versionStatusSchema } from '../domain/agent-health';
 import { notFound } from '../domain/errors';
 import { eventBodySchema } from '../domain/event';
 import { agentStream } from './ownership';
@@ -19,6 +19,8 @@ const moveSchema = z.object({
   failed: z.int().optional(),
   throttled: z.int().optional(),
 });
+
+const statusChangeSchema = z.object({ versionIds: z.array(z.string()), status: versionStatusSchema });
 
 export const historyQuerySchema = z.object({
   id: z.uuid(),
@@ -38,6 +40,7 @@ export const historySchema = z.object({
       at: z.string(),
       actorName: z.string(),
       move: moveSchema.nullable(),
+      statusChange: statusChangeSchema.nullable(),
     }),
   ),
   nextCursor: z.int().nullable(),
@@ -72,6 +75,7 @@ export async function agentHistory(
       at,
       actorName: names.get(actor.id) ?? 'Signalbox',
       move: type === HEALTH_CHANGED ? moveSchema.parse(data) : null,
+      statusChange: type === 'agent.status_changed' ? statusChangeSchema.parse(data) : null,
     })),
     nextCursor: rows.length > PAGE ? (events.at(-1)?.seq ?? null) : null,
   };

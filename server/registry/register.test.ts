@@ -145,6 +145,8 @@ test('versions stand side by side until one is deprecated, and a retired one is 
   expect([second.id, await onOffer()]).toEqual([id, ['1.0.0', '2.0.0']]);
 
   await setStatus(first.versionId, 'deprecated');
+  const { items } = await box.admin.api.agents.history.query({ id, of: 'changes' });
+  expect(items[0].statusChange).toEqual({ versionIds: [first.versionId], status: 'deprecated' });
   expect([await onOffer(), (await run(skill)).answer]).toEqual([['2.0.0'], 'two']);
   await setStatus(second.versionId, 'retired');
   expect([await onOffer(), (await run(skill)).answer]).toEqual([['1.0.0'], 'one']);

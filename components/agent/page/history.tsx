@@ -21,7 +21,6 @@ const CHANGES: Record<string, string> = {
   'agent.reregistered': 'Registered a card for it again',
   'agent.announced': 'Announced an instance',
   'agent.updated': 'Changed its owner, audience or data domains',
-  'agent.status_changed': 'Deprecated, retired or restored a version',
   'agent.reworded': 'Took a new description from its card',
   'agent.change_found': 'Held a changed card for the owner',
   'agent.change_accepted': 'Accepted a changed card',
@@ -32,6 +31,8 @@ const CHANGES: Record<string, string> = {
   'instance.added': 'Added an instance',
   'instance.removed': 'Removed an instance',
 };
+
+const STATUS_VERBS = { active: 'Restored', deprecated: 'Deprecated', retired: 'Retired' };
 
 interface Props {
   id: string;
@@ -112,6 +113,16 @@ export function BreakerHistory({ agent }: { agent: Agent }): ReactNode {
   );
 }
 
+function describeChange({ type, statusChange }: Entry, { versions }: Agent): string {
+  if (!statusChange) return CHANGES[type] ?? labelOf(type);
+  const names = versions
+    .filter(({ id }) => statusChange.versionIds.includes(id))
+    .map(({ version }) => version);
+  const which =
+    names.length === 0 ? 'the agent' : `${names.length > 1 ? 'versions' : 'version'} ${names.join(', ')}`;
+  return `${STATUS_VERBS[statusChange.status]} ${which}`;
+}
+
 export function ChangeHistory({ agent }: { agent: Agent }): ReactNode {
   return (
     <History
@@ -120,7 +131,7 @@ export function ChangeHistory({ agent }: { agent: Agent }): ReactNode {
       title="Changes"
       columns={[
         { header: 'Who', cell: ({ actorName }) => actorName },
-        { header: 'What', cell: ({ type }) => CHANGES[type] ?? labelOf(type) },
+        { header: 'What', cell: (entry) => describeChange(entry, agent) },
       ]}
     />
   );
