@@ -20,7 +20,7 @@ function install() {
   const source =
     process.argv[2] === 'git'
       ? `git+${pathToFileURL(checkout)}`
-      : join(folder, npm(checkout, 'pack', '--pack-destination', folder).trim());
+      : join(folder, npm(checkout, 'pack', '--pack-destination', folder).trim().split('\n').at(-1));
   writeFileSync(join(folder, 'package.json'), '{}');
   npm(folder, 'install', '--no-audit', '--no-fund', '--prefer-offline', source);
 }
