@@ -63,7 +63,11 @@ export function Workbench({ summary }: { summary: Summary | undefined }): ReactN
         >
           {(row) => (
             <div className="flex">
-              <QueueRow row={row} selected={row.id === selectedId} onOpen={() => !busy && select(row.id)} />
+              <QueueRow
+                row={row}
+                selected={row.id === selectedId}
+                onOpen={() => !move.isPending && select(row.id)}
+              />
               {mayBatch(row) && <BatchBox row={row} batch={batch} />}
             </div>
           )}
