@@ -71,8 +71,12 @@ export const planStepSchema = workflowStepSchema.extend({
 });
 export type PlanStep = z.infer<typeof planStepSchema>;
 
+export const planOriginSchema = z.object({ key: z.string(), version: z.int().optional() });
+
 export const planSchema = z.object({
-  source: z.enum(['workflow', 'builtin']),
+  source: z.enum(['workflow', 'cache', 'model', 'builtin']),
+  /** The stored workflow or the template that it came from. It goes in the run's events, so it holds no content. */
+  origin: planOriginSchema.optional(),
   steps: z.array(planStepSchema),
   /** Parts of the request that no skill covers, in the requester's words. */
   uncovered: z.array(z.string()).default([]),

@@ -33,6 +33,7 @@ const ROLES_WITH = {
   'models.manage': ['admin'],
   'budgets.manage': ['admin'],
   'costs.read': ['admin', 'lead', 'owner', 'operator', 'auditor'],
+  'workflows.manage': ['admin', 'lead'],
   'policy.manage': ['admin'],
   'access.manage': ['admin'],
 } as const satisfies Record<string, readonly Role[]>;

@@ -3,11 +3,11 @@ import { limitsSchema } from './envelope';
 import { guardrailsSchema } from './guardrails';
 import { retentionSchema } from './evidence/retention';
 import { plainText } from './json';
+import { priorityModeSchema } from './priority-mode';
+
+export { priorityModeSchema, type PriorityMode } from './priority-mode';
 
 export const DEFAULT_USE_CASE = 'general';
-
-export const priorityModeSchema = z.enum(['smart_fast', 'smart_cheap', 'fast_cheap']);
-export type PriorityMode = z.infer<typeof priorityModeSchema>;
 
 export const ADMISSION_PRIORITIES = ['low', 'normal', 'high'] as const;
 

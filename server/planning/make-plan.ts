@@ -5,11 +5,12 @@ import type { Reason } from '../domain/run-status';
 import { sha256 } from '../evidence/digest';
 import { planRequest } from './builtin/plan';
 import { validatePlan, type StepOutline } from './validate';
-import { planOfWorkflow } from './workflow';
+import { declaredPlan } from './workflows/declared';
 
 export interface MadePlan {
   plan: PayloadRef;
   source: Plan['source'];
+  origin?: Plan['origin'];
   shape: string;
   outline: StepOutline[];
 }
@@ -41,13 +42,20 @@ export function sealPlan(
   run: RunContext,
   { plan, outline }: { plan: Plan; outline: StepOutline[] },
 ): MadePlan {
-  return { plan: run.content.put(plan), source: plan.source, shape: shapeOf(outline), outline };
+  return {
+    plan: run.content.put(plan),
+    source: plan.source,
+    origin: plan.origin,
+    shape: shapeOf(outline),
+    outline,
+  };
 }
 
 async function propose(run: RunContext): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
   const { platform, principal, request, envelope } = run;
   if (request.rerun) return { plan: request.rerun.plan, nearest: [] };
-  if (request.workflow) return { plan: await planOfWorkflow(run, request.workflow), nearest: [] };
+  const declared = await declaredPlan(run);
+  if (declared) return declared;
   return planRequest(platform, principal, request, envelope);
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
+import { configurationKeySchema } from '../domain/configuration-key';
 import { Refusal } from '../domain/errors';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
@@ -19,9 +20,6 @@ export const USE_CASES: ConfigurationKind<UseCase> = {
   builtIn: { [DEFAULT_USE_CASE]: useCaseSchema.parse({ name: 'General' }) },
 };
 
-export const configurationKeySchema = z
-  .string()
-  .regex(/^[a-z][a-z\d_-]{0,63}$/, 'must be lower-case letters, digits, "_" or "-"');
 export const keyedUseCaseSchema = useCaseSchema.extend({ key: configurationKeySchema });
 
 export function saveUseCase(

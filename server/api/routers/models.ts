@@ -12,7 +12,7 @@ import {
 } from '../../models/setup/save-upstream';
 import { testResultSchema, testUpstream } from '../../models/setup/test-upstream';
 import { trialSchema, tryRoute } from '../../models/setup/try-route';
-import { configurationKeySchema } from '../../policy/use-cases';
+import { configurationKeySchema } from '../../domain/configuration-key';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 const byKey = z.object({ key: routeKeySchema });

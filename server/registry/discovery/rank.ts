@@ -2,7 +2,7 @@ import type { Health, VersionStatus } from '../../domain/agent-health';
 import type { Capability } from '../../domain/capability';
 import type { Candidate } from '../../domain/choice';
 import { quoteOf, type Micros } from '../../domain/money';
-import type { PriorityMode } from '../../domain/use-case';
+import { MODES, type PriorityMode } from '../../domain/priority-mode';
 import type { Reputation } from '../reputation/score';
 import { affordability } from './budget-fit';
 
@@ -37,19 +37,11 @@ export const NEWCOMER_CALLS = 10;
 /** The share of a family's steps that its newcomers and its agents on trial get between them. */
 export const TRYOUT_SHARE = 0.1;
 
-/** How far each mode lets thrift and speed move a score. */
-const CARES: Record<PriorityMode, { thrift: number; speed: number }> = {
-  // Money is not the concern here, and an owner's higher price is the only sign of a better tier.
-  smart_fast: { thrift: -0.25, speed: 0.03 },
-  smart_cheap: { thrift: 0.4, speed: 0 },
-  fast_cheap: { thrift: 0.7, speed: 0.3 },
-};
-
 const allowanceOf = (step: StepFacts): Micros =>
   Math.max(1, step.remainingMicros / Math.max(1, step.stepsLeft));
 
 function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { candidate: Candidate })[] {
-  const { thrift, speed } = CARES[step.priorityMode];
+  const { thrift, speed } = MODES[step.priorityMode].weights;
   const prices = contenders.map(({ capability }) => quoteOf(capability.priceMicros));
   const [cheapest, dearest] = [Math.min(...prices), Math.max(...prices)];
   const fastest = Math.min(...contenders.map(({ reputation }) => reputation.meanLatencyMs ?? Infinity));

@@ -7,7 +7,7 @@ import { DEFAULT_QUEUE, queueSchema, type Queue } from '../../domain/queue';
 import { can } from '../../domain/roles';
 import { lockName } from '../../platform/transaction';
 import { latestRelease, readConfiguration, saveConfiguration } from '../../policy/configuration';
-import { configurationKeySchema } from '../../policy/use-cases';
+import { configurationKeySchema } from '../../domain/configuration-key';
 import { lockReview } from '../lock';
 import { present } from '../present';
 import { REVIEW_RULES } from '../rules/configuration';

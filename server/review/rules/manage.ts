@@ -11,7 +11,8 @@ import {
   readConfiguration,
   saveConfiguration,
 } from '../../policy/configuration';
-import { USE_CASES, configurationKeySchema, listUseCases } from '../../policy/use-cases';
+import { configurationKeySchema } from '../../domain/configuration-key';
+import { USE_CASES, listUseCases } from '../../policy/use-cases';
 import { readQueues } from '../queues/configuration';
 import { DEFAULT_RULES, REVIEW_RULES } from './configuration';
 import { expressionProblem } from './expression';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { candidateSchema } from '../../domain/choice';
 import { wideningSchema } from '../../domain/envelope';
 import type { EventBody } from '../../domain/event';
+import { planOriginSchema } from '../../domain/plan';
 import { reasonSchema } from '../../domain/run-status';
 
 /** Every field that explaining reads from the data of a run's events. Each type of event has some. */
@@ -56,6 +57,7 @@ const factsSchema = z
       injection: z.array(z.string()),
     }),
     source: z.string(),
+    planOrigin: planOriginSchema,
     steps: z.array(z.object({ name: z.string() })),
   })
   .partial();

@@ -102,9 +102,19 @@ function reviewed({ data, actor }: RunEvent, names: Names): string[] {
   return [`${who} ${said[data.outcome ?? '']}.`];
 }
 
-function planned({ data: { steps = [], source } }: RunEvent): string[] {
+const PLANNED_BY: Record<string, string> = {
+  workflow: 'The caller’s workflow has',
+  cache: 'The plan cache served a template of',
+  model: 'A model made a plan of',
+  builtin: 'The built-in planner made a plan of',
+};
+
+function planned({ data: { steps = [], source = 'builtin', planOrigin } }: RunEvent): string[] {
   const count = steps.length === 1 ? '1 step' : `${steps.length} steps`;
-  const by = source === 'workflow' ? 'The caller’s workflow has' : 'The built-in planner made a plan of';
+  const by =
+    source === 'workflow' && planOrigin
+      ? `Version ${planOrigin.version} of the workflow “${planOrigin.key}” has`
+      : PLANNED_BY[source];
   return [`${by} ${count}: ${list(steps.map(({ name }) => name))}.`, 'It passed the validator.'];
 }
 

@@ -25,14 +25,14 @@ export function applyPlan(next: Transition, planned: Planned): void {
     state.nearest = planned.nearest;
     return;
   }
-  const { plan, source, shape, outline, kept } = planned;
+  const { plan, source, origin, shape, outline, kept } = planned;
   const seq = emit(next, {
     type: 'plan.made',
-    data: { source, shape, revision: 1, steps: graphOf(outline) },
+    data: { source, planOrigin: origin, shape, revision: 1, steps: graphOf(outline) },
     payloads: { plan },
     parents: [eventAt(next, 1)],
   });
-  state.plan = { ref: plan, source, shape, revision: 1, seq };
+  state.plan = { ref: plan, source, origin, shape, revision: 1, seq };
   state.steps = outline.map(unstarted);
   for (const { stepId, capabilityId, agentId, result, confidence, cause } of kept) {
     const data = { stepId, capabilityId, agentId };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { actionSchema, approvalSchema, flightSchema, remoteTaskSchema } from '../../calls/call';
 import { envelopeSchema, type Envelope } from '../../domain/envelope';
 import { payloadRefSchema } from '../../domain/event';
-import { nearMissSchema } from '../../domain/plan';
+import { nearMissSchema, planOriginSchema } from '../../domain/plan';
 import { reasonSchema } from '../../domain/run-status';
 import { stepOutlineSchema } from '../../planning/validate';
 
@@ -78,7 +78,14 @@ export const runStateSchema = z.object({
   /** An agent charged more than its price, so the run spends no further. */
   overcharged: z.boolean().optional(),
   plan: z
-    .object({ ref: payloadRefSchema, source: z.string(), shape: z.string(), revision: z.int(), seq: z.int() })
+    .object({
+      ref: payloadRefSchema,
+      source: z.string(),
+      origin: planOriginSchema.optional(),
+      shape: z.string(),
+      revision: z.int(),
+      seq: z.int(),
+    })
     .optional(),
   steps: z.array(stepSchema),
   /** Why no more calls may start. */
