@@ -1,5 +1,6 @@
 import { checkAuditSettings, startAudit } from './audit/service';
 import { startLedger } from './budget/sweep';
+import type { BuiltinTool } from './domain/builtin-tool';
 import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
 import { startCosts } from './insights/costs/fold';
@@ -17,6 +18,10 @@ import { startReruns } from './runs/rerun';
 import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
 import { startEmbedder } from './search/embedder';
+import { offerTools } from './tools/builtins';
+
+/** The tools that Signalbox runs itself. */
+const BUILTIN_TOOLS: BuiltinTool<Platform>[] = [];
 
 type Service = (platform: Platform) => void | Promise<void>;
 
@@ -44,6 +49,7 @@ const BACKGROUND: Service[] = [
 ];
 
 export async function startShared(platform: Platform): Promise<void> {
+  offerTools(platform, BUILTIN_TOOLS);
   for (const start of SHARED) await start(platform);
 }
 
