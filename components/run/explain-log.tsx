@@ -22,6 +22,7 @@ import type { Explanation, Selection } from './types';
 const ICONS: Record<string, LucideIcon> = {
   'run.created': MessageSquareText,
   'plan.made': GitBranch,
+  'plan.passed_over': GitBranch,
   'plan.revised': GitBranch,
   'call.sent': ArrowUpRight,
   'call.returned': ArrowDownLeft,

@@ -58,6 +58,8 @@ const factsSchema = z
     }),
     source: z.string(),
     planOrigin: planOriginSchema,
+    planningMicros: z.number(),
+    repaired: z.boolean(),
     steps: z.array(z.object({ name: z.string() })),
   })
   .partial();

@@ -17,7 +17,9 @@ export function withModelCallsInPlace(events: RunEvent[]): RunEvent[] {
         !isModelEvent(event) &&
         event.seq > cause &&
         (event.at > call.at ||
-          (event.type === 'call.returned' ? event.parents[0]?.seq === cause : event.type === 'plan.made')),
+          (event.type === 'call.returned'
+            ? event.parents[0]?.seq === cause
+            : event.type.startsWith('plan.'))),
     );
     placed.splice(next < 0 ? placed.length : next, 0, call);
   }

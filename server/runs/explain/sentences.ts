@@ -6,6 +6,7 @@ import { describeReason } from '../../domain/run-status';
 import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
 import { modelCalled, modelRefused } from './model-calls';
+import { passedOver, planned } from './plans';
 
 /** What turns the ids in an event into words. */
 export interface Names {
@@ -102,22 +103,6 @@ function reviewed({ data, actor }: RunEvent, names: Names): string[] {
   return [`${who} ${said[data.outcome ?? '']}.`];
 }
 
-const PLANNED_BY: Record<string, string> = {
-  workflow: 'The caller’s workflow has',
-  cache: 'The plan cache served a template of',
-  model: 'A model made a plan of',
-  builtin: 'The built-in planner made a plan of',
-};
-
-function planned({ data: { steps = [], source = 'builtin', planOrigin } }: RunEvent): string[] {
-  const count = steps.length === 1 ? '1 step' : `${steps.length} steps`;
-  const by =
-    source === 'workflow' && planOrigin
-      ? `Version ${planOrigin.version} of the workflow “${planOrigin.key}” has`
-      : PLANNED_BY[source];
-  return [`${by} ${count}: ${list(steps.map(({ name }) => name))}.`, 'It passed the validator.'];
-}
-
 const because = ({ data: { reason } }: RunEvent): string => (reason ? describeReason(reason) : '');
 
 const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
@@ -139,6 +124,7 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
     data.why === 'agent_busy' ? 'its agent has too many calls open.' : 'a rate limit has been reached.',
   ],
   'plan.made': planned,
+  'plan.passed_over': passedOver,
   'plan.revised': ({ data }, names) => [
     data.standInId
       ? `Re-planned: ${names.step(data.standInId)} takes the place of ${names.step(data.stepId)}.`

@@ -29,7 +29,7 @@ function apply(next: Transition, input: Input): void {
     case 'planned':
       return applyPlan(next, input.planned);
     case 'replanned':
-      return applyReplan(next, stepOf(next.state, input.stepId), input.made);
+      return applyReplan(next, stepOf(next.state, input.stepId), input.made, input.trail);
     case 'prepared':
       return applyPreparation(next, stepOf(next.state, input.stepId), input.preparation);
     case 'heard':

@@ -1,4 +1,4 @@
-import type { MadePlan, Planned } from '../../planning/make-plan';
+import type { MadePlan, Planned, Trail } from '../../planning/make-plan';
 import type { StepOutline } from '../../planning/validate';
 import { halt } from './halt';
 import { loseStep, markLost } from './losses';
@@ -18,8 +18,23 @@ const unstarted = (step: StepOutline): Step => ({
 const graphOf = (outline: StepOutline[]): object[] =>
   outline.map(({ id, capability, name, family, after }) => ({ id, capability, name, family, after }));
 
+/** Charges the run for planning, says which sources were passed over, and returns the facts for the plan's event. */
+function applyTrail(next: Transition, { passedOver = [], spend, facts }: Trail): object {
+  const { state } = next;
+  const before = state.planning ?? { micros: 0, tokens: 0 };
+  if (spend) {
+    state.spentMicros += spend.micros - before.micros;
+    state.tokens = (state.tokens ?? 0) + spend.tokens - before.tokens;
+    state.planning = spend;
+  }
+  for (const { source, code, detail } of passedOver)
+    emit(next, { type: 'plan.passed_over', data: { source, code }, payloads: present({ detail }) });
+  return { ...facts, planningMicros: (spend ?? before).micros - before.micros };
+}
+
 export function applyPlan(next: Transition, planned: Planned): void {
   const { state } = next;
+  const facts = applyTrail(next, planned);
   if (!planned.ok) {
     state.halt = { reason: planned.reason, detail: planned.detail };
     state.nearest = planned.nearest;
@@ -28,7 +43,7 @@ export function applyPlan(next: Transition, planned: Planned): void {
   const { plan, source, origin, shape, outline, kept } = planned;
   const seq = emit(next, {
     type: 'plan.made',
-    data: { source, planOrigin: origin, shape, revision: 1, steps: graphOf(outline) },
+    data: { source, planOrigin: origin, shape, revision: 1, steps: graphOf(outline), ...facts },
     payloads: { plan },
     parents: [eventAt(next, 1)],
   });
@@ -46,8 +61,9 @@ export function applyPlan(next: Transition, planned: Planned): void {
 }
 
 /** Takes on a plan in which another skill stands in for a failed step. Every other step keeps its state. */
-export function applyReplan(next: Transition, failed: Step, made: MadePlan | null): void {
+export function applyReplan(next: Transition, failed: Step, made: MadePlan | null, trail: Trail = {}): void {
   const { state } = next;
+  const facts = applyTrail(next, trail);
   if (failed.phase.is !== 'replanning' || !state.plan) return;
   const { reason, detail } = failed.phase;
   if (!made) return loseStep(next, failed, reason, detail);
@@ -75,6 +91,7 @@ export function applyReplan(next: Transition, failed: Step, made: MadePlan | nul
       dropped: [stepId],
       standInId: standIn?.id,
       steps: graphOf(made.outline),
+      ...facts,
     },
     payloads: { plan: made.plan },
   });

@@ -3,7 +3,7 @@ import type { Actor, PayloadRef } from '../../domain/event';
 import type { RunMessage } from '../../domain/run-message';
 import type { Reason } from '../../domain/run-status';
 import type { EventDraft } from '../../evidence/append';
-import type { MadePlan, Planned } from '../../planning/make-plan';
+import type { MadePlan, Planned, Trail } from '../../planning/make-plan';
 import type { RunState } from './state';
 
 export type Input =
@@ -11,7 +11,7 @@ export type Input =
   | { type: 'resumed' }
   | { type: 'planned'; planned: Planned }
   | { type: 'prepared'; stepId: string; preparation: Preparation }
-  | { type: 'replanned'; stepId: string; made: MadePlan | null }
+  | { type: 'replanned'; stepId: string; made: MadePlan | null; trail?: Trail }
   | { type: 'heard'; stepId: string; attempt: number; task?: RemoteTask; note?: PayloadRef }
   /** With no result, the task is still under way and nobody is waiting on it. */
   | { type: 'returned'; stepId: string; attempt: number; result: CallResult | null }

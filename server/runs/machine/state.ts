@@ -71,6 +71,8 @@ export const runStateSchema = z.object({
   activeMs: z.number(),
   spentMicros: z.int(),
   tokens: z.int().optional(),
+  /** The part of those two that went on the run's own model calls. */
+  planning: z.object({ micros: z.int(), tokens: z.int() }).optional(),
   failedCalls: z.int().optional(),
   standIns: z.int().optional(),
   /** A model that stood in for another served one of its steps. */
