@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { v7 as uuidv7 } from 'uuid';
-import type { EventRow } from '../../server/evidence/append';
+import { INSERT_EVENTS, type EventRow } from '../../server/evidence/append';
 import { sha256 } from '../../server/evidence/digest';
-import { eventsParameter, insertEvents } from '../../server/evidence/rows';
+import { EVENT_ROWS } from '../../server/evidence/rows';
 import type { Platform } from '../../server/platform/platform';
 
 const PAGE = 500;
@@ -43,8 +43,9 @@ export async function copyRun({ pool }: Platform, runId: string, total: number):
       `INSERT INTO "Run" SELECT copy.* FROM "Run" r, json_array_elements($2) c, json_populate_record(r, c) copy WHERE r.id = $1`,
       [runId, JSON.stringify(runs)],
     );
-    await pool.query(insertEvents('$1'), [
-      eventsParameter(runs.flatMap(({ id, createdAt }) => copyOf(events, runId, id, createdAt))),
-    ]);
+    await pool.query(
+      INSERT_EVENTS,
+      EVENT_ROWS.values(runs.flatMap(({ id, createdAt }) => copyOf(events, runId, id, createdAt))),
+    );
   }
 }

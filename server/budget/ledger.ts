@@ -2,9 +2,10 @@ import type { Actor } from '../domain/event';
 import type { Micros } from '../domain/money';
 import { append, type EventDraft, type EventRow, type StreamHead } from '../evidence/append';
 import type { PayloadRow } from '../evidence/payloads';
-import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
+import { EVENT_ROWS, PAYLOAD_ROWS } from '../evidence/rows';
 import { createBatcher } from '../platform/batcher';
 import { perPlatform, type Platform } from '../platform/platform';
+import { insertInto, parameters } from '../platform/row-set';
 
 /** An account, and the most that it may spend and hold together. Null is no limit. */
 export interface Limit {
@@ -114,10 +115,11 @@ function chain(charges: Charge[]): EventRow[] {
   });
 }
 
+const next = parameters(1);
 const SETTLE = `
   WITH won AS MATERIALIZED (SELECT settle_holds($1::text::json) AS id),
-  events AS (${insertEvents('$2', 'WHERE stream IN (SELECT id FROM won)')}),
-  payloads AS (${insertPayloads('$3')})
+  events AS (${insertInto('Event', EVENT_ROWS, next, 'WHERE stream IN (SELECT id FROM won)')}),
+  payloads AS (${insertInto('Payload', PAYLOAD_ROWS, next)})
   SELECT count(*) FROM won`;
 
 const settler = perPlatform(({ pool }) =>
@@ -136,8 +138,8 @@ const settler = perPlatform(({ pool }) =>
     }));
     const values = [
       JSON.stringify(rows),
-      eventsParameter(events),
-      payloadsParameter(charges.flatMap(({ payloads }) => payloads ?? [])),
+      ...EVENT_ROWS.values(events),
+      ...PAYLOAD_ROWS.values(charges.flatMap(({ payloads }) => payloads ?? [])),
     ];
     await pool.query({ name: 'settle', text: SETTLE, values });
     return batch.map(() => undefined);

@@ -1,10 +1,11 @@
 import { EVENT_FORMAT, type Actor, type EventBody, type EventRef, type PayloadRef } from '../domain/event';
 import type { JsonObject } from '../domain/json';
 import type { Source } from '../domain/result';
+import { insertInto } from '../platform/row-set';
 import type { Tx } from '../platform/transaction';
 import { canonicalJson, sha256 } from './digest';
 import { rememberEvent } from './recent';
-import { eventsParameter, insertEvents } from './rows';
+import { EVENT_ROWS } from './rows';
 
 /** What happened, before it has a place in a stream. */
 export interface EventDraft {
@@ -33,6 +34,8 @@ export interface EventRow extends StreamHead {
   /** Canonical JSON, stored as written. */
   body: string;
 }
+
+export const INSERT_EVENTS = insertInto('Event', EVENT_ROWS);
 
 /** Chains one event to the head of its stream. The row that it returns is the new head. */
 export function append(head: StreamHead, draft: EventDraft, actor: Actor, at: Date): EventRow {
@@ -86,7 +89,7 @@ export async function appendAll(
     heads.set(stream, row);
     return row;
   });
-  await tx.db.$executeRawUnsafe(insertEvents('$1'), eventsParameter(rows));
+  await tx.db.$executeRawUnsafe(INSERT_EVENTS, ...EVENT_ROWS.values(rows));
   return rows;
 }
 

@@ -5,8 +5,8 @@ import type { JsonObject } from '../domain/json';
 import type { Route } from '../domain/model-route';
 import { isStopped } from '../domain/stop-switch';
 import type { PriorityMode } from '../domain/use-case';
-import { append, type EventDraft } from '../evidence/append';
-import { eventsParameter, insertEvents } from '../evidence/rows';
+import { INSERT_EVENTS, append, type EventDraft } from '../evidence/append';
+import { EVENT_ROWS } from '../evidence/rows';
 import type { Platform } from '../platform/platform';
 import { configurationAt, currentRelease } from '../policy/configuration';
 import { activeStops } from '../policy/stop-switches';
@@ -101,8 +101,8 @@ export async function refuse(call: ModelCall, error: GatewayError, data: JsonObj
   const event = append({ stream: newModelStream(), seq: 0, hash: null }, draft, call.payer.actor, new Date());
   await call.platform.pool.query({
     name: 'refusal',
-    text: insertEvents('$1'),
-    values: [eventsParameter([event])],
+    text: INSERT_EVENTS,
+    values: EVENT_ROWS.values([event]),
   });
   throw error;
 }

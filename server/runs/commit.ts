@@ -1,12 +1,13 @@
 import type { EventRow } from '../evidence/append';
 import type { PayloadRow } from '../evidence/payloads';
+import { EVENT_ROWS, PAYLOAD_ROWS } from '../evidence/rows';
 import { createBatcher } from '../platform/batcher';
 import { perPlatform } from '../platform/platform';
+import { insertInto, parameters, rowSet } from '../platform/row-set';
 import type { Tx } from '../platform/transaction';
 import type { JournalEntry } from './machine/protocol';
 import { statusOf } from './machine/read';
 import type { RunState } from './machine/state';
-import { eventsParameter, insertEvents, insertPayloads, payloadsParameter } from '../evidence/rows';
 
 /** All that one run writes at once. */
 export interface Change {
@@ -21,79 +22,78 @@ export interface Change {
   inboxIds: string[];
 }
 
-const IF_WON = 'WHERE "runId" IN (SELECT id FROM won)';
+const isoOf = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();
+
+const RUN_ROWS = rowSet<Change>({
+  id: ['uuid', ({ state }) => state.runId],
+  version: ['int', ({ version }) => version],
+  state: ['json', ({ state }) => JSON.stringify(state)],
+  status: ['text', ({ state }) => statusOf(state)],
+  reason: ['text', ({ state }) => state.end?.reason],
+  spent: ['bigint', ({ state }) => state.spentMicros],
+  revision: ['int', ({ state }) => state.plan?.revision ?? 0],
+  shape: ['text', ({ state }) => state.plan?.shape],
+  seq: ['int', ({ state }) => state.seq],
+  hash: ['text', ({ headHash }) => headHash],
+  endedAt: ['timestamptz', ({ state }) => isoOf(state.end && state.clock)],
+});
+
+const CALL_ROWS = rowSet<[runId: string, entry: JournalEntry]>({
+  key: ['text', ([, { call }]) => call.key],
+  attempt: ['int', ([, { call }]) => call.attempt],
+  runId: ['uuid', ([runId]) => runId],
+  stepId: ['text', ([, { stepId }]) => stepId],
+  capabilityId: ['uuid', ([, { call }]) => call.capabilityId],
+  agentId: ['uuid', ([, { call }]) => call.agentId],
+  instanceId: ['uuid', ([, { call }]) => call.instanceId],
+  outcome: ['text', ([, { ended }]) => ended?.outcome ?? 'sent'],
+  errorCode: ['text', ([, { ended }]) => ended?.reason],
+  remoteTaskId: ['text', ([, { task }]) => task?.id],
+  reservedMicros: ['bigint', ([, { call }]) => call.reservedMicros],
+  costMicros: ['bigint', ([, { ended }]) => ended?.costMicros],
+  latencyMs: ['int', ([, { ended }]) => ended?.latencyMs],
+  sentAt: ['timestamptz', ([, { sentAt }]) => isoOf(sentAt)],
+  endedAt: ['timestamptz', ([, { ended }]) => isoOf(ended?.at)],
+});
+
+const IF_WON = 'WHERE "runId" = ANY(ARRAY(SELECT id FROM won))';
+const next = parameters(1);
+// A plain join would be planned, while the table is small, as a scan of it, and the plan is kept as it grows.
 const COMMIT = `
   WITH won AS (
     UPDATE "Run" r
     SET version = r.version + 1, state = c.state, status = c.status, reason = c.reason,
         "spentMicros" = c.spent, "planRevision" = c.revision, shape = c.shape, "headSeq" = c.seq,
         "headHash" = c.hash, "endedAt" = c."endedAt", "jobId" = CASE WHEN c."endedAt" IS NULL THEN r."jobId" END
-    FROM json_to_recordset($1::text::json)
-      AS c(id uuid, version int, state json, status text, reason text, spent bigint, revision int, shape text,
-           seq int, hash text, "endedAt" timestamptz)
-    WHERE r.id = c.id AND r.version = c.version
+    FROM ${next(RUN_ROWS)} c
+    WHERE r.id = ANY(ARRAY[c.id]) AND r.version = ANY(ARRAY[c.version])
     RETURNING r.id
   ),
-  events AS (${insertEvents('$2', IF_WON)}),
-  payloads AS (${insertPayloads('$3', IF_WON)}),
+  events AS (${insertInto('Event', EVENT_ROWS, next, IF_WON)}),
+  payloads AS (${insertInto('Payload', PAYLOAD_ROWS, next, IF_WON)}),
   journal AS (
-    INSERT INTO "Call" (key, attempt, "runId", "stepId", "capabilityId", "agentId", "instanceId", outcome,
-      "errorCode", "remoteTaskId", "reservedMicros", "costMicros", "latencyMs", "sentAt", "endedAt")
-    SELECT key, attempt, "runId", "stepId", "capabilityId", "agentId", "instanceId", outcome,
-      "errorCode", "remoteTaskId", "reservedMicros", "costMicros", "latencyMs", "sentAt", "endedAt"
-    FROM json_populate_recordset(null::"Call", $4::text::json) ${IF_WON}
+    ${insertInto('Call', CALL_ROWS, next, IF_WON)}
     ON CONFLICT (key, attempt) DO UPDATE
     SET outcome = excluded.outcome, "errorCode" = excluded."errorCode", "remoteTaskId" = excluded."remoteTaskId",
         "costMicros" = excluded."costMicros", "latencyMs" = excluded."latencyMs", "endedAt" = excluded."endedAt"
   ),
-  inbox AS (DELETE FROM "Inbox" ${IF_WON} AND id = ANY($5::text::bigint[]))
+  inbox AS (DELETE FROM "Inbox" ${IF_WON} AND id = ANY($1::text::bigint[]))
   SELECT id FROM won`;
 
-function runRow({ state, version, headHash }: Change): object {
-  return {
-    id: state.runId,
-    version,
-    state,
-    status: statusOf(state),
-    reason: state.end?.reason,
-    spent: state.spentMicros,
-    revision: state.plan?.revision ?? 0,
-    shape: state.plan?.shape,
-    seq: state.seq,
-    hash: headHash,
-    endedAt: state.end && new Date(state.clock),
-  };
-}
-
-function callRows({ state, journal }: Change): object[] {
-  // One statement cannot write a row twice, and the later entry holds all that the earlier did.
+/** One statement cannot write a row twice, and the later entry holds all that the earlier did. */
+function latestCalls({ state, journal }: Change): [string, JournalEntry][] {
   const latest = new Map(journal.map((entry) => [`${entry.call.key} ${entry.call.attempt}`, entry]));
-  return [...latest.values()].map(({ call, stepId, task, sentAt, ended }) => ({
-    key: call.key,
-    attempt: call.attempt,
-    runId: state.runId,
-    stepId,
-    capabilityId: call.capabilityId,
-    agentId: call.agentId,
-    instanceId: call.instanceId,
-    outcome: ended?.outcome ?? 'sent',
-    errorCode: ended?.reason,
-    remoteTaskId: task?.id,
-    reservedMicros: call.reservedMicros,
-    costMicros: ended?.costMicros,
-    latencyMs: ended?.latencyMs,
-    sentAt: new Date(sentAt).toISOString(),
-    endedAt: ended && new Date(ended.at).toISOString(),
-  }));
+  return Array.from(latest.values(), (entry) => [state.runId, entry]);
 }
 
-function parametersOf(changes: Change[]): string[] {
+function parametersOf(changes: Change[]): (string | Buffer)[] {
   return [
-    JSON.stringify(changes.map(runRow)),
-    eventsParameter(changes.flatMap((change) => change.events)),
-    payloadsParameter(changes.flatMap((change) => change.payloads)),
-    JSON.stringify(changes.flatMap(callRows)),
     `{${changes.flatMap((change) => change.inboxIds).join()}}`,
+    ...RUN_ROWS.values(changes),
+    ...EVENT_ROWS.values(changes.flatMap((change) => change.events)),
+    ...PAYLOAD_ROWS.values(changes.flatMap((change) => change.payloads)),
+    ...CALL_ROWS.values(changes.flatMap(latestCalls)),
   ];
 }
 
