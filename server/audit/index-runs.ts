@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { eventBodySchema } from '../domain/event';
-import { eventsIn, takeEvents, type IdRange } from '../evidence/cursor';
+import { eventsIn, takeEvents } from '../evidence/cursor';
+import type { IdRange } from '../evidence/listing';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Prisma } from '../platform/generated/client';
 import { lockName, type Tx } from '../platform/transaction';
+import { listEvents, type IdRange, type Listed } from './listing';
 
 // Event ids commit out of order, so a cursor is the next id and the gaps below it that may still fill.
 // Unlike a transaction id, that survives a dump and restore, and no long transaction can hold it up.
@@ -17,14 +18,9 @@ const gapSchema = z.object({
 });
 const positionSchema = z.object({ next: z.int(), gaps: z.array(gapSchema) });
 
-/** Ids from `from` up to `to`. */
-export interface IdRange {
-  from: number;
-  to: number;
-}
-
 export interface Taken {
-  /** Every id in them has committed. */
+  listed: Listed[];
+  /** The same events. Every id in these ranges has committed. */
   ranges: IdRange[];
   /** False once nothing more had committed. */
   more: boolean;
@@ -48,30 +44,29 @@ function without<T extends IdRange>(gap: T, taken: IdRange[]): T[] {
   return from < gap.to ? [...left, { ...gap, from }] : left;
 }
 
+function rangesOf(listed: Listed[]): IdRange[] {
+  const ranges: IdRange[] = [];
+  for (const { id } of listed) {
+    const last = ranges.at(-1);
+    if (last?.to === id) last.to++;
+    else ranges.push({ from: id, to: id + 1 });
+  }
+  return ranges;
+}
+
 /** Moves a named cursor over the next events. It is held until the transaction ends, and commits with it. */
 export async function takeEvents(tx: Tx, name: string, limit: number): Promise<Taken> {
   await lockName(tx, `cursor:${name}`);
   const stored = await tx.db.eventCursor.findUnique({ where: { name } });
   const { next, gaps } = stored ? positionSchema.parse(stored.position) : { next: 1, gaps: [] };
-  const wanted = JSON.stringify([...gaps, { from: next, to: NO_END }]);
-  const [{ ranges, oldestXid }] = await tx.db.$queryRaw<[{ ranges: IdRange[]; oldestXid: number }]>`
-    WITH page AS (
-      SELECT e.id FROM json_to_recordset(${wanted}::text::json) AS ids("from" bigint, "to" bigint),
-        LATERAL (SELECT id FROM "Event" WHERE id >= ids."from" AND id < ids."to" ORDER BY id LIMIT ${limit}) e
-      ORDER BY e.id LIMIT ${limit}
-    ), islands AS (
-      SELECT min(id) AS "from", max(id) + 1 AS "to"
-      FROM (SELECT id, id - row_number() OVER (ORDER BY id) AS island FROM page) numbered GROUP BY island
-    )
-    SELECT coalesce(json_agg(islands ORDER BY "from"), '[]') AS ranges,
-      pg_snapshot_xmin(pg_current_snapshot())::text::float8 AS "oldestXid"
-    FROM islands`;
-  const more = ranges.reduce((count, { from, to }) => count + to - from, 0) === limit;
+  const { listed, oldestXid } = await listEvents(tx, [...gaps, { from: next, to: NO_END }], limit);
+  const ranges = rangesOf(listed);
+  const more = listed.length === limit;
 
   // A gap that outlives every transaction that could have filled it was rolled back.
   const now = Date.now();
   const open = gaps.filter(({ xid, foundAt }) => more || oldestXid <= xid || now - foundAt < GAP_GRACE_MS);
-  if (ranges.length === 0 && open.length === gaps.length) return { ranges, more };
+  if (ranges.length === 0 && open.length === gaps.length) return { listed, ranges, more };
 
   const end = Math.max(next, ranges.at(-1)?.to ?? 0);
   const skipped = without({ from: next, to: end }, ranges);
@@ -84,7 +79,7 @@ export async function takeEvents(tx: Tx, name: string, limit: number): Promise<T
     ],
   };
   await tx.db.eventCursor.upsert({ where: { name }, create: { name, position }, update: { position } });
-  return { ranges, more };
+  return { listed, ranges, more };
 }
 
 async function ownXid({ db }: Tx): Promise<number> {

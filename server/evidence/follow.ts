@@ -1,8 +1,7 @@
 import type { EventBody } from '../domain/event';
-import { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
-import { eventsIn, takeEvents } from './cursor';
+import { takeEvents } from './cursor';
 import { readEvents } from './recent';
 
 const PAGE = 5000;
@@ -27,9 +26,11 @@ async function foldPage(
   types: string[],
   fold: (tx: Tx, events: EventBody[]) => Promise<void>,
 ): Promise<boolean> {
-  const { ranges, more } = await takeEvents(tx, name, PAGE);
-  if (ranges.length === 0) return false;
-  const events = await readEvents(tx.db, Prisma.sql`${eventsIn(ranges)} WHERE e.type = ANY(${types})`);
+  const { listed, more } = await takeEvents(tx, name, PAGE);
+  const events = await readEvents(
+    tx.db,
+    listed.filter(({ type }) => types.includes(type)),
+  );
   if (events.length > 0) await fold(tx, events);
   return more;
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { eventBodySchema, type EventBody } from '../domain/event';
 import type { Db } from '../platform/database';
-import type { Prisma } from '../platform/generated/client';
+import { LISTED, byId, parseListed, type Listed } from './listing';
 
 /**
  * Events by hash. Several folds read each event within a second or two of its making, and this spares
@@ -13,19 +13,14 @@ export function rememberEvent(hash: string, event: EventBody): void {
   recent.set(hash, event);
 }
 
-/** The events that `from` selects as a table named `e`, in the order of their ids. They must not be changed. */
-export async function readEvents(db: Db, from: Prisma.Sql): Promise<EventBody[]> {
-  const [{ listed }] = await db.$queryRaw<[{ listed: string | null }]>`
-    SELECT string_agg(e.id || ':' || e.hash, ' ' ORDER BY e.id) AS listed FROM ${from}`;
-  const wanted = (listed?.split(' ') ?? []).map((entry) => {
-    const [id = '', hash = ''] = entry.split(':');
-    return { id, known: recent.peek(hash) };
-  });
-  const missing = wanted.flatMap(({ id, known }) => (known ? [] : id));
-  const fetched = new Map<string, EventBody>();
+/** The bodies of these events, in the same order. They must not be changed. */
+export async function readEvents(db: Db, listed: Listed[]): Promise<EventBody[]> {
+  const known = listed.map(({ hash }) => recent.peek(hash));
+  const missing = listed.filter((_, index) => !known[index]).map(({ id }) => id);
+  const fetched = new Map<number, EventBody>();
   if (missing.length > 0) {
-    const rows = await db.$queryRaw<{ id: string; hash: string; body: unknown }[]>`
-      SELECT id::text, hash, body FROM unnest(${`{${missing.join()}}`}::text::bigint[]) AS wanted,
+    const rows = await db.$queryRaw<{ id: number; hash: string; body: unknown }[]>`
+      SELECT id::float8, hash, body FROM unnest(${`{${missing.join()}}`}::text::bigint[]) AS wanted,
         LATERAL (SELECT id, hash, body FROM "Event" WHERE id = wanted OFFSET 0) e`;
     for (const { id, hash, body } of rows) {
       const event = eventBodySchema.parse(body);
@@ -33,5 +28,41 @@ export async function readEvents(db: Db, from: Prisma.Sql): Promise<EventBody[]>
       rememberEvent(hash, event);
     }
   }
-  return wanted.flatMap(({ id, known }) => known ?? fetched.get(id) ?? []);
+  return listed.flatMap(({ id }, index) => known[index] ?? fetched.get(id) ?? []);
+}
+
+/** All of a stream up to `last`, if it is still in memory. */
+function chainTo(last: EventBody): EventBody[] | null {
+  const chain = [last];
+  for (let { prev } = last; prev !== null;) {
+    const before = recent.peek(prev);
+    if (!before) return null;
+    chain.push(before);
+    prev = before.prev;
+  }
+  return chain.reverse();
+}
+
+/** By stream, the events of one type that came before these, in order. Later ones may be among them. */
+export async function eventsBefore(
+  db: Db,
+  events: EventBody[],
+  type: string,
+): Promise<Map<string, EventBody[]>> {
+  const past = new Map<string, EventBody[]>();
+  const forgotten: string[] = [];
+  for (const [stream, last] of new Map(events.map((event) => [event.stream, event]))) {
+    const chain = chainTo(last);
+    if (!chain) forgotten.push(stream);
+    past.set(stream, chain?.filter((event) => event.type === type) ?? []);
+  }
+  if (forgotten.length === 0) return past;
+  const [{ text }] = await db.$queryRawUnsafe<[{ text: string | null }]>(
+    `SELECT ${LISTED} AS text FROM unnest($1::text[]) AS name,
+       LATERAL (SELECT id, type, hash FROM "Event" WHERE stream = name AND type = $2 OFFSET 0) e`,
+    forgotten,
+    type,
+  );
+  for (const event of await readEvents(db, parseListed(text).sort(byId))) past.get(event.stream)?.push(event);
+  return past;
 }

@@ -77,15 +77,10 @@ function handoffsOf(
 
 async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
   const counted = await ofCountedRuns(db, events);
-  const endedIds = counted.flatMap(({ event, run }) => (event.type === 'run.ended' ? run.id : []));
-  const plansOf = await pastOf(
-    db,
-    counted.map(({ run }) => run.id),
-    'plan.made',
-    planMadeSchema,
-  );
-  const callsOf = await pastOf(db, endedIds, 'call.returned', callReturnedSchema);
-  const revisionsOf = await pastOf(db, endedIds, 'plan.revised', planRevisedSchema);
+  const ended = counted.filter(({ event }) => event.type === 'run.ended');
+  const plansOf = await pastOf(db, counted, 'plan.made', planMadeSchema);
+  const callsOf = await pastOf(db, ended, 'call.returned', callReturnedSchema);
+  const revisionsOf = await pastOf(db, ended, 'plan.revised', planRevisedSchema);
   const usage: Fact<typeof USAGE>[] = [];
   const runs: Fact<typeof RUNS>[] = [];
   const handoffs: Fact<typeof HANDOFFS>[] = [];

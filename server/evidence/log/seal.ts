@@ -3,7 +3,8 @@ import { emptyFrontier, extend, leafHash, rootOf, type Frontier } from '../../do
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import { transaction, type Tx } from '../../platform/transaction';
-import { eventsIn, takeEvents, type IdRange } from '../cursor';
+import { eventsIn, takeEvents } from '../cursor';
+import type { IdRange } from '../listing';
 import { signText } from '../signing-key';
 import { BrokenLog, checkedFrontier, logId, readCheckpoint } from './tree';
 

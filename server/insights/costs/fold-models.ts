@@ -8,8 +8,8 @@ const PAGE = 5000;
 
 /** Model calls can come by the thousand each second, so the database adds them up and none is read back. */
 async function foldPage(tx: Tx): Promise<boolean> {
-  const { ranges, more } = await takeEvents(tx, 'model-costs', PAGE);
-  if (ranges.length === 0) return false;
+  const { listed, ranges, more } = await takeEvents(tx, 'model-costs', PAGE);
+  if (!listed.some(({ type }) => type === 'model.called')) return more;
   const [{ facts }] = await tx.db.$queryRaw<[{ facts: Fact<typeof SPEND>[] | null }]>`
     SELECT json_agg(sums) AS facts FROM (
       SELECT extract(epoch FROM date_trunc('minute', e.at)) * 1000 AS at, d."teamId", d."useCaseKey",

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { EventBody } from '../../domain/event';
 import { followEvents } from '../../evidence/follow';
+import { withRuns, type RunEvent, type RunOrigin } from '../../evidence/run-origins';
 import type { Db } from '../../platform/database';
 import type { ResolvedCase } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
@@ -19,17 +20,8 @@ const agentCallSchema = z.object({
   meteredMicros: figure,
 });
 
-interface RunFacts {
-  id: string;
-  caseId: string;
-  parentId: string | null;
-  origin: string;
-  teamId: string;
-  useCaseKey: string;
-}
-
 /** A step's model calls and child runs have events of their own, so only the agent's own charge counts here. */
-function agentSpend({ at, data }: EventBody, { teamId, useCaseKey }: RunFacts): Fact<typeof SPEND> {
+function agentSpend({ at, data }: EventBody, { teamId, useCaseKey }: RunOrigin): Fact<typeof SPEND> {
   const { agentId, costBasis, overcharged, costMicros, meteredMicros } = agentCallSchema.parse(data);
   return {
     at: Date.parse(at),
@@ -45,7 +37,7 @@ function agentSpend({ at, data }: EventBody, { teamId, useCaseKey }: RunFacts): 
 }
 
 /** A case is resolved when its last run completed and nobody marked that run wrong. */
-async function foldCases(db: Db, endings: { event: EventBody; run: RunFacts }[]): Promise<void> {
+async function foldCases(db: Db, endings: RunEvent[]): Promise<void> {
   if (endings.length === 0) return;
   const where = { caseId: { in: endings.map(({ run }) => run.caseId) } };
   const before = await db.resolvedCase.findMany({ where });
@@ -66,15 +58,7 @@ async function foldCases(db: Db, endings: { event: EventBody; run: RunFacts }[])
 }
 
 async function fold({ db }: Tx, events: EventBody[]): Promise<void> {
-  const runs = await db.run.findMany({
-    where: { id: { in: [...new Set(events.flatMap(({ runId }) => runId ?? []))] } },
-    select: { id: true, caseId: true, parentId: true, origin: true, teamId: true, useCaseKey: true },
-  });
-  const runOf = new Map(runs.map((run) => [run.id, run]));
-  const placed = events.flatMap((event) => {
-    const run = runOf.get(event.runId ?? '');
-    return run ? { event, run } : [];
-  });
+  const placed = await withRuns(db, events);
   const returns = placed.filter(({ event }) => event.type === 'call.returned');
   await addFacts(
     db,

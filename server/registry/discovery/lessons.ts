@@ -2,18 +2,13 @@ import type { EventBody } from '../../domain/event';
 import { planSchema, requestSchema } from '../../domain/plan';
 import { followEvents } from '../../evidence/follow';
 import { readPayloads } from '../../evidence/payloads';
+import type { RunEvent } from '../../evidence/run-origins';
 import type { Db } from '../../platform/database';
 import type { Keys } from '../../platform/keys';
 import type { Platform } from '../../platform/platform';
 import type { Tx } from '../../platform/transaction';
 import { overlapOf, termsOf } from '../../search/terms';
-import {
-  callReturnedSchema,
-  ofCountedRuns,
-  pastOf,
-  planMadeSchema,
-  type CountedRun,
-} from '../reputation/run-facts';
+import { callReturnedSchema, ofCountedRuns, pastOf, planMadeSchema } from '../reputation/run-facts';
 
 /** A skill learns from this many different requests. */
 export const MAX_LESSONS = 20;
@@ -87,16 +82,11 @@ export async function addLessons({ db, platform, now }: Tx, offered: Lesson[]): 
  */
 async function mainSteps(
   { db, platform }: Tx,
-  runs: CountedRun[],
+  endings: RunEvent[],
 ): Promise<(runId: string) => string | undefined> {
-  const plansOf = await pastOf(
-    db,
-    runs.map(({ id }) => id),
-    'plan.made',
-    planMadeSchema,
-  );
-  const planned = runs
-    .flatMap(({ id }) => plansOf(id).at(-1) ?? [])
+  const plansOf = await pastOf(db, endings, 'plan.made', planMadeSchema);
+  const planned = endings
+    .flatMap(({ run }) => plansOf(run.id).at(-1) ?? [])
     .filter(({ source }) => source !== 'workflow');
   const plans = await readPayloads(
     db,
@@ -117,24 +107,18 @@ async function fold(tx: Tx, events: EventBody[]): Promise<void> {
     ({ type, data }) => type === 'run.marked_wrong' || data.reason === 'answered',
   );
   const counted = await ofCountedRuns(tx.db, telling);
-  const runsWith = (type: string): CountedRun[] =>
-    counted.flatMap(({ event, run }) => (event.type === type ? run : []));
+  const ofType = (type: string): RunEvent[] => counted.filter(({ event }) => event.type === type);
 
-  const mainStepOf = await mainSteps(tx, runsWith('run.ended'));
-  const answered = runsWith('run.ended').filter(({ id }) => mainStepOf(id));
-  const callsOf = await pastOf(
-    tx.db,
-    answered.map(({ id }) => id),
-    'call.returned',
-    callReturnedSchema,
-  );
-  const lessons = answered.flatMap(({ id, requestId }) => {
+  const mainStepOf = await mainSteps(tx, ofType('run.ended'));
+  const answered = ofType('run.ended').filter(({ run }) => mainStepOf(run.id));
+  const callsOf = await pastOf(tx.db, answered, 'call.returned', callReturnedSchema);
+  const lessons = answered.flatMap(({ run: { id, requestId } }) => {
     const call = callsOf(id).findLast(({ stepId }) => stepId === mainStepOf(id));
     return call?.status === 'success' ? [{ capabilityId: call.capabilityId, payloadId: requestId }] : [];
   });
   await addLessons(tx, lessons);
 
-  const wrong = runsWith('run.marked_wrong').map(({ requestId }) => requestId);
+  const wrong = ofType('run.marked_wrong').map(({ run }) => run.requestId);
   if (wrong.length > 0) await tx.db.lesson.deleteMany({ where: { payloadId: { in: wrong } } });
 }
 

@@ -44,7 +44,7 @@ function reviewMarks({ data, at }: EventBody): Mark[] {
 
 async function marksOf(db: Db, events: EventBody[]): Promise<Mark[]> {
   const counted = await ofCountedRuns(db, events);
-  const replanned = counted.flatMap(({ event, run }) => (event.type === 'plan.revised' ? run.id : []));
+  const replanned = counted.filter(({ event }) => event.type === 'plan.revised');
   const callsOf = await pastOf(db, replanned, 'call.returned', callReturnedSchema);
 
   return counted.flatMap(({ event, run }): Mark[] => {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { candidateSchema } from '../../domain/choice';
-import type { EventBody } from '../../domain/event';
+import { runStream, type EventBody } from '../../domain/event';
 import type { Reason } from '../../domain/run-status';
-import { readEvents } from '../../evidence/recent';
+import { eventsBefore } from '../../evidence/recent';
+import { withRuns, type RunEvent } from '../../evidence/run-origins';
 import type { Db } from '../../platform/database';
-import { Prisma } from '../../platform/generated/client';
 
 const served = { capabilityId: z.string(), agentId: z.string() };
 
@@ -57,50 +57,32 @@ export function isAgentFault({ outcome, reason }: Pick<CallReturned, 'outcome' |
   return (outcome === 'failed' || outcome === 'unknown') && AGENT_FAULTS.includes(reason ?? '');
 }
 
-export interface CountedRun {
-  id: string;
-  teamId: string;
-  requestId: string;
-}
-
 /** The events that belong to real use, each with its run. Trials and dry runs say nothing of adoption or trust. */
-export async function ofCountedRuns(
-  db: Db,
-  events: EventBody[],
-): Promise<{ event: EventBody; run: CountedRun }[]> {
-  const rows = await db.run.findMany({
-    where: {
-      id: { in: [...new Set(events.flatMap((event) => event.runId ?? []))] },
-      origin: { in: ['request', 'example'] },
-      dry: false,
-    },
-    select: { id: true, teamId: true, requestId: true },
-  });
-  const runs = new Map(rows.map((run) => [run.id, run]));
-  return events.flatMap((event) => {
-    const run = runs.get(event.runId ?? '');
-    return run ? [{ event, run }] : [];
-  });
+export async function ofCountedRuns(db: Db, events: EventBody[]): Promise<RunEvent[]> {
+  return (await withRuns(db, events)).filter(
+    ({ run }) => !run.dry && (run.origin === 'request' || run.origin === 'example'),
+  );
 }
 
 type Past<T> = T & Pick<EventBody, 'seq' | 'payloads'>;
 
-/** The data of these runs' events of one type, in order, by run id. */
+/** By run id, the data of the events of one type that came before these in their runs' own streams. */
 export async function pastOf<T>(
   db: Db,
-  runIds: string[],
+  later: RunEvent[],
   type: string,
   schema: z.ZodType<T>,
 ): Promise<(runId: string) => Past<T>[]> {
+  const streams = await eventsBefore(
+    db,
+    later.map(({ event }) => event),
+    type,
+  );
   const past = new Map<string, Past<T>[]>();
-  if (runIds.length > 0) {
-    const ids = `{${[...new Set(runIds)].join()}}`;
-    const from = Prisma.sql`unnest(${ids}::text::uuid[]) AS run,
-      LATERAL (SELECT id, hash FROM "Event" WHERE "runId" = run AND type = ${type} OFFSET 0) e`;
-    for (const { runId, data, seq, payloads } of await readEvents(db, from)) {
-      const earlier = past.get(String(runId)) ?? [];
-      past.set(String(runId), [...earlier, Object.assign({ seq, payloads }, schema.parse(data))]);
-    }
-  }
-  return (runId) => past.get(runId) ?? [];
+  for (const [stream, events] of streams)
+    past.set(
+      stream,
+      events.map(({ data, seq, payloads }) => Object.assign({ seq, payloads }, schema.parse(data))),
+    );
+  return (runId) => past.get(runStream(runId)) ?? [];
 }
