@@ -136,7 +136,7 @@ test('120 days after a refund, an auditor samples it, sees who approved what, ex
 
     await page.getByRole('button', { name: 'Export evidence' }).click();
     await page.getByLabel('Include content').check();
-    await expectAccessible(page);
+    await check(page);
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       page.getByRole('button', { name: 'Export', exact: true }).click(),
@@ -228,7 +228,7 @@ test('an admin holds a case, releases it and erases it, and the records show as 
   await expect(page.getByRole('list', { name: 'Activity' })).toContainText(
     /Erasure made.*Hold released.*Hold placed/s,
   );
-  await expectFitsPhone(page);
+  await check(page);
   await page.getByRole('link', { name: 'Integrity' }).click();
   await press('Check now');
   await expect(page.getByText('The self-check has found nothing wrong.')).toBeVisible();

@@ -21,12 +21,15 @@ export async function expectAccessible(page: Page) {
   await page.emulateMedia({ colorScheme: null });
 }
 
-/** Fails when the page has to be scrolled sideways at a phone's width. */
+/** Fails when the page, or a dialog over it, has to be scrolled sideways at a phone's width. */
 export async function expectFitsPhone(page: Page) {
   const before = page.viewportSize();
   await page.setViewportSize({ width: 390, height: 844 });
-  await expect
-    .poll(() => page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth), page.url())
-    .toBe(0);
+  // Not by role: an open dialog hides the page from those.
+  const overflow = () =>
+    page
+      .locator('main, [role=dialog]')
+      .evaluateAll((all) => Math.max(...all.map((one) => one.scrollWidth - one.clientWidth)));
+  await expect.poll(overflow, page.url()).toBe(0);
   await page.setViewportSize(before);
 }
