@@ -5,7 +5,6 @@ import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
 import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
-import { startKeptContentExpiry } from './models/kept-content';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
@@ -43,7 +42,6 @@ const BACKGROUND: Service[] = [
   startReputation,
   startUsage,
   startCosts,
-  startKeptContentExpiry,
   startBudgetWarnings,
   startIndexer,
 ];

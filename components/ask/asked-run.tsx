@@ -28,7 +28,7 @@ export function AskedRun({
         {(run) => (
           <>
             <header className="flex items-start justify-between gap-3 border-b px-4 py-3">
-              <h2 className="written line-clamp-3 font-medium">{run.request}</h2>
+              <h2 className="written line-clamp-3 font-medium">{run.request ?? 'Your request'}</h2>
               <StatusBadge status={shownStatus(run)} />
             </header>
             <div className="grid grid-cols-1 gap-4 p-4">

@@ -9,6 +9,9 @@ export const CLASSES = [
   ['content', 'Other content'],
 ] as const;
 
+export const RETIRING =
+  'When its events have had their time, a run can no longer be read or exported. Its ids and figures stay in the sealed log.';
+
 /** Part of the form for a use case. */
 export function RetentionFields({ retention }: { retention: Retention }): ReactNode {
   return (
@@ -18,27 +21,25 @@ export function RetentionFields({ retention }: { retention: Retention }): ReactN
           <Field label={`${label}: purpose`}>
             <Input name={`${name}Purpose`} defaultValue={retention[name].purpose} maxLength={300} required />
           </Field>
-          {name === 'events' ? (
-            <p className="pb-1.5 text-muted">Always kept</p>
-          ) : (
-            <Field label="Days kept">
-              <Input
-                name={`${name}Days`}
-                aria-label={`${label}: days kept`}
-                type="number"
-                min={1}
-                max={36_500}
-                defaultValue={retention[name].days}
-                required
-              />
-            </Field>
-          )}
+          <Field label="Days kept">
+            <Input
+              name={`${name}Days`}
+              aria-label={`${label}: days kept`}
+              type="number"
+              min={1}
+              max={36_500}
+              defaultValue={retention[name].days ?? ''}
+              placeholder={name === 'events' ? 'Always' : undefined}
+              required={name !== 'events'}
+            />
+          </Field>
         </div>
       ))}
+      <p className="text-xs text-muted">{RETIRING}</p>
       <Checkbox
         name="digestsOnly"
         label="Keep digests only"
-        hint="Drops all content a minute after a run ends. Like a shorter period, it also applies to past runs."
+        hint="Drops content when a run ends. The answer waits up to a day for its requester, and goes a minute after they have it. Like a shorter period, it also applies to past runs."
         defaultChecked={retention.digestsOnly}
       />
     </Fieldset>
@@ -51,7 +52,7 @@ export function retentionOf(form: FormData): Retention {
     days: Number(textOf(form, `${name}Days`)),
   });
   return {
-    events: { purpose: textOf(form, 'eventsPurpose') },
+    events: { ...kept('events'), days: kept('events').days || null },
     action: kept('action'),
     content: kept('content'),
     digestsOnly: form.has('digestsOnly'),

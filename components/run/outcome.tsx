@@ -40,6 +40,13 @@ export function Outcome({ run }: { run: Run }): ReactNode {
         )}
       </div>
       {run.withheld && <Withheld why={run.withheld} />}
+      {run.endedAt && !run.withheld && run.request === null && (
+        <p className="text-muted">
+          {run.answer === null
+            ? 'The content of this run has expired or been erased.'
+            : 'This use case keeps no content, so the answer is about to be erased. Copy what you need.'}
+        </p>
+      )}
       {run.mine &&
         run.questions.map((question) => <Question key={question.id} runId={run.id} question={question} />)}
       {run.reviews

@@ -7,11 +7,14 @@ export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
   if (principal.auditScope) {
     const { from, to, teamIds } = principal.auditScope;
     const teamId = teamIds.length > 0 ? { in: teamIds } : undefined;
-    return { teamId, createdAt: { gte: from ?? undefined, lt: to ?? undefined } };
+    return { retiredAt: null, teamId, createdAt: { gte: from ?? undefined, lt: to ?? undefined } };
   }
-  if (can(principal, 'runs.read_all')) return {};
+  if (can(principal, 'runs.read_all')) return { retiredAt: null };
   const own = { principalId: principal.id };
-  return can(principal, 'runs.read_team') ? { OR: [own, { teamId: { in: principal.teamIds } }] } : own;
+  const theirs = can(principal, 'runs.read_team')
+    ? { OR: [own, { teamId: { in: principal.teamIds } }] }
+    : own;
+  return { retiredAt: null, ...theirs };
 }
 
 /** The same rule for one run. */

@@ -6,8 +6,6 @@ import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 
 const PAGE = 10_000;
-/** Even with "digests only", the requester gets this long to collect the answer. */
-export const GRACE_MS = 60_000;
 
 const taggedSchema = eventBodySchema
   .pick({ sources: true })
@@ -23,10 +21,12 @@ async function tag({ db }: Tx, ranges: IdRange[]): Promise<void> {
     SELECT e.body::text FROM ${eventsIn(ranges)}
     WHERE e."runId" IS NOT NULL AND CASE
       WHEN e.type IN ('call.sent', 'step.proposed') THEN e.body::text LIKE '%"tier":2%' OR e.body::text LIKE '%"tier":3%'
-      WHEN e.type = 'call.returned' THEN e.body::text LIKE '%"sources":[{%' END`;
+      WHEN e.type IN ('run.created', 'plan.made', 'run.ended', 'review.decided') THEN false
+      ELSE e.body::text LIKE '%"sources":[{%' END`;
   const data = rows.flatMap(({ body }) => {
     const { runId, sources, data } = taggedSchema.parse(JSON.parse(body));
-    const tags = [...sources.map(({ id }) => sourceTag(id)), ...(data.tier ? [tierTag(data.tier)] : [])];
+    const { tier = 1 } = data;
+    const tags = [...sources.map(({ id }) => sourceTag(id)), ...(tier > 1 ? [tierTag(tier)] : [])];
     return tags.map((tag) => ({ runId, tag }));
   });
   if (data.length > 0) await db.runTag.createMany({ data, skipDuplicates: true });
@@ -36,13 +36,14 @@ async function tag({ db }: Tx, ranges: IdRange[]): Promise<void> {
 async function scheduleExpiry({ db, now }: Tx, ranges: IdRange[]): Promise<void> {
   await db.$executeRaw`
     INSERT INTO "Expiry" ("runId", "useCaseKey", next, "endedAt", "notBefore")
-    SELECT r.id, r."useCaseKey", 'content', r."endedAt", ${new Date(now.getTime() + GRACE_MS)}
+    SELECT r.id, r."useCaseKey", 'content', r."endedAt", ${now}
     FROM (
       SELECT DISTINCT e."runId" FROM ${eventsIn(ranges)}
       WHERE e.type IN ('run.ended', 'run.marked_wrong', 'review.decided')
     ) ended, LATERAL (SELECT id, "useCaseKey", "endedAt" FROM "Run" WHERE id = ended."runId" LIMIT 1) r
     WHERE r."endedAt" IS NOT NULL
-    ON CONFLICT ("runId") DO UPDATE SET next = 'content', "notBefore" = excluded."notBefore"`;
+    ON CONFLICT ("runId") DO UPDATE SET next = 'content', "notBefore" = excluded."notBefore"
+    WHERE "Expiry".next <> 'nothing'`;
 }
 
 /** Brings the tags that runs are searched by, and the schedule of expiry, up to date with the events. */

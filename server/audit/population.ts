@@ -7,6 +7,7 @@ import type { Db } from '../platform/database';
 import { Prisma } from '../platform/generated/client';
 import { isSealed } from '../runs/find';
 import { sourceTag, tierTag } from './index-runs';
+import { retiredBy } from './retention/retire';
 
 const { sql } = Prisma;
 
@@ -84,14 +85,23 @@ const CONDITIONS = {
 export const isPeriod = (filter: Filter): boolean =>
   !filter.sample && Object.keys(CONDITIONS).every((name) => filter[name as keyof Filter] === undefined);
 
-/** The one definition of a population. `without` holds runs to leave out before any sample is drawn. */
-export function matching(principal: Principal, filter: Filter, without: string[] = []): Prisma.Sql {
+/**
+ * The one definition of a population. `without` holds runs to leave out before any sample is drawn. A bundle
+ * gives its `logSize`, as it can account for a retired run only once the retirement is sealed.
+ */
+export function matching(
+  principal: Principal,
+  filter: Filter,
+  without: string[] = [],
+  logSize?: number,
+): Prisma.Sql {
+  const kept = sql`(r."retiredAt" IS NULL ${logSize === undefined ? Prisma.empty : sql`OR NOT ${retiredBy(logSize)}`})`;
   const conditions = Object.entries(CONDITIONS).flatMap(([name, condition]) => {
     const value = filter[name as keyof typeof CONDITIONS];
     return value === undefined ? [] : condition(value);
   });
   const all = Prisma.join(
-    [within(boundsOf(principal, filter)), ...conditions, sql`r.id <> ALL(${without}::uuid[])`],
+    [within(boundsOf(principal, filter)), kept, ...conditions, sql`r.id <> ALL(${without}::uuid[])`],
     ' AND ',
   );
   if (!filter.sample) return all;

@@ -3,11 +3,14 @@ import { repeat } from '../platform/repeat';
 import { outsideOf } from './integrity/outside';
 import { publishCheckpoint } from './integrity/publish';
 import { selfCheck } from './integrity/self-check';
-import { expireContent } from './retention/expire';
+import { anyDigestsOnly, expireContent } from './retention/expire';
+import { expireLoose } from './retention/loose';
 
 const PUBLISH_MS = 5000;
 const CHECK_MS = 10_000;
 const EXPIRE_MS = 5000;
+const DIGESTS_ONLY_MS = 1000;
+const LOOSE_MS = 60_000;
 
 export function checkAuditSettings(platform: Platform): void {
   outsideOf(platform);
@@ -19,5 +22,11 @@ export function startAudit(platform: Platform): void {
   // A few pages at a time, so that a backlog cannot hold up shutting down.
   const again = repeat(platform, 'expire content', EXPIRE_MS, async () => {
     if (await expireContent(platform, Date.now(), 5)) again();
+  });
+  repeat(platform, 'keep digests only', DIGESTS_ONLY_MS, async () => {
+    if (await anyDigestsOnly(platform)) again();
+  });
+  const moreLoose = repeat(platform, 'expire loose content', LOOSE_MS, async () => {
+    if (await expireLoose(platform)) moreLoose();
   });
 }

@@ -16,6 +16,7 @@ import {
 import { readPayloads } from '../evidence/payloads';
 import { registryView } from '../registry/view';
 import { reviewsOfRun, runReviewSchema } from '../review/of-run';
+import { noteCollected } from './collect';
 import { findRun, withheldFrom } from './find';
 import { statusOf, stepStatusOf } from './machine/read';
 import { maySteer } from './steer';
@@ -112,6 +113,9 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
       where: { principalId: run.principalId, idempotencyKey: `rerun ${run.referralId}` },
       select: { id: true },
     }));
+  const reviews = run.state.reviewed ? await reviewsOfRun(db, keys, id, principal) : [];
+  if (!reviews.some(({ kind, state }) => kind === 'referral' && state === 'open'))
+    await noteCollected(caller, run);
 
   return {
     id,
@@ -161,7 +165,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
       const asked = read(question.id, questionSchema);
       return asked ? { ...asked, id: waitId, stepId } : [];
     }),
-    reviews: run.state.reviewed ? await reviewsOfRun(db, keys, id, principal) : [],
+    reviews,
     followedById: follower ? follower.id : null,
     mine: run.principalId === principal.id,
     mayCancel: !hasEnded(status) && !run.state.halt && maySteer(principal, run),

@@ -7,9 +7,17 @@ import { Field, Input } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
 import { toast } from '@/components/ui/toast';
 
-function sparedOf({ held, unfinished, unsearched }: Outputs['evidence']['erase']): string {
+type Erased = Outputs['evidence']['erase'];
+
+const whatGoes = ({ cases, prompts }: Erased): string =>
+  countOf(cases, 'case') + (prompts > 0 ? ` and ${countOf(prompts, 'model message')}` : '');
+
+function sparedOf({ held, heldPrompts, unfinished, unsearched, citedIn }: Erased): string {
   return [
     held > 0 && `Left under a legal hold: ${countOf(held, 'case')}.`,
+    heldPrompts > 0 && `Left under a legal hold: ${countOf(heldPrompts, 'model message')}.`,
+    citedIn > 0 &&
+      `It stays in the events of ${countOf(citedIn, 'run')}, where an agent gave it as the id of a source.`,
     unfinished > 0 && `Left because a run has not ended: ${countOf(unfinished, 'case')}.`,
     unsearched > 0 &&
       `Not searched, because you could review them: ${countOf(unsearched, 'waiting run')}. Ask again once they have ended.`,
@@ -27,7 +35,7 @@ export function EraseDialog({ caseId, onClose }: { caseId?: string; onClose: () 
     trpc.evidence.erase.mutationOptions({
       meta: { inlineError: true },
       onSuccess(erased) {
-        toast(`Erased the content of ${countOf(erased.cases, 'case')}. ${sparedOf(erased)}`);
+        toast(`Erased the content of ${whatGoes(erased)}. ${sparedOf(erased)}`);
         onClose();
       },
     }),
@@ -37,9 +45,9 @@ export function EraseDialog({ caseId, onClose }: { caseId?: string; onClose: () 
     <FormDialog
       title={caseId ? 'Erase this case’s content' : 'Erase a data subject'}
       description="Content goes, with all that was derived from it. Events stay, proofs stay valid, and the erasure is recorded."
-      submitLabel={found ? `Erase ${countOf(found.cases, 'case')}` : 'Find what would go'}
+      submitLabel={found ? `Erase ${whatGoes(found)}` : 'Find what would go'}
       danger={Boolean(found)}
-      disabledReason={found?.cases === 0 && 'There is nothing to erase.'}
+      disabledReason={found?.cases === 0 && found.prompts === 0 && 'There is nothing to erase.'}
       mutation={found ? erase : count}
       onSubmit={() => (found ? erase.mutate(asked) : count.mutate({ ...asked, dryRun: true }))}
       onClose={onClose}

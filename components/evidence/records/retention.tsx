@@ -14,12 +14,18 @@ import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table, type Column } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { EvidenceFrame, describePeriod } from '../frame';
-import { CLASSES } from '../retention-fields';
+import { CLASSES, RETIRING } from '../retention-fields';
 import { EraseDialog } from './erase-dialog';
 import { HoldDialog } from './hold-dialog';
 
 type Hold = Outputs['evidence']['holds']['items'][number];
 type Kept = Outputs['evidence']['retention']['items'][number];
+
+function keptFor(retention: Kept['retention'], name: (typeof CLASSES)[number][0]): string {
+  const { days } = retention[name];
+  if (name !== 'events' && retention.digestsOnly) return 'Digests only';
+  return days === null ? 'Always' : countOf(days, 'day');
+}
 
 const SCHEDULE: Column<Kept>[] = [
   { header: 'Use case', cell: ({ name }) => <span className="font-medium">{name}</span> },
@@ -28,13 +34,7 @@ const SCHEDULE: Column<Kept>[] = [
     className: 'min-w-40',
     cell: ({ retention }) => (
       <>
-        <p>
-          {name === 'events'
-            ? 'Always'
-            : retention.digestsOnly
-              ? 'Digests only'
-              : countOf(retention[name].days, 'day')}
-        </p>
+        <p>{keptFor(retention, name)}</p>
         <p className="text-xs text-muted wrap-anywhere">{retention[name].purpose}</p>
       </>
     ),
@@ -152,7 +152,7 @@ export function RetentionPage(): ReactNode {
       <Card
         flush
         title="Schedule"
-        description="Counted from the end of each run. An action is a tier 2 or 3 call."
+        description={`Counted from the end of each run. An action is a tier 2 or 3 call. ${RETIRING}`}
         actions={governs && <ButtonLink href="/settings/use-cases">Edit use cases</ButtonLink>}
       >
         <Loaded query={schedule}>

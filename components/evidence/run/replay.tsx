@@ -20,21 +20,23 @@ interface Target {
   recorded: StepResult | null;
 }
 
+type Cited = Outputs['evidence']['run']['cited'];
+
 function targetsOf(
   steps: { id: string; name: string }[],
   told: Outputs['runs']['explain']['steps'],
+  cited: Cited,
 ): Target[] {
   const outputs = steps.map(({ id, name }, index) => ({
     label: `Output of ${name}`,
     names: { stepId: id },
     recorded: told[index]?.result ?? null,
   }));
-  const sources = outputs.flatMap(({ recorded }) =>
-    (recorded?.sources ?? []).map(
-      ({ id, title }) =>
-        [id, { label: `Source: ${title ?? id}`, names: { sourceId: id }, recorded }] as const,
-    ),
-  );
+  const sources = cited.map(({ stepId, sourceId }) => {
+    const recorded = outputs.find(({ names }) => names.stepId === stepId)?.recorded ?? null;
+    const title = recorded?.sources.find(({ id }) => id === sourceId)?.title ?? sourceId;
+    return [sourceId, { label: `Source: ${title}`, names: { sourceId }, recorded }] as const;
+  });
   return [...new Map(sources).values(), ...outputs];
 }
 
@@ -120,33 +122,29 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
   );
 }
 
-function Recorded({ run }: { run: RunRow }): ReactNode {
+function Recorded({ run, cited }: { run: RunRow; cited: Cited }): ReactNode {
   const view = useQuery(trpc.runs.get.queryOptions({ id: run.id }));
   const explanation = useQuery(trpc.runs.explain.queryOptions({ id: run.id }));
   return (
     <Loaded query={view}>
       {({ steps }) => (
         <Loaded query={explanation}>
-          {(told) => <ReplayForm run={run} targets={targetsOf(steps, told.steps)} />}
+          {(told) => <ReplayForm run={run} targets={targetsOf(steps, told.steps, cited)} />}
         </Loaded>
       )}
     </Loaded>
   );
 }
 
-export function Replay({
-  run,
-  readable,
-  erased,
-}: {
-  run: RunRow;
-  readable: boolean;
-  erased: boolean;
-}): ReactNode {
+export function Replay({ run, readable, erased, cited }: Outputs['evidence']['run']): ReactNode {
   const why =
     (run.stepNames.length === 0 && 'The run has no plan.') ||
     (!readable && 'A replay shows content. An admin can give you leave to read it.') ||
-    (erased &&
+    (erased > 0 &&
       'Content that a replay needs has expired or been erased. A legal hold keeps a case’s content for longer.');
-  return why ? <EmptyState title="This run cannot be replayed">{why}</EmptyState> : <Recorded run={run} />;
+  return why ? (
+    <EmptyState title="This run cannot be replayed">{why}</EmptyState>
+  ) : (
+    <Recorded run={run} cited={cited} />
+  );
 }

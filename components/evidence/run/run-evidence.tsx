@@ -130,7 +130,7 @@ function View({ evidence }: { evidence: Evidence }): ReactNode {
           {
             value: 'replay',
             label: 'Replay',
-            content: <Replay run={run} readable={readable} erased={erased > 0} />,
+            content: <Replay {...evidence} />,
           },
         ]}
       />

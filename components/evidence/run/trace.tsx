@@ -36,6 +36,11 @@ const KINDS: Record<Node['kind'], [string, ReactNode]> = {
   request: ['Request', <MessageSquareText key="icon" />],
 };
 
+/** On a narrow screen the graph scrolls, and its trunk is in the middle. */
+function centre(frame: HTMLElement | null): void {
+  frame?.scrollTo({ left: (frame.scrollWidth - frame.clientWidth) / 2 });
+}
+
 /** The effect is at the top, and each line leads down to a cause. */
 function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): ReactNode {
   const outline = nodes.map(({ id }) => ({
@@ -48,7 +53,7 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
   const width = Math.max(...positions.map(({ x }) => x)) + NODE.width;
   const height = Math.max(...positions.map(({ y }) => y)) + NODE.height;
   return (
-    <div className="overflow-x-auto rounded-lg border bg-subtle p-4">
+    <div ref={centre} className="overflow-x-auto rounded-lg border bg-subtle p-4">
       <div className="relative mx-auto" style={{ width, height }}>
         <svg aria-hidden width={width} height={height} className="absolute inset-0">
           {edgesOf(outline).map(({ source, target }) => {
@@ -72,7 +77,7 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
           })}
         </svg>
         <ol aria-label="From the effect back to the request">
-          {nodes.toReversed().map(({ id, kind, title }) => (
+          {nodes.toReversed().map(({ id, kind, title, runId }) => (
             <li key={id} className="absolute" style={{ left: placeOf(id).x, top: placeOf(id).y, ...NODE }}>
               <button
                 type="button"
@@ -85,7 +90,10 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
               >
                 <span className="text-muted">{KINDS[kind][1]}</span>
                 <span className="min-w-0">
-                  <span className="block text-xs text-muted">{KINDS[kind][0]}</span>
+                  <span className="block text-xs text-muted">
+                    {KINDS[kind][0]}
+                    {runId && ' · earlier run'}
+                  </span>
                   <span className="block truncate font-medium">{title}</span>
                 </span>
               </button>
@@ -97,13 +105,16 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
   );
 }
 
-function Detail({ node: { kind, title, text, at, sourceId, versionId } }: { node: Node }): ReactNode {
+function Detail({ node: { kind, title, text, at, sourceId, versionId, runId } }: { node: Node }): ReactNode {
   return (
     <Card title={`${KINDS[kind][0]}: ${title}`} description={at && <Time at={at} seconds />}>
       <div className="grid justify-items-start gap-3 wrap-anywhere">
         <p>{text}</p>
         {sourceId !== undefined && (
           <ButtonLink href={runsCiting(sourceId)}>Every run that cited it</ButtonLink>
+        )}
+        {runId && (
+          <ButtonLink href={`/evidence/runs/${runId}`}>The earlier run that this belongs to</ButtonLink>
         )}
         {versionId && (
           <ButtonLink href={`/evidence?versionId=${versionId}`}>Every run of this agent version</ButtonLink>

@@ -27,7 +27,7 @@ export const planOf = ({ stepNames }: RunRow): string => stepNames.join(' → ')
 
 const CELLS = {
   tier: 'w-16 shrink-0',
-  status: 'w-36 shrink-0 max-md:hidden',
+  status: 'shrink-0 md:w-36',
   reviewers: 'w-40 shrink-0 truncate max-xl:hidden',
   time: 'w-44 shrink-0 text-right whitespace-nowrap max-md:hidden',
 };
@@ -50,12 +50,14 @@ function Row({ run }: { run: RunRow }): ReactNode {
           {run.requesterName} · {run.teamName}
         </p>
       </div>
-      <span className={CELLS.tier}>
-        <TierBadge tier={run.tier} />
-      </span>
-      <span className={CELLS.status}>
-        <StatusBadge status={run.status} />
-      </span>
+      <div className="flex shrink-0 gap-x-4 gap-y-1 max-md:flex-col max-md:items-end">
+        <span className={CELLS.tier}>
+          <TierBadge tier={run.tier} />
+        </span>
+        <span className={CELLS.status}>
+          <StatusBadge status={run.status} />
+        </span>
+      </div>
       <span className={CELLS.reviewers}>{run.reviewers.join(', ')}</span>
       <Time at={run.createdAt} className={clsx(CELLS.time, 'text-muted')} />
     </div>

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { complete } from '../../models/complete';
-import { expireKeptContent } from '../../models/kept-content';
+import { expireLoose } from '../../audit/retention/loose';
 import { readPayloads } from '../../evidence/payloads';
+import { tablesHolding } from '../../testing/evidence';
 import {
   asking,
   chunkOf,
@@ -337,10 +338,25 @@ describe('guardrails', () => {
     expect(kept.get(payloads.reply.id).choices[0].message.content).toBe('Noted, [EMAIL_1]');
 
     const leftAfter = async (days) => {
-      await expireKeptContent(box.platform, Date.now() + days * 86_400_000);
+      await expireLoose(box.platform, Date.now() + days * 86_400_000);
       return box.platform.db.payload.count({ where: { id: { in: [...kept.keys()] } } });
     };
     expect([await leftAfter(6), await leftAfter(8)]).toEqual([2, 0]);
+  });
+
+  test('erase kept content with its subject, unless a legal hold covers it', async () => {
+    const { client } = await newTenant(box, { guardrails: { keepContent: true } });
+    const key = await route([await model(() => 'Noted.')]);
+    await client.chat.completions.stream(asking(key, 'About CUS-7731')).done();
+    const [{ data }] = await events(key);
+    const { placeHold, releaseHold, erase } = box.admin.api.evidence;
+    const hold = await placeHold.mutate({ name: 'A claim', teamId: data.teamId });
+    await expireLoose(box.platform, Date.now() + 31 * 86_400_000);
+    expect(await erase.mutate({ subject: 'CUS-7731' })).toMatchObject({ prompts: 0, heldPrompts: 1 });
+    await releaseHold.mutate(hold);
+    expect(await erase.mutate({ subject: 'CUS-7731', dryRun: true })).toMatchObject({ prompts: 1 });
+    expect(await erase.mutate({ subject: 'CUS-7731' })).toMatchObject({ prompts: 1, payloads: 1 });
+    expect(await tablesHolding(box, 'CUS-7731')).toEqual([]);
   });
 });
 

@@ -12,8 +12,9 @@ import { Prisma } from '../../platform/generated/client';
 import { findRun } from '../../runs/find';
 import { indexRuns } from '../index-runs';
 import { noteExport, recordable, today } from '../note-export';
-import { boundsOf, countRuns, isPeriod, matching, pagesOf, underReview } from '../population';
+import { boundsOf, countRuns, isPeriod, matching, pagesOf, underReview, within } from '../population';
 import { activityStreams } from '../reports/activity';
+import { retiredBy, retiredStream } from '../retention/retire';
 import { demandUnsealed } from '../story/record';
 import { writeBundle, type Order } from './write';
 
@@ -128,11 +129,18 @@ export async function exportBundle(
     principal,
     { ...filter, to: period.to },
     filter.source === undefined ? [] : sealedIds,
+    checkpoint.size,
   );
   const withheld = await countRuns(db, Prisma.sql`${found} AND r.id = ANY(${sealedIds}::uuid[])`, MAX_EVENTS);
   const where = Prisma.sql`${found} AND r.id <> ALL(${sealedIds}::uuid[])`;
   const { runs, events } = await countRuns(db, where, MAX_EVENTS);
-  if (runs === 0 && !administration)
+  const whole = isPeriod(filter) && withheld.runs === 0;
+  const retired = Prisma.sql`${within(period)} AND ${retiredBy(checkpoint.size)}`;
+  async function* otherStreams(): AsyncIterable<string[]> {
+    if (whole) for await (const ids of pagesOf(db, retired, PAGE)) yield ids.map(retiredStream);
+    if (administration) yield* activityStreams(db, period);
+  }
+  if (runs === 0 && !administration && !(whole && (await countRuns(db, retired, 1)).runs > 0))
     throw new Refusal('not_found', 'No run matches, so there is nothing to export.');
   if (events >= MAX_EVENTS || (content && runs > MAX_RUNS_WITH_CONTENT)) {
     const limit = content ? '10,000 runs with their content' : '3 million events';
@@ -146,9 +154,9 @@ export async function exportBundle(
       filter: { ...filter, administration },
       runCount: runs,
       withheldRuns: withheld.runs,
-      period: isPeriod(filter) && withheld.runs === 0 ? period : null,
+      period: whole ? period : null,
       runs: pagesOf(db, where, PAGE),
-      otherStreams: administration ? activityStreams(db, period) : [],
+      otherStreams: otherStreams(),
     },
   );
   return { fileName: `signalbox-evidence-${today()}.zip`, body };

@@ -146,13 +146,15 @@ export function reportEnd(totals: {
   runs: number;
   events: number;
   open: number;
+  retired: number;
   period: Period | null;
 }): string {
-  const { runs, events, open, period } = totals;
+  const { runs, events, open, retired, period } = totals;
   const span = period && `${period.from ? `from ${time(period.from)} and ` : ''}before ${time(period.to)}`;
   return markup`<footer><h2>In this bundle</h2>${table([
     ['Runs', runs],
     ['Still open', open],
+    ['Retired', retired > 0 && `${retired} more, past the time for which their events are kept`],
     ['Events', events],
     [
       'Covers',

@@ -9,16 +9,9 @@ import { signText } from '../../evidence/signing-key';
 import { toCsv } from '../../platform/csv';
 import type { Db } from '../../platform/database';
 import { VERSION } from '../../platform/version';
+import { retiredStream } from '../retention/retire';
 import { RUN_HEADINGS, runCells, runRows, type RunRow } from '../rows';
-import {
-  concerns,
-  directoryOf,
-  inOrder,
-  payloadIdsOf,
-  readEvent,
-  streamsOf,
-  type Recorded,
-} from '../story/record';
+import { directoryOf, payloadIdsOf, readEvent, recordOf, streamsOf, type Recorded } from '../story/record';
 import { storyOf } from '../story/story';
 import { createArchive, type ArchivedFile } from './archive';
 import { exportContent } from './content';
@@ -48,7 +41,7 @@ interface Writing {
   openRuns: string[];
   leaves: number[];
   actors: Set<string>;
-  /** What several runs can share, and so may come up again: a case's stream and its payloads. */
+  /** What may come up again: a case's stream, its payloads, and the retirement of a run that a hold brought back. */
   written: Set<string>;
 }
 
@@ -56,7 +49,7 @@ async function writeStreams(writing: Writing, streams: SealedStream[]): Promise<
   const { files, counts, leaves, actors, written } = writing;
   const fresh = streams.filter(({ stream }) => !written.has(stream));
   for (const one of fresh) {
-    if (one.stream.startsWith('case:')) written.add(one.stream);
+    if (/^(case|retired):/.test(one.stream)) written.add(one.stream);
     counts.streams += 1;
     counts.events += one.count;
     for (const leaf of one.leaves) leaves.push(leaf);
@@ -156,10 +149,8 @@ async function writeRuns(writing: Writing, { rows, streams, partsOf }: Page): Pr
   const directory = await directoryOf(platform, all);
   const stories: string[] = [];
   for (const row of told) {
-    const own = partsOf(row.id)
-      .flatMap((stream) => events.get(stream) ?? [])
-      .filter((event) => concerns(row.id, event));
-    stories.push(reportStory(storyOf(row, inOrder(own), directory, content)));
+    const own = partsOf(row.id).flatMap((stream) => events.get(stream) ?? []);
+    stories.push(reportStory(storyOf(row, recordOf(row.id, own), directory, content)));
     // A page of stories would otherwise hold up the runs that this process drives.
     await setImmediate();
   }
@@ -207,13 +198,17 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
     await order.onProgress(counts.runs);
     yield* archive.take();
   }
+  let retired = 0;
   for await (const names of order.otherStreams) {
+    retired += names.filter(
+      (name) => name.startsWith(retiredStream('')) && !writing.written.has(name),
+    ).length;
     const streams = await sealedStreams(db, names, checkpoint.size);
     await writeStreams(writing, streams);
     if (withContent) await writeContent(writing, [], streams.flatMap(eventsOf));
     yield* archive.take();
   }
-  await files.report.write(reportEnd({ ...counts, open: openRuns.length, period }));
+  await files.report.write(reportEnd({ ...counts, open: openRuns.length, retired, period }));
   const digests: Manifest['files'] = {};
   for (const name of ['events', 'runs', 'report', 'payloads'] as const) {
     const file = files[name];

@@ -3,6 +3,7 @@ import { demand, type Caller } from '../../access/caller';
 import { notFound } from '../../domain/errors';
 import { eventId, inWords, narrate } from '../story/narrate';
 import { directoryOf, readRecord, type Directory, type Recorded } from '../story/record';
+import { withLineage } from './lineage';
 
 const kindSchema = z.enum([
   'request',
@@ -26,6 +27,8 @@ const nodeSchema = z.object({
   after: z.array(z.string()),
   sourceId: z.string().optional(),
   versionId: z.string().optional(),
+  /** Set where the walk has led into another run. */
+  runId: z.string().optional(),
 });
 type Node = z.infer<typeof nodeSchema>;
 
@@ -73,9 +76,10 @@ function policyOf(event: Recorded): Pick<Node, 'title' | 'text'> | null {
   };
 }
 
-function titleOf({ type, actor, facts }: Recorded, { person, registry }: Directory): string {
-  const skill = registry.byId.get(facts.capabilityId ?? '')?.name ?? facts.stepId ?? '';
-  if (type === 'run.created') return `Asked by ${person(actor.id)}`;
+function titleOf(event: Recorded, { person, ...directory }: Directory): string {
+  const { type, actor, facts } = event;
+  const skill = directory.skill(event)?.name ?? facts.stepId ?? '';
+  if (type === 'run.created') return `Asked by ${actor.kind === 'agent' ? 'an agent' : person(actor.id)}`;
   if (type === 'step.reviewed')
     return `${person(actor.id)}: ${facts.edited ? 'edited and approved' : inWords(facts.outcome)}`;
   return facts.steps ? `${facts.steps.length === 1 ? '1 step' : `${facts.steps.length} steps`}` : skill;
@@ -84,7 +88,17 @@ function titleOf({ type, actor, facts }: Recorded, { person, registry }: Directo
 /** Follows the events' causal parents from one of them. Events that only pass a cause on are walked through. */
 export function walkBack(effect: Recorded, events: Recorded[], directory: Directory): Node[] {
   const byId = new Map(events.map((event) => [eventId(event), event]));
-  const said = new Map(narrate(events, directory).map(({ id, text }) => [id, text]));
+  // Step ids are a run's own, so each run is told by itself.
+  const told = [...new Set(events.map(({ runId }) => runId))].flatMap((runId) =>
+    narrate(
+      events.filter((event) => event.runId === runId),
+      directory,
+    ),
+  );
+  const said = new Map(told.map(({ id, text }) => [id, text]));
+  const begun = new Set(
+    events.flatMap(({ type, parents }) => (type === 'run.created' ? parents.map(eventId) : [])),
+  );
   const nodes = new Map<string, Node>();
   const walked = new Map<Recorded, string[]>();
 
@@ -97,14 +111,24 @@ export function walkBack(effect: Recorded, events: Recorded[], directory: Direct
     const { at, facts } = event;
     const causes = [...new Set(event.parents.flatMap((parent) => visit(byId.get(eventId(parent)))))];
     const kind = event === effect && event.type === 'call.returned' ? 'effect' : KINDS[event.type];
-    // How an earlier read was sent adds nothing to what it handed on.
-    if (!kind || (kind === 'call' && facts.tier === 1 && facts.stepId !== effect.facts.stepId)) return causes;
+    const runId = event.runId === effect.runId ? undefined : (event.runId ?? undefined);
+    // How an earlier read was sent adds nothing to what it handed on, unless its agent started a run.
+    const earlier = (runId !== undefined || facts.stepId !== effect.facts.stepId) && !begun.has(id);
+    if (!kind || (kind === 'call' && facts.tier === 1 && earlier)) return causes;
 
     const versionId = directory.registry.byId.get(facts.capabilityId ?? '')?.versionId;
-    const node = { id, kind, at, versionId, title: titleOf(event, directory), text: said.get(id) ?? '' };
+    const node = {
+      id,
+      kind,
+      at,
+      versionId,
+      runId,
+      title: titleOf(event, directory),
+      text: said.get(id) ?? '',
+    };
     const policy = policyOf(event);
     const judged = (after: string[]): string[] =>
-      policy ? add({ ...policy, id: `${id}/policy`, kind: 'policy', at, after }) : after;
+      policy ? add({ ...policy, id: `${id}/policy`, kind: 'policy', at, runId, after }) : after;
     if (kind === 'proposal') return judged(add({ ...node, after: causes }));
     const sources = event.sources.flatMap(({ id: sourceId, date }) =>
       add({
@@ -145,9 +169,10 @@ export async function traceRun(
   const chosen = stepId ?? effects.toSorted((a, b) => a.tier - b.tier).at(-1)?.stepId ?? null;
   const effect = reached.get(chosen ?? '');
   if (stepId && !effect) throw notFound('step with an effect');
+  const all = await withLineage(caller, run.id, events);
   return {
     effects,
     stepId: chosen,
-    nodes: effect ? walkBack(effect, events, await directoryOf(caller.platform, events)) : [],
+    nodes: effect ? walkBack(effect, all, await directoryOf(caller.platform, all)) : [],
   };
 }

@@ -33,15 +33,18 @@ async function dropRestOfCases(
   tx: Tx,
   caseIds: string[],
   gone: { id: string }[],
+  spared: string[],
 ): Promise<{ id: string; caseId: string }[]> {
   const spent = await tx.db.$queryRaw<{ id: string }[]>`
     SELECT id FROM unnest(${caseIds}::uuid[]) AS cases(id)
-    WHERE NOT EXISTS (SELECT FROM "Payload" WHERE "caseId" = cases.id AND "runId" IS NOT NULL)`;
+    WHERE NOT EXISTS (SELECT FROM "Payload" WHERE "caseId" = cases.id AND "runId" IS NOT NULL
+      AND id <> ALL(${spared}::uuid[]))`;
   const ids = spent.map(({ id }) => id);
   // With the keys, these digests could confirm a guess at an order number or an address.
   await tx.db.review.updateMany({ where: { caseId: { in: ids } }, data: { resources: [] } });
   const dropped = await tx.db.$queryRaw<{ id: string; caseId: string }[]>`
-    DELETE FROM "Payload" WHERE "caseId" = ANY(${ids}::uuid[]) RETURNING id, "caseId"`;
+    DELETE FROM "Payload" WHERE "caseId" = ANY(${ids}::uuid[]) AND id <> ALL(${spared}::uuid[])
+    RETURNING id, "caseId"`;
   await dropSeeds(
     tx,
     [...gone, ...dropped].map(({ id }) => id),
@@ -59,14 +62,15 @@ export async function dropContent(
   runs: Doomed[],
   reason: 'expired' | 'erased',
   actor: Actor,
+  spared: string[] = [],
 ): Promise<number> {
   const whole = runs.filter(({ all }) => all);
   const own = await tx.db.$queryRaw<{ id: string; runId: string }[]>`
     DELETE FROM "Payload" WHERE "runId" = ANY(${runs.map(({ id }) => id)}::uuid[])
       AND (retention = 'content' OR "runId" = ANY(${whole.map(({ id }) => id)}::uuid[]))
+      AND id <> ALL(${spared}::uuid[])
     RETURNING id, "runId"`;
-  const rest = await dropRestOfCases(tx, [...new Set(whole.map(({ caseId }) => caseId))], own);
-  await tx.db.expiry.deleteMany({ where: { runId: { in: whole.map(({ id }) => id) } } });
+  const rest = await dropRestOfCases(tx, [...new Set(whole.map(({ caseId }) => caseId))], own, spared);
 
   const lastOfCase = new Map(whole.map(({ id, caseId }) => [caseId, id]));
   const dropped = [...own, ...rest.map(({ id, caseId }) => ({ id, runId: lastOfCase.get(caseId) }))];

@@ -8,10 +8,12 @@ import { actorOf } from '../../domain/event';
 import { plainText } from '../../domain/json';
 import type { Tx } from '../../platform/transaction';
 import { closeErased } from '../../review/erased';
+import { indexRuns, sourceTag } from '../index-runs';
 import { underReview } from '../population';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';
-import { casesOfSubject } from './subject';
+import { eraseLoose } from './loose';
+import { findSubject, type Found } from './subject';
 
 const PAGE = 100;
 
@@ -34,15 +36,20 @@ export const erasedSchema = z.object({
   unfinished: z.int(),
   /** Runs that the caller could still review, whose content was not searched for the subject. */
   unsearched: z.int(),
+  /** Prompts and replies that the model gateway kept outside any run: those that go, and those under a hold. */
+  prompts: z.int(),
+  heldPrompts: z.int(),
+  /** Runs in whose events the identifier stays for good, because an agent gave it as a source's id. */
+  citedIn: z.int(),
 });
 type Erased = z.infer<typeof erasedSchema>;
 
 async function erasePage(
   tx: Tx,
   caller: Caller,
-  caseIds: string[],
+  { caseIds, looseIds }: Found,
   dryRun: boolean,
-): Promise<Omit<Erased, 'unsearched'>> {
+): Promise<Omit<Erased, 'unsearched' | 'citedIn'>> {
   const { db } = tx;
   await lockContent(tx);
   const held = await heldCases(db, caseIds);
@@ -55,50 +62,72 @@ async function erasePage(
   );
   const free = caseIds.filter((id) => !held.has(id) && !unfinished.has(id));
   const runs = all.filter(({ caseId }) => free.includes(caseId)).map((run) => ({ ...run, all: true }));
-  const counts = { cases: free.length, runs: runs.length, held: held.size, unfinished: unfinished.size };
-  if (dryRun) return { ...counts, payloads: 0 };
-  return { ...counts, payloads: await dropContent(tx, runs, 'erased', actorOf(caller.principal)) };
+  const actor = actorOf(caller.principal);
+  const prompts = await eraseLoose(tx, looseIds, dryRun ? null : actor);
+  return {
+    cases: free.length,
+    runs: runs.length,
+    held: held.size,
+    unfinished: unfinished.size,
+    payloads: dryRun ? 0 : prompts + (await dropContent(tx, runs, 'erased', actor)),
+    prompts,
+    heldPrompts: looseIds.length - prompts,
+  };
 }
 
 async function casesFor(
   { platform, principal }: Caller,
   { caseId, subject = '' }: z.infer<typeof erasureSchema>,
-): Promise<{ caseIds: string[]; unsearched: number }> {
+): Promise<Found & Pick<Erased, 'unsearched' | 'citedIn'>> {
   const { db } = platform;
   if (caseId) {
     const found = await db.case.findUnique({ where: { id: caseId } });
     if (!found) throw notFound('case');
-    return { caseIds: [found.id], unsearched: 0 };
+    return { caseIds: [found.id], looseIds: [], unsearched: 0, citedIn: 0 };
   }
-  const found = await casesOfSubject(platform, subject);
+  const { caseIds, looseIds } = await findSubject(platform, subject);
+  await indexRuns(platform);
   // Whether a waiting run names what an item names would tell its reviewer whether the item is a seed.
   const sealed = await db.run.findMany({
     where: { id: { in: await underReview(db, principal) } },
-    select: { caseId: true },
+    select: { id: true, caseId: true },
   });
   const hidden = new Set(sealed.map((run) => run.caseId));
-  return { caseIds: found.filter((id) => !hidden.has(id)), unsearched: sealed.length };
+  const citedIn = await db.runTag.count({
+    where: { tag: sourceTag(subject), runId: { notIn: sealed.map(({ id }) => id) } },
+  });
+  return { caseIds: caseIds.filter((id) => !hidden.has(id)), looseIds, citedIn, unsearched: sealed.length };
 }
 
 /** Erases by case or by data subject. It can be asked again, for what was held or unfinished at first. */
 export async function erase(caller: Caller, asked: z.infer<typeof erasureSchema>): Promise<Erased> {
   demand(caller, 'evidence.govern');
   const { dryRun, caseId = null } = asked;
-  const { caseIds, unsearched } = await casesFor(caller, asked);
-  const total: Erased = { cases: 0, runs: 0, payloads: 0, held: 0, unfinished: 0, unsearched };
+  const { caseIds, looseIds, ...left } = await casesFor(caller, asked);
+  const total: Erased = {
+    cases: 0,
+    runs: 0,
+    payloads: 0,
+    held: 0,
+    unfinished: 0,
+    prompts: 0,
+    heldPrompts: 0,
+    ...left,
+  };
   const stream = dryRun ? accessStream(caller.principal.id) : `erasure:${uuidv7()}`;
   do {
     const page = await command(caller, 'evidence.govern', async (tx) => {
-      const result = await erasePage(tx, caller, caseIds.splice(0, PAGE), dryRun);
+      const found = { caseIds: caseIds.splice(0, PAGE), looseIds: looseIds.splice(0, PAGE) };
+      const result = await erasePage(tx, caller, found, dryRun);
       const data = { by: caseId ? 'case' : 'subject', caseId, ...result };
       return {
         result,
         event: await tx.record(stream, { type: dryRun ? 'erasure.previewed' : 'erasure.made', data }),
       };
     });
-    for (const name of ['cases', 'runs', 'payloads', 'held', 'unfinished'] as const)
+    for (const name of ['cases', 'runs', 'payloads', 'held', 'unfinished', 'prompts', 'heldPrompts'] as const)
       total[name] += page[name];
-  } while (caseIds.length > 0);
+  } while (caseIds.length + looseIds.length > 0);
   // A referral, a spot check or a seed can be open still, and now has nothing to show.
   if (!dryRun) await closeErased(caller.platform);
   return total;

@@ -5,39 +5,49 @@ import type { Platform } from '../../platform/platform';
 import { transaction, type Tx } from '../../platform/transaction';
 import { configurationAt, currentRelease } from '../../policy/configuration';
 import { USE_CASES } from '../../policy/use-cases';
-import { GRACE_MS, indexRuns } from '../index-runs';
+import { indexRuns } from '../index-runs';
+import { spareAnswers } from './answers';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';
+import { retireRuns } from './retire';
 
 const PAGE = 200;
 const DAY_MS = 86_400_000;
+const BUSY_RECHECK_MS = 60_000;
 const HELD_RECHECK_MS = 3600_000;
 
 interface Due {
   id: string;
   caseId: string;
   endedAt: Date;
+  next: string;
   /** Something in its case is unfinished, and may yet need the content. */
   busy: boolean;
   /** It called or proposed a tier 2 or 3 action. */
   acted: boolean;
 }
 
+/** The latest end of a run that has had its time for a class of content. */
+export function cutOffOf(retention: Retention, kept: 'content' | 'action', now: number): Date {
+  return new Date(now - (retention.digestsOnly ? 0 : retention[kept].days * DAY_MS));
+}
+
 async function expirePage(tx: Tx, useCaseKey: string, retention: Retention, now: number): Promise<boolean> {
   const { db } = tx;
-  const cutOff = ({ days }: { days: number }): Date =>
-    new Date(now - (retention.digestsOnly ? 0 : days * DAY_MS));
-  const [contentBy, actionBy] = [cutOff(retention.content), cutOff(retention.action)];
+  const [contentBy, actionBy] = [cutOffOf(retention, 'content', now), cutOffOf(retention, 'action', now)];
+  const { days } = retention.events;
+  const eventsBy = new Date(days ? now - days * DAY_MS : 0);
   await lockContent(tx);
   const due = await db.$queryRaw<Due[]>`
-    SELECT r.id, r."caseId", r."endedAt",
+    SELECT r.id, r."caseId", r."endedAt", x.next,
       EXISTS (SELECT FROM "RunTag" WHERE "runId" = r.id AND tag LIKE 'tier:%') AS acted,
       EXISTS (SELECT FROM "Run" WHERE "caseId" = r."caseId" AND "endedAt" IS NULL)
         OR EXISTS (SELECT FROM "Review" WHERE "caseId" = r."caseId" AND "closedAt" IS NULL) AS busy
     FROM (
-      SELECT "runId" FROM "Expiry"
+      SELECT "runId", next FROM "Expiry"
       WHERE "useCaseKey" = ${useCaseKey} AND "notBefore" <= ${new Date(now)}
-        AND (next = 'content' AND "endedAt" <= ${contentBy} OR next = 'action' AND "endedAt" <= ${actionBy})
+        AND (next = 'content' AND "endedAt" <= ${contentBy} OR next = 'action' AND "endedAt" <= ${actionBy}
+          OR next = 'answer' OR next = 'events' AND "endedAt" <= ${eventsBy})
       LIMIT ${PAGE}
     ) x JOIN "Run" r ON r.id = x."runId"`;
   if (due.length === 0) return false;
@@ -51,7 +61,7 @@ async function expirePage(tx: Tx, useCaseKey: string, retention: Retention, now:
     db.expiry.updateMany({ where: among(runs), data: { notBefore: new Date(now + ms) } });
   await postpone(
     due.filter(({ busy }) => busy),
-    GRACE_MS,
+    BUSY_RECHECK_MS,
   );
   await postpone(
     due.filter(({ caseId }) => held.has(caseId)),
@@ -59,15 +69,39 @@ async function expirePage(tx: Tx, useCaseKey: string, retention: Retention, now:
   );
 
   const free = due.filter(({ busy, caseId }) => !busy && !held.has(caseId));
-  await db.expiry.updateMany({ where: among(free), data: { next: 'action' } });
+  const spent = free.filter(({ next }) => next === 'events');
+  await retireRuns(
+    tx,
+    spent.map(({ id }) => id),
+    useCaseKey,
+    days ?? 0,
+  );
+
   // The review of a referral or of a read is no action's evidence, and so is not kept as long.
-  const doomed = free.map((run) => ({ ...run, all: !run.acted || run.endedAt <= actionBy }));
-  await dropContent(tx, doomed, 'expired', actorOf(SYSTEM));
-  return due.length === PAGE;
+  const doomed = free
+    .filter(({ next }) => next !== 'events')
+    .map((run) => ({ ...run, all: !run.acted || run.next === 'answer' || run.endedAt <= actionBy }));
+  await db.expiry.updateMany({ where: among(doomed.filter(({ all }) => !all)), data: { next: 'action' } });
+  await db.expiry.updateMany({ where: among(doomed.filter(({ all }) => all)), data: { next: 'events' } });
+  const fresh = retention.digestsOnly ? doomed.filter(({ next }) => next === 'content') : [];
+  const spared = await spareAnswers(
+    tx,
+    fresh.map(({ id }) => id),
+    new Date(now),
+  );
+  await dropContent(tx, doomed, 'expired', actorOf(SYSTEM), spared);
+  // Child runs end first, and were put off for the sake of the run that has now ended.
+  const woken =
+    fresh.length === 0
+      ? 0
+      : await db.$executeRaw`
+    UPDATE "Expiry" SET "notBefore" = ${new Date(now)} WHERE next = 'content' AND "notBefore" > ${new Date(now)}
+      AND "runId" IN (SELECT id FROM "Run" WHERE "caseId" = ANY(${fresh.map(({ caseId }) => caseId)}::uuid[]))`;
+  return due.length === PAGE || woken > 0 || (days !== null && doomed.length > 0);
 }
 
 /**
- * Drops content whose time is up, by each use case's current retention. It stops after `pages` for each
+ * Drops content and retires runs whose time is up, by each use case's current retention. It stops after `pages` for each
  * use case, and says whether more is due.
  */
 export async function expireContent(
@@ -85,4 +119,9 @@ export async function expireContent(
     behind ||= more;
   }
   return behind;
+}
+
+export async function anyDigestsOnly(platform: Platform): Promise<boolean> {
+  const useCases = await configurationAt(platform, USE_CASES, await currentRelease(platform));
+  return [...useCases.values()].some(({ body }) => body.retention.digestsOnly);
 }

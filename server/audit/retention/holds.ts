@@ -5,7 +5,9 @@ import { principalNames } from '../../access/principals';
 import { notFound } from '../../domain/errors';
 import { plainText } from '../../domain/json';
 import type { Db } from '../../platform/database';
+import { Prisma } from '../../platform/generated/client';
 import { lockName, type Tx } from '../../platform/transaction';
+import { restoreRuns } from './retire';
 
 const instant = z.iso.datetime({ offset: true });
 
@@ -39,13 +41,16 @@ export const holdSchema = z.object({
 /** Erasing and placing a hold take turns, so nothing that a hold covers goes once the hold is placed. */
 export const lockContent = (tx: Tx): Promise<void> => lockName(tx, 'content');
 
+const HELD_CASES = Prisma.sql`
+  SELECT DISTINCT r."caseId" FROM "Run" r JOIN "LegalHold" h ON h."releasedAt" IS NULL
+    AND r."caseId" = coalesce(h."caseId", r."caseId") AND r."teamId" = coalesce(h."teamId", r."teamId")
+    AND r."principalId" = coalesce(h."principalId", r."principalId")
+    AND r."createdAt" >= coalesce(h."from", '-infinity') AND r."createdAt" < coalesce(h."to", 'infinity')`;
+
 export async function heldCases(db: Db, caseIds: string[]): Promise<Set<string>> {
-  const rows = await db.$queryRaw<{ caseId: string }[]>`
-    SELECT DISTINCT r."caseId" FROM "Run" r JOIN "LegalHold" h ON h."releasedAt" IS NULL
-      AND r."caseId" = coalesce(h."caseId", r."caseId") AND r."teamId" = coalesce(h."teamId", r."teamId")
-      AND r."principalId" = coalesce(h."principalId", r."principalId")
-      AND r."createdAt" >= coalesce(h."from", '-infinity') AND r."createdAt" < coalesce(h."to", 'infinity')
-    WHERE r."caseId" = ANY(${caseIds}::uuid[])`;
+  const rows = await db.$queryRaw<
+    { caseId: string }[]
+  >`${HELD_CASES} WHERE r."caseId" = ANY(${caseIds}::uuid[])`;
   return new Set(rows.map(({ caseId }) => caseId));
 }
 
@@ -65,7 +70,9 @@ export function placeHold(
     const { id } = await db.legalHold.create({
       data: { name, ...covers, authorId: caller.principal.id, createdAt: tx.now },
     });
-    return { result: { id }, event: await tx.record(`hold:${id}`, { type: 'hold.placed', data: covers }) };
+    const restoredRuns = await restoreRuns(tx, Prisma.sql`${HELD_CASES} WHERE h.id = ${id}::uuid`);
+    const data = { restoredRuns, ...covers };
+    return { result: { id }, event: await tx.record(`hold:${id}`, { type: 'hold.placed', data }) };
   });
 }
 

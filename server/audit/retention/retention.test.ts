@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { MIN_PAST_PROPOSALS } from '../../review/seeds/material';
-import { download, tablesHolding, verify } from '../../testing/evidence';
+import { newRunSchema } from '../../runs/request';
+import { startRun } from '../../runs/start';
+import { download, linesOf, tablesHolding, textOf, verify } from '../../testing/evidence';
 import { APPROVE, decide, useDesks } from '../../testing/reviews';
-import { ENDED } from '../../testing/runs';
+import { ENDED, chainOf, useSkills } from '../../testing/runs';
 import { useSignalbox } from '../../testing/signalbox';
 import { expireContent } from './expire';
 import { mentionOf } from './subject';
 
 const box = useSignalbox();
 const newDesk = useDesks(box);
+const skill = useSkills(box);
 let auditor;
 beforeAll(async () => void (auditor = await box.person(['auditor'], { grants: ['content.read'] })));
 
@@ -66,16 +69,85 @@ describe('expiry', () => {
     expect(await verdictOf(runId)).toBe('erased');
   });
 
-  test('with digests only, takes everything a minute after the end, but not from a run that waits', async () => {
+  test('with digests only, takes all but the answer at the end, and that once it has been collected', async () => {
+    const [ended, waiting, answer] = [newMarker(), newMarker(), newMarker()];
     const desk = await newDesk({ useCase: { retention: { digestsOnly: true } } });
-    const [ended, waiting] = [newMarker(), newMarker()];
-    const { runId } = await refund(desk, { text: ended });
+    const [lookup, writer] = [await skill(() => ended), await skill(() => answer)];
+    const { id } = await desk.requester.api.runs.start.mutate({
+      request: ended,
+      useCase: desk.key,
+      plan: chainOf(lookup, writer),
+    });
     await desk.refund({ text: waiting });
-    await daysLater(0);
-    expect((await desk.requester.api.runs.get.query({ id: runId })).answer).toBe('Refunded.');
-    await daysLater(2 / 1440);
+    // Nothing asks for this, and the requester is away.
+    await expect.poll(async () => (await storyOf(id)).request).toBeNull();
     expect(await tablesHolding(box, ended)).toEqual([]);
+
+    await daysLater(0.9);
+    const collect = () => desk.requester.api.runs.get.query({ id });
+    expect(await collect()).toMatchObject({ request: null, answer });
+    await daysLater(0);
+    expect((await collect()).answer).toBe(answer);
+    await daysLater(2 / 1440);
+    expect(await tablesHolding(box, answer)).toEqual([]);
     expect(await tablesHolding(box, waiting)).toEqual(['decrypted Payload']);
+    expect(await verdictOf(id)).toBe('erased');
+  });
+
+  test('with digests only, a person’s answer to a referral waits a day for its requester and no longer', async () => {
+    const [asked, answer] = [newMarker(), newMarker()];
+    const desk = await newDesk({ useCase: { retention: { digestsOnly: true } } });
+    const { id } = await desk.requester.api.runs.start.mutate({ request: `Xylophone ${asked}` });
+    const { reviews } = await desk.ended(id);
+    await decide(desk.reviewer, reviews[0].id, { action: 'answer', note: answer });
+    await daysLater(0.9);
+    expect(await tablesHolding(box, asked)).toEqual([]);
+    expect((await auditor.api.runs.get.query({ id })).reviews).toMatchObject([{ note: answer }]);
+    await daysLater(1.1);
+    expect(await tablesHolding(box, answer)).toEqual([]);
+  });
+
+  test('retires a run whose events have had their time, and a period’s bundle accounts for it', async () => {
+    const retention = { content: { days: 1 }, action: { days: 1 }, events: { days: 10 } };
+    const desk = await newDesk({ useCase: { retention } });
+    const agent = await skill(() => 'Fine.');
+    async function ranDaysAgo(days) {
+      const caller = { ...desk.requester.caller, clockOffsetMs: days * 86_400_000 };
+      const { id } = await startRun(caller, newRunSchema.parse({ request: 'Look', plan: chainOf(agent) }));
+      await box.settled(id, { status: ENDED });
+      return id;
+    }
+    const hold = () => box.admin.api.evidence.placeHold.mutate({ name: 'A claim', teamId: desk.teamId });
+    const listed = async () =>
+      (await auditor.api.evidence.search.query({ teamId: desk.teamId })).items.map(({ id }) => id);
+    const bundle = () => download(auditor, `/evidence/bundle?teamId=${desk.teamId}`);
+    const first = await hold();
+    const [old, young] = [await ranDaysAgo(11), await ranDaysAgo(9)];
+    await daysLater(0);
+    expect(await listed()).toEqual([young, old]);
+
+    await box.admin.api.evidence.releaseHold.mutate(first);
+    await daysLater(0.1);
+    expect(await listed()).toEqual([young]);
+    await expect(desk.requester.api.runs.get.query({ id: old })).rejects.toThrow('no such run');
+    await expect(storyOf(old)).rejects.toThrow('no such run');
+    const { zip, files } = await bundle();
+    expect(await verify(box, zip)).toMatchObject({ verdict: 'erased', summary: { runs: 1, retiredRuns: 1 } });
+    expect(linesOf(files['events.jsonl']).filter((line) => line.includes(old))).toHaveLength(1);
+
+    // A clock that is set forward hides a run early, and the bundle says so.
+    await daysLater(2);
+    expect((await verify(box, (await bundle()).zip)).said).toMatch(
+      new RegExp(`^run:${young}.*before its time.$`),
+    );
+
+    await hold();
+    expect(await listed()).toEqual([young, old]);
+    expect(await verify(box, (await bundle()).zip)).toMatchObject({
+      verdict: 'erased',
+      summary: { runs: 2, retiredRuns: 0 },
+    });
+    expect((await auditor.api.evidence.checkNow.mutate()).alerts).toEqual([]);
   });
 
   test('a legal hold overrides retention and erasure until it is released', async () => {
@@ -92,14 +164,14 @@ describe('expiry', () => {
     expect(await tablesHolding(box, marker)).toEqual([]);
   });
 
-  test('refuses a hold on nothing, and a retention that drops actions first', async () => {
+  test('refuses a hold on nothing, and a retention that drops actions or events first', async () => {
     await expect(
       box.admin.api.evidence.placeHold.mutate({ name: 'x', caseId: randomUUID() }),
     ).rejects.toThrow('no such case');
-    const retention = { action: { days: 5 } };
-    await expect(box.admin.api.policy.saveUseCase.mutate({ key: 'k', name: 'k', retention })).rejects.toThrow(
-      'at least as long',
-    );
+    for (const retention of [{ action: { days: 5 } }, { events: { days: 399 } }])
+      await expect(
+        box.admin.api.policy.saveUseCase.mutate({ key: 'k', name: 'k', retention }),
+      ).rejects.toThrow('at least as long');
   });
 });
 
@@ -172,6 +244,19 @@ describe('erasure', () => {
     for (const { caseId } of past) await erase({ caseId });
     expect(await tablesHolding(box, 'marmalade')).toEqual([]);
     expect(await db.review.findUnique({ where: { id: seed.coversId } })).toMatchObject({ state: 'open' });
+  });
+
+  test('an event that is dropped from a bundle with content is missing, not altered', async () => {
+    const { runId } = await refund(await newDesk());
+    const { files } = await download(auditor, `/runs/${runId}/evidence?content=true`);
+    const lines = linesOf(files['events.jsonl']);
+    for (const at of lines.keys()) {
+      const { verdict, said } = await verify(box, {
+        ...files,
+        'events.jsonl': textOf(lines.toSpliced(at, 1)),
+      });
+      expect(verdict, said).toBe('missing');
+    }
   });
 
   test('content that is gone with no erasure on record is reported as missing', async () => {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { openPayload } from '../../evidence/payloads';
+import { tagOfUseCase } from '../../models/kept-content';
 import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 
@@ -26,11 +27,17 @@ async function seedPayloads(db: Db): Promise<Set<string>> {
   return new Set(rows.flatMap(({ ids }) => ids));
 }
 
+export interface Found {
+  caseIds: string[];
+  /** Payloads outside any case. */
+  looseIds: string[];
+}
+
 /**
- * The cases of a data subject: those that their account asked for, and those whose content names them.
+ * What is held on a data subject: what their account asked for, and all content that names them.
  * Content is encrypted and has no index that would outlive it, so all of it is read.
  */
-export async function casesOfSubject({ db, keys }: Platform, subject: string): Promise<string[]> {
+export async function findSubject({ db, keys }: Platform, subject: string): Promise<Found> {
   const isId = z.uuid().safeParse(subject).success;
   const account = await db.principal.findFirst({
     where: isId ? { id: subject } : { email: subject.toLowerCase() },
@@ -38,19 +45,25 @@ export async function casesOfSubject({ db, keys }: Platform, subject: string): P
   const mention = mentionOf(subject);
   const asked = account ? await db.run.groupBy({ by: ['caseId'], where: { principalId: account.id } }) : [];
   const cases = new Set(asked.map(({ caseId }) => caseId));
+  const looseIds: string[] = [];
   const invented = await seedPayloads(db);
   for (let after: string | undefined, more = true; more;) {
     const rows = await db.payload.findMany({
-      where: { id: after ? { gt: after } : undefined, runId: { not: null } },
+      where: { id: after ? { gt: after } : undefined, OR: [{ runId: { not: null } }, { caseId: null }] },
       orderBy: { id: 'asc' },
       take: PAGE,
     });
     for (const row of rows) {
-      if (!row.caseId || cases.has(row.caseId) || invented.has(row.id)) continue;
-      if ([...textsIn(openPayload(keys, row))].some((text) => mention.test(text))) cases.add(row.caseId);
+      const names = (): boolean => [...textsIn(openPayload(keys, row))].some((text) => mention.test(text));
+      if (invented.has(row.id)) continue;
+      if (row.caseId) {
+        if (!cases.has(row.caseId) && names()) cases.add(row.caseId);
+      } else if (row.subjects.some((tag) => tag.startsWith(tagOfUseCase('')))) {
+        if (row.subjects.includes(account?.id ?? '') || names()) looseIds.push(row.id);
+      }
     }
     after = rows.at(-1)?.id;
     more = rows.length === PAGE;
   }
-  return [...cases];
+  return { caseIds: [...cases], looseIds };
 }

@@ -122,8 +122,8 @@ export function actionsOf(events: Recorded[], directory: Directory, content: Map
     const reviews = episode.filter(({ type }) => type === 'step.reviewed');
     const decision = reviews.find(({ facts }) => ['approved', 'rejected'].includes(facts.outcome ?? ''));
     const finding = reviews.find((review) => review !== decision);
-    const { stepId = '', capabilityId = '', tier = 3, version, contract = null } = (sent ?? first).facts;
-    const capability = directory.registry.byId.get(capabilityId);
+    const { stepId = '', tier = 3, version, contract = null } = (sent ?? first).facts;
+    const capability = directory.skill(sent ?? first);
     const voted = events.filter(
       ({ type, stream }) =>
         type === 'review.voted' && reviews.some(({ facts }) => stream === `review:${facts.reviewId}`),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERASED_EVENT } from '../../domain/evidence/bundle';
+import { ERASED_EVENT, RETIRED_EVENT } from '../../domain/evidence/bundle';
 import { labelOf } from '../../domain/fields';
 import { withFacts } from '../../runs/explain/facts';
 import { EXPLAINED_TYPES, namesOf, sentenceOf } from '../../runs/explain/sentences';
@@ -35,6 +35,8 @@ const SENTENCES: Record<string, (event: Recorded, who: string) => string> = {
   'review.escalation': () => 'The review was escalated.',
   'review.expired': () => 'The review expired with no decision.',
   'review.withdrawn': () => 'The review was withdrawn.',
+  [RETIRED_EVENT]: ({ facts }) =>
+    `The run was retired after ${facts.days} days. A legal hold has since brought it back.`,
   [ERASED_EVENT]: ({ facts }, who) =>
     facts.reason === 'expired'
       ? 'Content reached the end of its retention and was erased.'

@@ -7,6 +7,8 @@ import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 import { registryView, type Registry } from '../../registry/view';
 import { findRun, isSealed, type FoundRun } from '../../runs/find';
+import { withCitations } from './citations';
+import { skillsThen, type SkillThen } from './terms';
 
 /** Every field that evidence reads from events' data. Each type of event has some. */
 const dataSchema = z
@@ -30,6 +32,8 @@ const dataSchema = z
     code: z.string(),
     kind: z.string(),
     tookMs: z.number(),
+    days: z.int(),
+    planningMicros: z.int(),
     payloadIds: z.array(z.string()),
     steps: z.array(z.object({ id: z.string(), name: z.string() })),
   })
@@ -51,10 +55,14 @@ export function readEvent(body: unknown): Recorded {
 const rank = ({ stream }: EventBody): number => (stream.startsWith('run:') ? 1 : 0);
 
 /** The order in which things happened. At the same instant, a decision comes before what the run made of it. */
-export const inOrder = (events: Recorded[]): Recorded[] =>
+const inOrder = (events: Recorded[]): Recorded[] =>
   events.toSorted((a, b) =>
     a.stream === b.stream ? a.seq - b.seq : a.at.localeCompare(b.at) || rank(a) - rank(b),
   );
+
+/** One run's record, out of the events of its streams. A case's stream also holds events of its other runs. */
+export const recordOf = (runId: string, events: Recorded[]): Recorded[] =>
+  withCitations(inOrder(events.filter((event) => (event.runId ?? runId) === runId)));
 
 /** Which streams are part of each run's evidence. A review joins only once it is closed. */
 export function streamsOf(db: Db, runIds: string[]): Promise<{ runId: string; stream: string }[]> {
@@ -63,9 +71,6 @@ export function streamsOf(db: Db, runIds: string[]): Promise<{ runId: string; st
       LATERAL (SELECT DISTINCT stream FROM "Event" WHERE "runId" = asked.id) s
     ORDER BY asked.place, s.stream COLLATE "C" DESC`;
 }
-
-/** A stream is exported whole, but a case's also holds events of the case's other runs. */
-export const concerns = (runId: string, event: EventBody): boolean => (event.runId ?? runId) === runId;
 
 /** All the events of a run that exists for the caller, unless they could still review it. */
 export async function readRecord(caller: Caller, id: string): Promise<{ run: FoundRun; events: Recorded[] }> {
@@ -80,7 +85,10 @@ export async function readRecord(caller: Caller, id: string): Promise<{ run: Fou
   await demandUnsealed(caller, id);
   return {
     run,
-    events: inOrder(rows.map(({ body }) => readEvent(body)).filter((event) => concerns(run.id, event))),
+    events: recordOf(
+      run.id,
+      rows.map(({ body }) => readEvent(body)),
+    ),
   };
 }
 
@@ -98,6 +106,7 @@ export interface Directory {
   people: Map<string, string>;
   person(id: string): string;
   registry: Registry;
+  skill: SkillThen;
 }
 
 export async function directoryOf(platform: Platform, events: Recorded[]): Promise<Directory> {
@@ -106,5 +115,7 @@ export async function directoryOf(platform: Platform, events: Recorded[]): Promi
     platform.db,
     ids.filter((id) => z.guid().safeParse(id).success),
   );
-  return { people, person: (id) => people.get(id) ?? 'Signalbox', registry: await registryView(platform) };
+  const registry = await registryView(platform);
+  const skill = await skillsThen(platform.db, registry, events);
+  return { people, registry, skill, person: (id) => people.get(id) ?? 'Signalbox' };
 }

@@ -24,7 +24,12 @@ const storySchema = z.object({
 });
 export type Story = z.infer<typeof storySchema>;
 
-export const runEvidenceSchema = storySchema.extend({ readable: z.boolean(), held: z.boolean() });
+export const runEvidenceSchema = storySchema.extend({
+  readable: z.boolean(),
+  held: z.boolean(),
+  /** Each source that a step's agent cited or consulted. */
+  cited: z.array(z.object({ stepId: z.string(), sourceId: z.string() })),
+});
 
 /** The screen and the report tell the same story. With no content it still says who allowed what. */
 export function storyOf(
@@ -61,6 +66,9 @@ export async function runEvidence(caller: Caller, id: string): Promise<z.infer<t
   return {
     ...storyOf(row, events, await directoryOf(platform, events), content),
     readable,
+    cited: events.flatMap(({ type, sources, facts: { stepId = '' } }) =>
+      type === 'call.returned' ? sources.map(({ id: sourceId }) => ({ stepId, sourceId })) : [],
+    ),
     held: (await heldCases(db, [run.caseId])).size > 0,
   };
 }

@@ -16,6 +16,7 @@ export const FILES = {
 } as const;
 
 export const ERASED_EVENT = 'content.erased';
+export const RETIRED_EVENT = 'run.retired';
 
 /** A period's proof shows the log for this long after the period, as a run is sealed after it begins. */
 export const SEALING_MARGIN_MS = 3600_000;

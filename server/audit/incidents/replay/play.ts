@@ -7,7 +7,7 @@ import { stepInputSchema, stepResultSchema, type StepResult } from '../../../dom
 import type { Decision } from '../../../domain/run-message';
 import { reasonSchema, type Reason } from '../../../domain/run-status';
 import { canonicalJson } from '../../../evidence/digest';
-import { sealPlan, type MadePlan } from '../../../planning/make-plan';
+import { sealPlan, type MadePlan, type Trail } from '../../../planning/make-plan';
 import { stepOutlineSchema, validatePlan, type PlanRefusal } from '../../../planning/validate';
 import { advance } from '../../../runs/machine/advance';
 import type { Input, Transition } from '../../../runs/machine/protocol';
@@ -15,6 +15,7 @@ import { needOf, wakeAtOf, type Need } from '../../../runs/machine/read';
 import { initialState, type RunState, type Step } from '../../../runs/machine/state';
 import { meetNeed } from '../../../runs/needs';
 import type { Recorded } from '../../story/record';
+import type { SkillThen } from '../../story/terms';
 import { tapeOf, type Tape } from './tape';
 import { asItWas, pinnedTo } from './world';
 
@@ -48,6 +49,7 @@ export interface Played {
 interface Playing extends Played {
   run: RunContext;
   recorded: Recorded[];
+  skill: SkillThen;
   tape: Tape;
   changes: Changes;
 }
@@ -73,8 +75,15 @@ async function revalidated({ run, state }: Playing, ref: PayloadRef): Promise<Ma
   return 'reason' in checked ? checked : sealPlan(run, checked);
 }
 
+/** What a model charged for a plan comes out of the budget again, though no model is asked. */
+function trailOf({ state: { planning } }: Playing, event: Recorded | undefined): Trail {
+  const micros = event?.facts.planningMicros;
+  return micros ? { spend: { micros: (planning?.micros ?? 0) + micros, tokens: 0 } } : {};
+}
+
 async function planned(playing: Playing): Promise<Input | undefined> {
-  const ref = playing.recorded.find(({ type }) => type === 'plan.made')?.payloads.plan;
+  const event = playing.recorded.find(({ type }) => type === 'plan.made');
+  const ref = event?.payloads.plan;
   if (!ref) return undefined;
   const made = await revalidated(playing, ref);
   if ('reason' in made) return { type: 'planned', planned: { ok: false, reason: made.reason, nearest: [] } };
@@ -82,16 +91,13 @@ async function planned(playing: Playing): Promise<Input | undefined> {
     ({ type, facts: { stepId = '', capabilityId }, payloads, parents: [cause] }) =>
       type === 'step.kept' && cause ? { stepId, capabilityId, result: payloads.result, cause } : [],
   );
-  return { type: 'planned', planned: { ok: true, kept, ...made } };
+  return { type: 'planned', planned: { ok: true, kept, ...made, ...trailOf(playing, event) } };
 }
 
-async function prepared({ run, state, tape }: Playing, need: Need & { step: Step }): Promise<Input> {
+async function prepared({ run, state, tape, skill }: Playing, need: Need & { step: Step }): Promise<Input> {
   const stepId = need.step.id;
   const returned = tape.peek(stepId, 'call.returned');
-  const capability = asItWas(
-    run.registry,
-    returned ? tape.sentFor(returned) : tape.peek(stepId, 'step.proposed'),
-  );
+  const capability = asItWas(skill, returned ? tape.sentFor(returned) : tape.peek(stepId, 'step.proposed'));
   const registry = capability ? pinnedTo(run.registry, [capability]) : run.registry;
   const input = await meetNeed({ ...run, registry }, state, need);
   const reason = tape.lossOf(stepId);
@@ -104,9 +110,15 @@ async function needed(playing: Playing, need: Need): Promise<Input | undefined> 
   if (need.of === 'plan') return planned(playing);
   if (need.of === 'answer') return meetNeed(playing.run, playing.state, need);
   if (need.of === 'preparation') return prepared(playing, need);
-  const ref = playing.tape.take(need.step.id, 'plan.revised')?.payloads.plan;
+  const revised = playing.tape.take(need.step.id, 'plan.revised');
+  const ref = revised?.payloads.plan;
   const made = ref && (await revalidated(playing, ref));
-  return { type: 'replanned', stepId: need.step.id, made: made && !('reason' in made) ? made : null };
+  return {
+    type: 'replanned',
+    stepId: need.step.id,
+    made: made && !('reason' in made) ? made : null,
+    trail: trailOf(playing, revised),
+  };
 }
 
 async function resultFor(playing: Playing, stepId: string, flight: Flight): Promise<CallResult | undefined> {
@@ -188,11 +200,17 @@ async function arrival(playing: Playing, stuck: Set<string>): Promise<Input | un
 }
 
 /** Drives the run's own machine from its record. The machine's effects and writes are dropped unread. */
-export async function play(run: RunContext, recorded: Recorded[], changes: Changes): Promise<Played> {
+export async function play(
+  run: RunContext,
+  recorded: Recorded[],
+  skill: SkillThen,
+  changes: Changes,
+): Promise<Played> {
   const state = initialState(run.runId, run.envelope, run.now);
   const playing: Playing = {
     run,
     recorded,
+    skill,
     changes,
     state,
     tape: tapeOf(recorded),

@@ -1,4 +1,9 @@
 import { expect, test } from 'vitest';
+import { actorOf } from '../../../domain/event';
+import { SYSTEM } from '../../../domain/principal';
+import { appendIn } from '../../../evidence/append';
+import { transaction } from '../../../platform/transaction';
+import { restClient } from '../../../testing/rest';
 import { REFUND, REJECT, decide, useDesks } from '../../../testing/reviews';
 import { ENDED, chainOf, useSkills } from '../../../testing/runs';
 import { useSignalbox } from '../../../testing/signalbox';
@@ -55,6 +60,66 @@ test.each([
   const { original, replayed, partsAt } = await replay({ id });
   expect([partsAt, replayed]).toEqual([null, original]);
   expect([calls(), await stored()]).toEqual(before);
+});
+
+test('it replays under the contracts, bindings and attributes that were live', async () => {
+  const desk = await newDesk();
+  const { db } = box.platform;
+  const { id: capabilityId } = await db.capability.findFirst({ where: { agentId: desk.agent.id } });
+  async function change(terms) {
+    const reply = await box.admin.rest('PATCH', `/agents/${desk.agent.id}/skills/${capabilityId}`, terms);
+    expect(reply.status, reply.body.message).toBe(200);
+  }
+  await change({ bindings: { orderId: 'order' } });
+  const as = await desk.person('requester', { attributes: { order: 'ORD-9' } });
+  const { id: reviewId, runId: id } = await desk.refund({ as, orderId: 'ORD-9' });
+  await decide(desk.reviewer, reviewId);
+  await box.settled(id, { status: ENDED });
+
+  const input = { type: 'object', properties: { iban: { type: 'string' } }, required: ['iban'] };
+  await change({ bindings: {}, contract: { input, output: input } });
+  await box.admin.api.access.changePerson.mutate({ id: as.id, attributes: { order: 'ORD-10' } });
+  expect(await replay({ id })).toMatchObject({ partsAt: null, replayed: { status: 'completed' } });
+  expect((await replay({ id, replace: [{ stepId: 's1', text: '', data: { paid: 1 } }] })).partsAt).toBe('s1');
+  expect((await box.admin.api.evidence.run.query({ id })).actions).toMatchObject([{ inputSchema: REFUND }]);
+});
+
+test('a source that an agent consulted during a call counts as cited by that call', async () => {
+  const { id } = await refundRun();
+  const sent = await box.platform.db.event.findMany({
+    where: { runId: id, type: 'call.sent' },
+    orderBy: { seq: 'asc' },
+  });
+  const [sourceId, { stream, seq }] = [`handbook-${id}`, sent[1]];
+  const draft = { type: 'handbook.read', runId: id, sources: [{ id: sourceId }], parents: [{ stream, seq }] };
+  await transaction(box.platform, (tx) => appendIn(tx, `handbook:${id}`, draft, actorOf(SYSTEM)));
+  const { search, trace, run } = box.admin.api.evidence;
+  expect((await search.query({ source: sourceId })).items).toMatchObject([{ id }]);
+  expect((await trace.query({ id })).nodes).toContainEqual(expect.objectContaining({ sourceId }));
+  expect((await run.query({ id })).actions[0].sources).toContainEqual({ id: sourceId });
+  expect((await replay({ id, replace: [{ sourceId, text: 'Otherwise.' }] })).partsAt).toBe('s2');
+});
+
+test('the walk back from a child run leads through its parent to the request, and the child replays', async () => {
+  const lookup = await skill(() => ({ text: 'Up to $40.', report: { sources: [SOURCE] } }));
+  const helper = await skill(() => 'Helped.');
+  let childId;
+  const boss = await skill(
+    async (call) => {
+      const rest = restClient(box.url, { authorization: `Bearer ${call.metadata.token}` });
+      childId = (await rest('POST', '/runs', { request: 'Help', plan: chainOf(helper) })).body.id;
+      await rest('GET', `/runs/${childId}?waitSeconds=30`);
+      return 'Done.';
+    },
+    { delegates: true },
+  );
+  const { id } = await box.admin.api.runs.start.mutate({ request: 'Go', plan: chainOf(lookup, boss) });
+  await box.settled(id);
+  const { nodes } = await box.admin.api.evidence.trace.query({ id: childId });
+  const earlier = nodes.filter(({ runId }) => runId === id).map(({ kind }) => kind);
+  expect(earlier).toEqual(['request', 'plan', 'handoff', 'policy', 'call']);
+  expect(nodes).toContainEqual(expect.objectContaining({ sourceId: SOURCE.id }));
+  expect((await replay({ id: childId })).partsAt).toBeNull();
 });
 
 test('retries, a question and a cancellation replay as they happened', async () => {

@@ -11,10 +11,9 @@ import { answerSchema, type StepResult } from '../../../domain/result';
 import { describeReason, runStatusSchema } from '../../../domain/run-status';
 import { readPayloads } from '../../../evidence/payloads';
 import { latestRelease } from '../../../policy/configuration';
-import { registryView } from '../../../registry/view';
 import { statusOf } from '../../../runs/machine/read';
 import type { RunState } from '../../../runs/machine/state';
-import { payloadIdsOf, readRecord, type Recorded } from '../../story/record';
+import { directoryOf, payloadIdsOf, readRecord, type Directory, type Recorded } from '../../story/record';
 import { callAgain } from './call-again';
 import { compare, comparedSchema } from './compare';
 import { play, type Changes } from './play';
@@ -59,11 +58,14 @@ export const replayedSchema = z.object({
   steps: z.array(comparedSchema),
 });
 
-function replacing(replacements: Replacement[]): Changes['replace'] {
+const stepsCiting = (events: Recorded[], sourceId: string | undefined): (string | undefined)[] =>
+  events.filter(({ sources }) => sources.some(({ id }) => id === sourceId)).map(({ facts }) => facts.stepId);
+
+function replacing(replacements: Replacement[], events: Recorded[]): Changes['replace'] {
   return (stepId, recorded): StepResult | undefined => {
     const found =
       replacements.find((one) => one.stepId === stepId) ??
-      replacements.find(({ sourceId }) => recorded?.sources.some(({ id }) => id === sourceId));
+      replacements.find(({ sourceId }) => recorded && stepsCiting(events, sourceId).includes(stepId));
     if (!found) return undefined;
     const data = found.data === undefined ? (recorded?.data ?? null) : found.data;
     return { sources: [], ...recorded, status: 'success', text: found.text, data };
@@ -71,21 +73,19 @@ function replacing(replacements: Replacement[]): Changes['replace'] {
 }
 
 /** A replacement that fits nothing would replay the run unchanged, and pass for proof that it made no difference. */
-async function demandFitting(
-  { platform }: Caller,
+function demandFitting(
+  { skill }: Directory,
   state: RunState,
   events: Recorded[],
   replacements: Replacement[],
-): Promise<void> {
-  const { byId } = await registryView(platform);
+): void {
   for (const { stepId, sourceId, data } of replacements) {
-    const citing = events
-      .filter(({ sources }) => sources.some(({ id }) => id === sourceId))
-      .map(({ facts }) => facts.stepId);
+    const citing = stepsCiting(events, sourceId);
     const steps = state.steps.filter(({ id }) => id === stepId || citing.includes(id));
     if (steps.length === 0) throw notFound(stepId === undefined ? 'source in this run' : 'step');
-    for (const { name, capabilityId = '' } of data ? steps : []) {
-      const violation = violationOf(byId.get(capabilityId)?.outputSchema ?? null, data);
+    for (const { id, name } of data ? steps : []) {
+      const sent = events.findLast(({ type, facts }) => type === 'call.sent' && facts.stepId === id);
+      const violation = violationOf((sent && skill(sent)?.outputSchema) ?? null, data);
       if (violation) throw new Refusal('invalid', `“${name}” could not have given that: ${violation}.`);
     }
   }
@@ -108,11 +108,12 @@ export async function replayRun(
   const known = await readPayloads(platform.db, platform.keys, ids);
   if (known.size < ids.length)
     throw new Refusal('conflict', 'Content that the replay needs has expired or been erased.');
-  await demandFitting(caller, run.state, events, asked.replace);
+  const directory = await directoryOf(platform, events);
+  demandFitting(directory, run.state, events, asked.replace);
 
   const release =
     asked.release === 'current' ? await latestRelease(platform.db) : (asked.release ?? run.releaseId);
-  const world = await dryContext(platform, { run, events, known }, release);
+  const world = await dryContext(platform, { run, events, known, directory }, release);
   await noteContentRead(caller, [run]);
   await command(caller, 'evidence.export', async (tx) => {
     const data = { runId: run.id, release, replacements: asked.replace.length, callAgain: asked.callAgain };
@@ -121,8 +122,8 @@ export async function replayRun(
       event: await tx.record(accessStream(principal.id), { type: 'run.replayed', data }),
     };
   });
-  const replayed = await play(world, events, {
-    replace: replacing(asked.replace),
+  const replayed = await play(world, events, directory.skill, {
+    replace: replacing(asked.replace, events),
     callAgain: asked.callAgain ? (flight) => callAgain(caller, flight, world) : undefined,
   });
 

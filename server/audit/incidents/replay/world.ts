@@ -5,24 +5,45 @@ import { tierSchema, type Capability } from '../../../domain/capability';
 import type { Envelope } from '../../../domain/envelope';
 import { Refusal, notFound } from '../../../domain/errors';
 import { requestSchema } from '../../../domain/plan';
+import { stepInputSchema } from '../../../domain/result';
 import { priorityModeSchema } from '../../../domain/use-case';
 import { createContent } from '../../../evidence/content';
 import type { Platform } from '../../../platform/platform';
 import { configurationAt, latestRelease } from '../../../policy/configuration';
 import { USE_CASES } from '../../../policy/use-cases';
-import { registryView, type Registry } from '../../../registry/view';
+import type { Registry } from '../../../registry/view';
 import type { FoundRun } from '../../../runs/find';
-import type { Recorded } from '../../story/record';
+import type { Directory, Recorded } from '../../story/record';
+import type { SkillThen } from '../../story/terms';
 
-const termsSchema = z.object({ capabilityId: z.string(), tier: tierSchema, reservedMicros: z.int() });
+interface RunRecord {
+  run: FoundRun;
+  events: Recorded[];
+  known: Map<string, unknown>;
+  directory: Directory;
+}
 
-/** The skill that an event names, at the tier and price that it had then, and retired or not. */
-export function asItWas({ byId }: Registry, event: Recorded | undefined): Capability | undefined {
+const termsSchema = z.object({ tier: tierSchema, reservedMicros: z.int() });
+
+/** The skill that an event names, with the contract, tier and price that it had then, and retired or not. */
+export function asItWas(skill: SkillThen, event: Recorded | undefined): Capability | undefined {
   const terms = termsSchema.safeParse(event?.data).data;
-  const now = terms && byId.get(terms.capabilityId);
-  if (!terms || !now) return undefined;
-  const priceMicros = now.priceMicros === null ? null : terms.reservedMicros;
-  return { ...now, tier: terms.tier, priceMicros, permittedRoles: [], permittedTeamIds: [] };
+  const then = event && skill(event);
+  if (!terms || !then) return undefined;
+  const priceMicros = then.priceMicros === null ? null : terms.reservedMicros;
+  return { ...then, tier: terms.tier, priceMicros, permittedRoles: [], permittedTeamIds: [] };
+}
+
+/** Attributes are personal, so no event holds them. But the gate saw to it that each bound argument was one. */
+function boundAttributes({ events, known, directory }: RunRecord): Record<string, string> {
+  const pairs = events.flatMap((event) => {
+    const args = stepInputSchema.safeParse(known.get(event.payloads.input?.id ?? '')).data?.data;
+    return Object.entries(directory.skill(event)?.bindings ?? {}).flatMap(([name, attribute]) => {
+      const value = args?.[name];
+      return typeof value === 'string' ? [[attribute, value] as const] : [];
+    });
+  });
+  return Object.fromEntries(pairs);
 }
 
 /** A registry in which these skills are the only members of their families. */
@@ -33,7 +54,9 @@ export function pinnedTo(registry: Registry, capabilities: Capability[]): Regist
       family,
       capabilities.filter((one) => one.family === family),
     );
-  return { ...registry, byFamily };
+  const byId = new Map(registry.byId);
+  for (const one of capabilities) byId.set(one.id, one);
+  return { ...registry, byFamily, byId };
 }
 
 /** The run's limits under another release. A limit that its caller had narrowed stays narrowed. */
@@ -56,21 +79,30 @@ async function envelopeAt(platform: Platform, run: FoundRun, release: number): P
 /** A world in which nothing can happen: the run is dry, its content stays in memory, and it holds no permits. */
 export async function dryContext(
   platform: Platform,
-  { run, events, known }: { run: FoundRun; events: Recorded[]; known: Map<string, unknown> },
+  record: RunRecord,
   release: number,
 ): Promise<RunContext> {
+  const { run, events, known, directory } = record;
   const row = await platform.db.principal.findUniqueOrThrow({
     where: { id: run.principalId },
     include: PRINCIPAL_INCLUDE,
   });
-  const roles = events[0]?.actor.roles ?? row.roles;
-  const principal = toPrincipal({ ...row, roles, disabledAt: null, expiresAt: null, onBehalfOf: null });
+  // A child run is begun by an agent, which has no roles.
+  const { actor } = events[0] ?? {};
+  const roles = actor?.id === row.id ? actor.roles : row.roles;
+  const principal = toPrincipal({
+    ...row,
+    roles,
+    teamId: run.teamId,
+    disabledAt: null,
+    expiresAt: null,
+    onBehalfOf: null,
+  });
   if (!principal) throw notFound('requester');
-  const registry = await registryView(platform);
   const now = run.createdAt.getTime();
   return {
     platform,
-    principal,
+    principal: { ...principal, attributes: { ...principal.attributes, ...boundAttributes(record) } },
     release,
     now,
     runId: run.id,
@@ -81,8 +113,8 @@ export async function dryContext(
     priorityMode: priorityModeSchema.parse(run.priorityMode),
     request: requestSchema.parse(known.get(run.requestId)),
     registry: pinnedTo(
-      registry,
-      events.flatMap((event) => asItWas(registry, event) ?? []),
+      directory.registry,
+      events.flatMap((event) => asItWas(directory.skill, event) ?? []),
     ),
     content: createContent(platform, { caseId: null, runId: null, subjects: [] }, () => now, known),
     permits: { hasRoom: () => true, take: () => Promise.resolve(null), giveBack() {}, giveBackAll() {} },

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { eventRefSchema, payloadRefSchema, type EventRef } from '../../event';
-import { ERASED_EVENT, FILES } from '../bundle';
+import { ERASED_EVENT, FILES, RETIRED_EVENT } from '../bundle';
 import { hashOf } from '../hash';
 import { lineOf, span, type Flag } from './findings';
 import { eachLine, jsonOf } from './source';
 
 const HASH_LENGTH = 64;
 /** A gap is filled with this, so that every later event keeps its place. */
-const NO_HASH = '-'.repeat(HASH_LENGTH);
+export const NO_HASH = '-'.repeat(HASH_LENGTH);
 const MAX_GAP = 10_000;
+const DAY_MS = 86_400_000;
 
 /** The fields that checking reads. The hash covers the whole line. */
 const lineSchema = z.object({
@@ -22,6 +23,12 @@ const detailSchema = z.object({
   parents: z.array(eventRefSchema),
   payloads: z.record(z.string(), payloadRefSchema),
   data: z.object({ teamId: z.string().nullish().catch(null), payloadIds: z.array(z.string()).optional() }),
+});
+
+const retiredSchema = z.object({
+  runId: z.string(),
+  at: z.iso.datetime(),
+  data: z.object({ days: z.int().min(1) }),
 });
 
 export interface Stream {
@@ -44,6 +51,8 @@ export interface Events {
   digests: Map<string, string>;
   erased: Set<string>;
   erasedCount: number;
+  /** By the stream of a retired run: the latest time at which it can have begun. */
+  retired: Map<string, number>;
 }
 
 export const isRun = (stream: string): boolean => /^run:[0-9a-f-]{36}$/.test(stream);
@@ -62,6 +71,7 @@ export async function checkEvents(
     digests: new Map(),
     erased: new Set(),
     erasedCount: 0,
+    retired: new Map(),
   };
   const decisions: (EventRef & { place: string })[] = [];
   let stream: Stream | undefined;
@@ -116,6 +126,9 @@ export async function checkEvents(
 
     if (event.seq === 1) stream.team = detail.data.teamId ?? null;
     if (event.type === 'run.ended') stream.ended = true;
+    const retired = event.type === RETIRED_EVENT ? retiredSchema.safeParse(json).data : undefined;
+    if (retired)
+      events.retired.set(`run:${retired.runId}`, Date.parse(retired.at) - retired.data.days * DAY_MS);
     // A run's first event may follow from another run's review, which need not be in the bundle.
     for (const parent of event.seq > 1 ? detail.parents : []) {
       if (parent.stream.startsWith('review:'))

@@ -30,6 +30,8 @@ export interface Verification {
     events: number;
     openRuns: number;
     withheldRuns: number;
+    /** Runs of the period that are past their retention, and of which the bundle shows only that. */
+    retiredRuns: number;
     payloads: number;
     erasedPayloads: number;
     period: Manifest['period'];

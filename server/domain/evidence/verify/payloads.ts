@@ -8,6 +8,8 @@ import { eachLine, jsonOf } from './source';
 export async function checkPayloads(
   chunks: AsyncIterable<Uint8Array>,
   { digests, erased }: Events,
+  /** True when events are missing, and with them the names of their content. */
+  lacking: boolean,
   flag: Flag,
 ): Promise<{ shown: number; erasedSince: number }> {
   const unseen = new Set(digests.keys());
@@ -15,6 +17,7 @@ export async function checkPayloads(
   await eachLine(chunks, (bytes, number) => {
     const place = lineOf(FILES.payloads, number);
     const line = payloadLineSchema.safeParse(jsonOf(bytes)).data;
+    if (line && lacking && !digests.has(line.id)) return;
     if (!line || !unseen.delete(line.id)) return flag('altered', place, 'No event names this content.');
     if ('erasedSince' in line) return void (counts.erasedSince += 1);
     counts.shown += 1;

@@ -1,7 +1,7 @@
 import { FILES, SEALING_MARGIN_MS, proofLineSchema, type Manifest, type Period } from '../bundle';
 import type { Checkpoint, Leaf } from '../log';
 import { emptyFrontier, extend, fits, leafHash, rootOf } from '../merkle';
-import { hashAt, isRun, type Stream } from './events';
+import { NO_HASH, hashAt, isRun, type Events, type Stream } from './events';
 import { lineOf, span, type Flag } from './findings';
 import { eachLine, jsonOf } from './source';
 
@@ -13,19 +13,27 @@ function isIn({ from, to, teamIds }: Period, { opened, team }: Leaf): boolean {
 
 function checkLeaf(leaf: Leaf, stream: Stream, flag: Flag): void {
   stream.sealedTo = Math.max(stream.sealedTo, leaf.seq);
-  if (leaf.seq > stream.length) return;
+  // An event that is not there has been named as missing, and was not altered.
+  if (leaf.seq > stream.length || hashAt(stream, leaf.seq) === NO_HASH) return;
   const place = lineOf(FILES.events, stream.firstLine + leaf.seq - 1);
   if (hashAt(stream, leaf.seq) !== leaf.hash) {
     flag('altered', place, `Up to event ${leaf.seq}, ${stream.name} is not what the log sealed.`);
-  } else if (isRun(stream.name) && (leaf.opened !== stream.opened || leaf.team !== stream.team)) {
+  } else if (
+    isRun(stream.name) &&
+    hashAt(stream, 1) !== NO_HASH &&
+    (leaf.opened !== stream.opened || leaf.team !== stream.team)
+  ) {
     flag('altered', stream.name, 'The log files this run under another time or team than its first event.');
   }
 }
 
-function checkCover({ name, length, sealedTo }: Stream, flag: Flag): void {
+function checkCover(stream: Stream, flag: Flag): void {
+  const { name, length, sealedTo } = stream;
   if (sealedTo > length)
     flag('missing', name, `${span(length + 1, sealedTo)} in the log but not in the bundle.`);
-  if (sealedTo < length) flag('altered', name, `${span(sealedTo + 1, length)} not in the log.`);
+  // With its first event a stream loses the name that the log knows it by.
+  if (sealedTo < length && hashAt(stream, 1) !== NO_HASH)
+    flag('altered', name, `${span(sealedTo + 1, length)} not in the log.`);
 }
 
 function checkGrowth(earlier: Checkpoint, now: Checkpoint, rootThen: string | undefined, flag: Flag): void {
@@ -51,7 +59,7 @@ function checkGrowth(earlier: Checkpoint, now: Checkpoint, rootThen: string | un
 export async function checkProofs(
   chunks: AsyncIterable<Uint8Array>,
   { checkpoint, period }: Manifest,
-  { streams, earlier }: { streams: Map<string, Stream>; earlier: Checkpoint | undefined },
+  { streams, retired, earlier }: Events & { earlier: Checkpoint | undefined },
   flag: Flag,
 ): Promise<void> {
   const inLog = new Map(
@@ -81,7 +89,15 @@ export async function checkProofs(
     if (stream) return checkLeaf(line, stream, flag);
     if ((period && !isIn(period, line)) || line.opened === null || absent.has(line.stream)) return;
     absent.add(line.stream);
-    flag('missing', line.stream, `The log holds this run, begun at ${line.opened}, but the bundle does not.`);
+    const beganBy = retired.get(line.stream);
+    if (beganBy === undefined)
+      flag(
+        'missing',
+        line.stream,
+        `The log holds this run, begun at ${line.opened}, but the bundle does not.`,
+      );
+    else if (Date.parse(line.opened) > beganBy)
+      flag('missing', line.stream, `This run, begun at ${line.opened}, was retired before its time.`);
   });
 
   for (const stream of streams.values()) checkCover(stream, flag);

@@ -146,7 +146,9 @@ async function check(source: BundleSource, trust: Trust, flag: Flag): Promise<Ve
   await checkFile(FILES.proofs, (chunks) => checkProofs(chunks, manifest, { ...events, earlier }, flag));
   checkCounts(manifest, events, flag);
   const content = withContent
-    ? await checkFile(FILES.payloads, (chunks) => checkPayloads(chunks, events, flag))
+    ? await checkFile(FILES.payloads, (chunks) =>
+        checkPayloads(chunks, events, events.count < manifest.counts.events, flag),
+      )
     : null;
   const checked: string[] = [FILES.manifest, FILES.signature, FILES.events, FILES.proofs, FILES.payloads];
   for (const name of Object.keys(manifest.files).filter((listed) => !checked.includes(listed)))
@@ -158,6 +160,7 @@ async function check(source: BundleSource, trust: Trust, flag: Flag): Promise<Ve
     events: events.count,
     openRuns: manifest.openRuns.length,
     withheldRuns: manifest.withheldRuns,
+    retiredRuns: [...events.retired.keys()].filter((name) => !events.streams.has(name)).length,
     payloads: content?.shown ?? 0,
     erasedPayloads: events.erasedCount + (content?.erasedSince ?? 0),
     period: manifest.period,
@@ -178,7 +181,7 @@ export async function verifyBundle(source: BundleSource, trust: Trust): Promise<
   });
   const fault = FAULTS.find((one) => faults.has(one));
   return {
-    verdict: fault ?? (summary?.erasedPayloads ? 'erased' : 'whole'),
+    verdict: fault ?? (summary?.erasedPayloads || summary?.retiredRuns ? 'erased' : 'whole'),
     findings,
     findingCount,
     summary,

@@ -24,6 +24,8 @@ export function whatItProves(verification: Verification): string[] {
     more.openRuns > 0 && `Still open at the checkpoint: ${counted(more.openRuns, 'run')}.`,
     more.withheldRuns > 0 &&
       `Withheld from the exporter, who could review them: ${counted(more.withheldRuns, 'run')}.`,
+    more.retiredRuns > 0 &&
+      `Retired on record, past the time for which events are kept: ${counted(more.retiredRuns, 'run')}.`,
     more.payloads > 0 && `Content that matches its events: ${counted(more.payloads, 'payload')}.`,
     more.erasedPayloads > 0 && `Erased on record: ${counted(more.erasedPayloads, 'payload')}.`,
     earlier && `The log only grew since ${earlier.time}, from ${earlier.size} leaves to ${checkpoint.size}.`,
