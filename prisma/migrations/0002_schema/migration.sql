@@ -249,6 +249,7 @@ CREATE TABLE "Expiry" (
     "next" TEXT NOT NULL,
     "endedAt" TIMESTAMPTZ(3) NOT NULL,
     "notBefore" TIMESTAMPTZ(3) NOT NULL,
+    "collectedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Expiry_pkey" PRIMARY KEY ("runId")
 );
@@ -300,6 +301,16 @@ CREATE TABLE "SelfCheck" (
     "publishError" TEXT,
 
     CONSTRAINT "SelfCheck_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "FormerTerms" (
+    "id" BIGSERIAL NOT NULL,
+    "capabilityId" UUID NOT NULL,
+    "until" TIMESTAMPTZ(3) NOT NULL,
+    "terms" JSON NOT NULL,
+
+    CONSTRAINT "FormerTerms_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -750,6 +761,7 @@ CREATE TABLE "Run" (
     "markedWrongAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
     "endedAt" TIMESTAMPTZ(3),
+    "retiredAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
 );
@@ -883,6 +895,9 @@ CREATE INDEX "EvidenceExport_principalId_createdAt_idx" ON "EvidenceExport"("pri
 
 -- CreateIndex
 CREATE UNIQUE INDEX "IntegrityAlert_problem_key" ON "IntegrityAlert"("problem");
+
+-- CreateIndex
+CREATE INDEX "FormerTerms_capabilityId_idx" ON "FormerTerms"("capabilityId");
 
 -- CreateIndex
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
