@@ -78,6 +78,28 @@ describe('a webhook', () => {
     return { ...added, calls };
   }
 
+  it('becomes a dead letter after five tries, with pauses that grow', async () => {
+    const desk = await newDesk();
+    const { calls } = await receiver('json', [desk.key], Infinity);
+    await desk.refund();
+    const pauses = [];
+    await expect
+      .poll(async () => {
+        const { rows } = await box.platform.pool.query(`
+          UPDATE pgboss.job j SET start_after = now() FROM pgboss.job old
+          WHERE old.id = j.id AND j.name = 'delivery' AND j.state = 'retry' AND j.start_after > now() + interval '61 s'
+          RETURNING round(extract(epoch FROM old.start_after - now()) / 60)::int AS minutes`);
+        pauses.push(...rows.map(({ minutes }) => minutes));
+        if (calls.length === 2)
+          await box.platform.pool.query(
+            `UPDATE pgboss.job SET start_after = now() WHERE name = 'delivery' AND state = 'retry' AND retry_count = 1`,
+          );
+        return (await box.admin.api.runs.deadLetters.query()).items;
+      })
+      .toMatchObject([{ kind: 'delivery', failures: 5 }]);
+    expect([calls.length, pauses.map((minutes) => Math.round(minutes / 15))]).toEqual([5, [1, 8]]);
+  });
+
   it('is signed, retried under one id, and hears only of its own queues', async () => {
     const [desk, other] = [await newDesk(), await newDesk()];
     const { calls, secret } = await receiver('json', [desk.key], 1);

@@ -1,5 +1,5 @@
 import type { Job } from 'pg-boss';
-import { DELIVERY_QUEUE } from '../platform/jobs';
+import { DELIVERY_PAUSES_SECONDS, DELIVERY_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { mailSettings, sendMail } from './mail';
@@ -17,7 +17,7 @@ async function send(platform: Platform, delivery: Delivery): Promise<void> {
 }
 
 /** Each job ends by itself, so that one dead receiver repeats nobody else's notices. */
-async function attempt(platform: Platform, { id, data }: Job<Delivery>): Promise<void> {
+async function attempt(platform: Platform, { id, data, retryCount }: Job<Delivery>): Promise<void> {
   try {
     await send(platform, data);
     await platform.jobs.complete(DELIVERY_QUEUE, id);
@@ -25,6 +25,8 @@ async function attempt(platform: Platform, { id, data }: Job<Delivery>): Promise
     const cause = error instanceof Error ? error.message : String(error);
     platform.log.warn({ by: data.by, noticeId: data.id, cause }, 'A notice could not be delivered');
     await platform.jobs.fail(DELIVERY_QUEUE, id);
+    const startAfter = DELIVERY_PAUSES_SECONDS[retryCount];
+    if (startAfter) await platform.jobs.update(DELIVERY_QUEUE, undefined, { id, startAfter });
   }
 }
 

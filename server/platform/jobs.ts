@@ -41,6 +41,8 @@ export interface RerunJob {
 
 /** One job is one e-mail or one webhook call. */
 export const DELIVERY_QUEUE = 'delivery';
+/** Between its five tries. Doubling would not get from a blip to an outage in so few. */
+export const DELIVERY_PAUSES_SECONDS = [2, 60, 900, 7200];
 
 const MOST_PREPARED = 200;
 const statementNames = new Map<string, string>();
@@ -91,10 +93,8 @@ export async function startJobs(
   });
   await boss.createQueue(DELIVERY_QUEUE, {
     deadLetter: DEAD_QUEUE,
-    retryLimit: 15,
-    retryDelay: 2,
-    retryBackoff: true,
-    retryDelayMax: 3600,
+    retryLimit: DELIVERY_PAUSES_SECONDS.length,
+    retryDelay: 60,
     expireInSeconds: 300,
   });
   return boss;
