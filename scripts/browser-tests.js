@@ -1,6 +1,6 @@
-// Runs the end-to-end tests whose file names hold the arguments, in a Chromium found or installed here.
+// Runs the end-to-end tests of the areas that the arguments name, in a Chromium found or installed here.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 const PLAYWRIGHT = 'node_modules/@playwright/test/cli.js';
@@ -24,7 +24,12 @@ if (!findChromium()) {
   }
 }
 
-const { status } = spawnSync(process.execPath, [PLAYWRIGHT, 'test', ...process.argv.slice(2)], {
+// Playwright would match a bare name against the whole path, the checkout's own folders included.
+const files = readdirSync('e2e').filter((file) => file.endsWith('.spec.ts'));
+const args = process.argv
+  .slice(2)
+  .map((arg) => (files.includes(`${arg}.spec.ts`) ? `e2e/${arg}.spec.ts` : arg));
+const { status } = spawnSync(process.execPath, [PLAYWRIGHT, 'test', ...args], {
   stdio: 'inherit',
   env: { ...process.env, CHROMIUM_PATH: findChromium() ?? '' },
 });

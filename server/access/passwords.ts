@@ -1,5 +1,6 @@
-import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { randomBytes, scrypt } from 'node:crypto';
 import { z } from 'zod';
+import { sameSecret } from '../platform/mac';
 
 export const passwordSchema = z.string().min(10, 'must be at least 10 characters').max(200);
 
@@ -21,7 +22,5 @@ export async function hashPassword(password: string): Promise<string> {
 /** Takes as long for an account that does not exist as for one that does. */
 export async function verifyPassword(password: string, stored: string | null | undefined): Promise<boolean> {
   const [, salt = '', key = ''] = stored?.split('$') ?? [];
-  const actual = await stretch(password, salt);
-  const expected = Buffer.from(key, 'base64url');
-  return expected.length === actual.length && timingSafeEqual(expected, actual);
+  return sameSecret((await stretch(password, salt)).toString('base64url'), key);
 }

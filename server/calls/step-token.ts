@@ -1,10 +1,10 @@
-import { createHmac, hkdfSync, timingSafeEqual } from 'node:crypto';
 import { runStream } from '../domain/event';
 import type { Micros } from '../domain/money';
 import type { PriorityMode } from '../domain/use-case';
 import { GatewayError } from '../models/errors';
 import { agentActor, type Payer } from '../models/payer';
-import { perPlatform, type Platform } from '../platform/platform';
+import { macOf, sameSecret } from '../platform/mac';
+import type { Platform } from '../platform/platform';
 
 export const STEP_TOKEN_PREFIX = 'sbs_';
 
@@ -33,12 +33,8 @@ type CallId = Pick<StepToken, 'key' | 'attempt'>;
 
 export const allowanceIdOf = ({ key, attempt }: CallId): string => `step:${key}:${attempt}`;
 
-const signingKeyOf = perPlatform(({ keys }) =>
-  Buffer.from(hkdfSync('sha256', keys.encryption, '', 'step token', 32)),
-);
-
 function sign(platform: Platform, body: string): string {
-  return `${STEP_TOKEN_PREFIX}${body}.${createHmac('sha256', signingKeyOf(platform)).update(body).digest('base64url')}`;
+  return `${STEP_TOKEN_PREFIX}${body}.${macOf(platform.keys, 'step token', body)}`;
 }
 
 export function mintStepToken(platform: Platform, token: StepToken): string {
@@ -48,8 +44,7 @@ export function mintStepToken(platform: Platform, token: StepToken): string {
 /** Null for a token that is forged or has expired, or whose call is closed. */
 export async function readStepToken(platform: Platform, text: string): Promise<StepToken | null> {
   const body = text.slice(STEP_TOKEN_PREFIX.length, text.lastIndexOf('.'));
-  const [given, expected] = [Buffer.from(text), Buffer.from(sign(platform, body))];
-  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return null;
+  if (!sameSecret(text, sign(platform, body))) return null;
   // Only this installation could have signed it, so its shape is known.
   const token = JSON.parse(Buffer.from(body, 'base64url').toString()) as StepToken;
   if (token.expiresAt <= Date.now()) return null;

@@ -18,6 +18,7 @@ type KeyFile = z.infer<typeof keyFileSchema>;
 export interface Keys {
   fingerprint: string;
   encryption: Buffer;
+  mac: Buffer;
   session: string;
   signingKeys: string[];
 }
@@ -87,6 +88,7 @@ function derive({ secret, signingKeys }: KeyFile): Keys {
   return {
     fingerprint: createHash('sha256').update(keyFor('fingerprint')).digest('hex'),
     encryption: keyFor('encryption'),
+    mac: keyFor('mac'),
     session: keyFor('session').toString('base64url'),
     signingKeys,
   };

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { RunContext } from '../calls/context';
 import { runStream } from '../domain/event';
-import { lowestConfidence, stepInputSchema, stepResultSchema } from '../domain/result';
+import { stepInputSchema, stepResultSchema } from '../domain/result';
 import { describeReason } from '../domain/run-status';
 import type { Basis, Failure, ReviewSubject } from '../review/subject';
 import type { ReviewRequest } from './machine/protocol';
-import { stepOf } from './machine/read';
+import { confidenceBefore, stepOf } from './machine/read';
 import type { RunState, Step } from './machine/state';
 
 /** Every finished step that one rests on, however far back. */
@@ -67,7 +67,7 @@ export async function subjectOf(
     inputRef: action.input,
     digest: action.digest,
     input: await run.content.get(action.input, stepInputSchema),
-    confidence: lowestConfidence(basis.map(({ result }) => result)),
+    confidence: confidenceBefore(state, stepOf(state, stepId)) ?? null,
   };
   if (request.kind === 'sample')
     return { ...ofCall, kind: 'sample', result: await run.content.get(request.result, stepResultSchema) };

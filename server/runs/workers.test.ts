@@ -1,7 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
+import { backlogView } from '../platform/backlog';
 import { publicUrl } from '../platform/platform';
 import { barrier } from '../testing/agents';
-import { chainOf, runsOf, useSkills } from '../testing/runs';
+import { asking, openAi, routeTo, startModel } from '../testing/models';
+import { chainOf, fanOf, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { drive } from './drive';
 import { handOver } from './hand-over';
@@ -72,6 +74,41 @@ describe('admission', () => {
     expect((await ended(await start(chainOf(quick)))).answer).toBe('quick');
     gate.release();
     await Promise.all(held.map((id) => ended(id)));
+  });
+
+  test('steps wait once an agent has its fill of open calls', async () => {
+    const gate = barrier();
+    const slow = await skill(() => gate.wait().then(() => 'slow'));
+    const id = await start(fanOf(...Array(66).fill(slow)));
+    const deferred = () => box.platform.db.event.count({ where: { runId: id, type: 'step.deferred' } });
+    await expect.poll(async () => [slow.calls.length, await deferred()]).toEqual([64, 2]);
+    gate.release();
+    expect([(await ended(id)).status, slow.calls.length]).toEqual(['completed', 66]);
+  });
+
+  test('under pressure a draft gets the smaller model, and an action keeps its own', async () => {
+    const [large, small] = [
+      await startModel(box.admin.rest, () => 'large'),
+      await startModel(box.admin.rest, () => 'small'),
+    ];
+    const targets = [large.target, { ...small.target, preferredIn: ['fast_cheap'] }];
+    const route = await routeTo(box.admin.rest, [], { targets });
+    const think = async ({ metadata }) =>
+      (await openAi(box.url, metadata.token).chat.completions.create(asking(route))).choices[0].message
+        .content;
+    const plan = fanOf(await skill(think), await skill(think, { riskTier: 2 }));
+    expect((await ended(await start(plan))).answer).toBe('large\n\nlarge');
+
+    const filler = await skill(() => 'done');
+    const ids = await withQueueHeld(async () => {
+      const [id, ...behind] = [await start(plan), ...(await times(5, () => start(chainOf(filler))))];
+      await backlogView(box.platform, Date.now());
+      const { jobId } = await box.platform.db.run.findUnique({ where: { id } });
+      await drive(box.platform, (await claimRuns(box.platform, [{ id: jobId, runId: id }]))[0]).done;
+      expect((await ended(id)).answer).toBe('small\n\nlarge');
+      return behind;
+    });
+    await Promise.all(ids.map((id) => ended(id)));
   });
 });
 
