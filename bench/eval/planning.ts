@@ -1,10 +1,10 @@
-import { limitsSchema } from '../../server/domain/envelope';
-import { planRequest } from '../../server/planning/builtin/plan';
+import { toUsd } from '../../server/domain/money';
 import { registerAgent } from '../../server/registry/register';
 import { registryView } from '../../server/registry/view';
 import type { Installation } from '../support/installation';
 import { indexed, installForSearch } from '../support/search';
 import { readPlanningData, skillOf, type Tool } from './planning/data';
+import { connectModel, plannerOf } from './planning/planner';
 import { expectedGraph, f1Of, plannedGraph, type Graph } from './planning/score';
 
 /** Nothing is ever sent: only plans are made, and a serverless agent is not probed. */
@@ -30,7 +30,7 @@ async function register({ admin, url }: Installation, tool: Tool, index: number)
 
 const rounded = (share: number): number => Math.round(share * 1000) / 1000;
 
-/** Measures the built-in planner against labelled graphs of tool calls. */
+/** Measures planning against labelled graphs of tool calls: by the model that the environment names, or by none. */
 export default async function evaluate([folder]: string[]): Promise<void> {
   if (!folder) {
     console.error('Usage: npm run -s eval -- planning DIR, where DIR holds tools.json and requests.jsonl');
@@ -38,27 +38,23 @@ export default async function evaluate([folder]: string[]): Promise<void> {
   }
   const { tools, cases } = await readPlanningData(folder);
   const installation = await installForSearch();
-  const { platform, admin, model } = installation;
+  const { platform, model } = installation;
   try {
     for (const [index, tool] of tools.entries()) await register(installation, tool, index);
     await registryView(platform, Date.now());
     await indexed(platform);
 
+    const planningModel = await connectModel(installation);
+    const plan = await plannerOf(installation);
     const results: { type: string; expected: Graph; planned: Graph; ms: number }[] = [];
+    let [byModel, micros] = [0, 0];
     for (const one of cases) {
       const started = performance.now();
-      const { plan } = await planRequest(
-        platform,
-        admin.principal,
-        { text: one.request, input: {} },
-        limitsSchema.parse({}),
-      );
-      results.push({
-        type: one.type,
-        expected: expectedGraph(one),
-        planned: plannedGraph(plan),
-        ms: performance.now() - started,
-      });
+      const made = await plan(one.request);
+      const ms = performance.now() - started;
+      results.push({ type: one.type, expected: expectedGraph(one), planned: plannedGraph(made.plan), ms });
+      byModel += Number(made.byModel);
+      micros += made.micros;
     }
 
     const figuresOf = (some: typeof results): Record<string, number> => ({
@@ -70,7 +66,8 @@ export default async function evaluate([folder]: string[]): Promise<void> {
     const types = [...new Set(cases.map(({ type }) => type))].sort();
     const rows = types.map((type) => [type, figuresOf(results.filter((result) => result.type === type))]);
     console.table({ ...Object.fromEntries(rows), all: figuresOf(results) });
-    console.log(JSON.stringify({ ...figuresOf(results), tools: tools.length, model }));
+    const ofModel = planningModel && { planningModel, decidedByModel: byModel, planningUsd: toUsd(micros) };
+    console.log(JSON.stringify({ ...figuresOf(results), tools: tools.length, model, ...ofModel }));
   } finally {
     await installation.remove();
   }

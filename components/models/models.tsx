@@ -7,6 +7,7 @@ import { Card, Fact, Facts } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Loaded } from '@/components/ui/states';
 import { FirstUpstream } from './connect';
+import { Planner } from './planner';
 import { Prices } from './prices';
 import { Routes } from './routes';
 import type { Overview } from './types';
@@ -45,6 +46,7 @@ export function Models(): ReactNode {
           <div className="grid grid-cols-1 gap-4">
             <Upstreams {...overview} />
             <Routes {...overview} />
+            <Planner {...overview} />
             <Prices {...overview} />
             <HowToCall {...overview} />
           </div>

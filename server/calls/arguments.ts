@@ -49,7 +49,7 @@ function argumentsOf(capability: Capability, fields: Field[], material: Material
     request.carried ?? {},
   ];
   const unwired = fields
-    .filter(({ name }) => !Object.hasOwn(step.inputs, name))
+    .filter(({ name }) => !Object.hasOwn(step.inputs, name) && !step.asks?.includes(name))
     .map(({ name }) => [name, byName.find((values) => Object.hasOwn(values, name))?.[name]]);
   const wired = Object.entries(step.inputs).map(([name, wire]) => [name, follow(wire, material)]);
   const bound = Object.entries(capability.bindings).map(([name, key]) => [name, principal.attributes[key]]);
@@ -78,7 +78,9 @@ export function inputFor(capability: Capability, material: Material): { input: S
         data: onlyContractFields(capability.inputSchema, args),
         files: someOf(given),
       },
-      missing: fields.filter(({ name, required }) => required && !Object.hasOwn(args, name)),
+      missing: fields.filter(
+        ({ name, required }) => (required || step.asks?.includes(name)) && !Object.hasOwn(args, name),
+      ),
     };
   }
   // With no fields to pick by, only a first step is given the request's structured input.

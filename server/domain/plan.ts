@@ -68,6 +68,8 @@ export const planStepSchema = workflowStepSchema.extend({
   family: z.string(),
   /** How well the skill matched the request, from 0 to 1. Absent when a person named it. */
   match: z.number().optional(),
+  /** Arguments that only the requester may supply, required or not. */
+  asks: z.array(z.string()).optional(),
 });
 export type PlanStep = z.infer<typeof planStepSchema>;
 

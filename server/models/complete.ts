@@ -26,6 +26,8 @@ export type CompletionContext =
       allowance: { micros: Micros; tokens: number };
       parents?: EventRef[];
     }
+  /** Outside a run, on the budgets of whoever asks. */
+  | { principal: Principal; useCaseKey: string }
   | { system: true };
 
 export interface CompletionRequest {
@@ -48,6 +50,8 @@ export type Completed = Outcome & { meteredMicros: Micros; tokens: number };
 function payerOf(context: CompletionContext): Payer {
   const system = payerOfPrincipal(SYSTEM);
   if ('system' in context) return system;
+  if ('principal' in context)
+    return { ...payerOfPrincipal(context.principal), useCaseKey: context.useCaseKey };
   const { runId, release, envelope, priorityMode, principal } = context.run;
   return {
     ...system,

@@ -10,7 +10,7 @@ import { validatePlan } from './validate';
  */
 export async function planAfresh(run: RunContext): Promise<Decision> {
   const byModel = await planWithModel(run);
-  if (byModel && byModel.passedOver.length === 0) return byModel;
+  if (byModel?.passedOver.every(({ code }) => code === 'nothing_fits')) return byModel;
   const left = afterSpending(run, byModel?.spend);
   const { plan, nearest } = await planRequest(run.platform, run.principal, run.request, left.envelope);
   return {

@@ -79,7 +79,10 @@ export async function unlessRefused(run: RunContext, plan: Plan, facts: JsonObje
   return { ...fresh, passedOver: [refused, ...fresh.passedOver] };
 }
 
-export function trailOf({ content }: RunContext, { passedOver, spend, facts }: Decision): Trail {
+export function trailOf(
+  { content }: RunContext,
+  { passedOver, spend, facts }: Omit<Decision, 'verdict' | 'nearest'>,
+): Trail {
   return {
     spend,
     facts,

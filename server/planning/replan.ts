@@ -3,7 +3,10 @@ import type { Capability } from '../domain/capability';
 import { fieldsOf } from '../domain/fields';
 import type { Plan, PlanStep, Wire } from '../domain/plan';
 import { findCapabilities, type Found } from '../registry/discovery/find';
-import { sealPlan, type MadePlan } from './make-plan';
+import type { Decision } from './decision';
+import { sealPlan, trailOf, type MadePlan, type Trail } from './make-plan';
+import type { Means } from './model/ask';
+import { standInByModel } from './model/stand-in';
 import { validatePlan, type StepOutline } from './validate';
 
 const SEARCH_DEPTH = 20;
@@ -27,21 +30,28 @@ function canStandIn(run: RunContext, plan: Plan, lost: PlanStep, capability: Cap
   );
 }
 
-/** A stand-in must fit both the step's words and the name of the skill that failed. The nearest is not enough. */
+/**
+ * A model chooses among the skills that could stand in. Without one, a stand-in must fit both the step's
+ * words and the name of the skill that failed: the nearest is not enough.
+ */
 async function findStandIn(
   run: RunContext,
   plan: Plan,
-  lost: PlanStep,
-  name: string,
-): Promise<Found | undefined> {
+  lost: PlanStep & { name: string },
+  means: Means,
+): Promise<Pick<Decision, 'passedOver' | 'spend'> & { found?: Found }> {
   const search = async (text: string): Promise<Found[]> =>
     (await findCapabilities(run.platform, run.principal, { text, limit: SEARCH_DEPTH })).items.filter(
-      ({ fits }) => fits,
+      ({ capability }) => canStandIn(run, plan, lost, capability),
     );
-  const alike = new Set((await search(name)).map(({ capability }) => capability.id));
-  return (await search(lost.instruction)).find(
-    ({ capability }) => alike.has(capability.id) && canStandIn(run, plan, lost, capability),
-  );
+  const [byWords, byName] = [await search(lost.instruction), await search(lost.name)];
+  const near = [...byWords, ...byName].sort((a, b) => b.match - a.match).map(({ capability }) => capability);
+  const candidates = near.filter((one, at) => near.findIndex(({ family }) => family === one.family) === at);
+  const { chosen, ...asked } = (await standInByModel(run, lost, candidates, means)) ?? { passedOver: [] };
+  if (asked.spend && asked.passedOver.length === 0)
+    return { ...asked, found: [...byWords, ...byName].find(({ capability }) => capability === chosen) };
+  const alike = new Set(byName.flatMap(({ fits, capability }) => (fits ? capability.id : [])));
+  return { ...asked, found: byWords.find(({ fits, capability }) => fits && alike.has(capability.id)) };
 }
 
 function rewired(step: PlanStep, from: string, to: string): PlanStep {
@@ -63,23 +73,25 @@ export async function replan(
   plan: Plan,
   failed: StepOutline,
   settled: StepOutline[],
-): Promise<MadePlan | null> {
+  means: Means,
+): Promise<{ made: MadePlan | null; trail?: Trail }> {
   const lost = plan.steps.find(({ id }) => id === failed.id);
-  const found = lost && (await findStandIn(run, plan, lost, failed.name));
-  if (!lost || !found) return null;
+  if (!lost) return { made: null };
+  const { found, ...asked } = await findStandIn(run, plan, { ...lost, name: failed.name }, means);
+  const trail = trailOf(run, asked);
+  if (!found) return { made: null, trail };
   const { key, family, inputSchema } = found.capability;
   const wanted = fieldsOf(inputSchema).map(({ name }) => name);
   const standIn: PlanStep = {
     ...lost,
-
     id: `replan-${plan.steps.length + 1}`,
     capability: key,
     family,
-    match: found.match,
+    match: found.fits ? found.match : undefined,
     constraints: undefined,
     inputs: Object.fromEntries(Object.entries(lost.inputs).filter(([name]) => wanted.includes(name))),
   };
   const steps = [...plan.steps.map((step) => rewired(step, lost.id, standIn.id)), standIn];
   const checked = validatePlan(run, { ...plan, steps }, settled);
-  return 'reason' in checked ? null : sealPlan(run, checked);
+  return { made: 'reason' in checked ? null : sealPlan(run, checked), trail };
 }

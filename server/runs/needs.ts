@@ -91,11 +91,13 @@ export async function meetNeed(run: RunContext, state: RunState, need: Need): Pr
       const settled = state.steps
         .filter(({ phase }) => phase.is !== 'pending')
         .map((step) => stepOutlineSchema.parse(step));
-      return {
-        type: 'replanned',
-        stepId: need.step.id,
-        made: await replan(run, await planOf(run, state), need.step, settled),
+      const means = {
+        ...remaining(state),
+        ms: state.envelope.deadlineMs - state.activeMs,
+        spent: state.planning,
       };
+      const replanned = await replan(run, await planOf(run, state), need.step, settled, means);
+      return { type: 'replanned', stepId: need.step.id, ...replanned };
     }
     case 'answer': {
       const { answer, partial } = await composeAnswer(run.content, state);

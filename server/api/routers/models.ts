@@ -13,6 +13,8 @@ import {
 import { testResultSchema, testUpstream } from '../../models/setup/test-upstream';
 import { trialSchema, tryRoute } from '../../models/setup/try-route';
 import { configurationKeySchema } from '../../domain/configuration-key';
+import { plannerPromptSchema } from '../../domain/planner-prompt';
+import { readPlannerPrompt, savePlannerPrompt } from '../../planning/model/prompt';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 const byKey = z.object({ key: routeKeySchema });
@@ -67,6 +69,17 @@ export const modelsRouter = router({
     .input(byKey)
     .output(versioned)
     .mutation(({ ctx, input }) => retireRoute(ctx.caller, input.key)),
+
+  plannerPrompt: procedure
+    .meta(rest('GET', '/models/planner', 'Read whether a model plans, and its prompt'))
+    .input(z.void())
+    .output(plannerPromptSchema.extend({ version: z.int(), standardText: z.string() }))
+    .query(({ ctx }) => readPlannerPrompt(ctx.caller)),
+  savePlannerPrompt: procedure
+    .meta(rest('PUT', '/models/planner', 'Save the next version of the planner’s prompt'))
+    .input(plannerPromptSchema)
+    .output(versioned)
+    .mutation(({ ctx, input }) => savePlannerPrompt(ctx.caller, input)),
 
   keys: procedure
     .meta(rest('GET', '/agents/{agentId}/model-keys', 'List an agent’s model keys'))

@@ -1,55 +1,12 @@
-import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
-import { limitsSchema } from '../../domain/envelope';
 import { MAX_REQUEST_LENGTH, planSchema } from '../../domain/plan';
+import { briefFor, contract, skill } from '../../testing/planning';
 import { composePlan } from './compose';
 
-function skill(key, name, description, more = {}) {
-  return {
-    ...{
-      id: key,
-      key,
-      family: key,
-      name,
-      description,
-      tags: [],
-      examples: [],
-      agentId: key,
-      agentName: name,
-      agentDescription: '',
-    },
-    ...{
-      inputSchema: null,
-      outputSchema: null,
-      bindings: {},
-      tier: 1,
-      priceMicros: 1000,
-      dataDomains: [],
-      ...more,
-    },
-  };
-}
-const contract = (properties, required = Object.keys(properties)) => ({
-  type: 'object',
-  properties,
-  required,
-});
 const string = { type: 'string' };
 
-async function plan(
-  skills,
-  text,
-  { input = {}, limits = {}, agentId = undefined, attributes = {}, summary = undefined } = {},
-) {
-  const made = await composePlan({
-    request: { text, input, agentId, summary },
-    principal: { attributes },
-    limits: limitsSchema.parse(limits),
-    families: new Map(skills.map((one) => [one.family, [one]])),
-    search: async () => [],
-    byMeaning: false,
-    now: DateTime.utc(2026, 5, 20),
-  });
+async function plan(skills, text, more = {}) {
+  const made = await composePlan(briefFor(skills, text, more));
   return made && planSchema.parse(made);
 }
 const graphOf = (made) => made?.steps.map(({ id, after }) => [id, ...after].join('<')).join(' ') ?? null;

@@ -8,7 +8,7 @@ import { findCapabilities, type Found } from '../../registry/discovery/find';
 import { usableIn } from '../../registry/discovery/usable';
 import { registryView } from '../../registry/view';
 import { currentSpace } from '../../search/embedder';
-import { composePlan } from './compose';
+import { composePlan, type Brief } from './compose';
 import { nearMisses } from './match/near-misses';
 
 const SEARCH_DEPTH = 25;
@@ -27,14 +27,14 @@ function byFamily(
   return families;
 }
 
-/** Plans a request with no language model. A null plan means that nothing fits. docs/planning.md has the method. */
-export async function planRequest(
+/** What a requester may use, and a search of it that asks about any words only once. */
+export async function briefOf(
   platform: Platform,
   principal: Principal,
   request: RunRequest,
   limits: Limits,
-): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
-  const { agentId, text } = request;
+): Promise<Omit<Brief, 'search'> & { search(words: string): Promise<Found[]> }> {
+  const { agentId } = request;
   const searches = new Map<string, Promise<Found[]>>();
   function search(words: string): Promise<Found[]> {
     const found =
@@ -47,14 +47,18 @@ export async function planRequest(
   }
 
   const families = byFamily(usableIn(await registryView(platform), principal, false).values(), agentId);
-  const plan = await composePlan({
-    request,
-    principal,
-    limits,
-    families,
-    search,
-    byMeaning: currentSpace(platform) !== null,
-    now: DateTime.utc(),
-  });
-  return { plan, nearest: plan ? [] : nearMisses(text, await search(text)) };
+  const byMeaning = currentSpace(platform) !== null;
+  return { request, principal, limits, families, search, byMeaning, now: DateTime.utc() };
+}
+
+/** Plans a request with no language model. A null plan means that nothing fits. docs/planning.md has the method. */
+export async function planRequest(
+  platform: Platform,
+  principal: Principal,
+  request: RunRequest,
+  limits: Limits,
+): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
+  const brief = await briefOf(platform, principal, request, limits);
+  const plan = await composePlan(brief);
+  return { plan, nearest: plan ? [] : nearMisses(request.text, await brief.search(request.text)) };
 }

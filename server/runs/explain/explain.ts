@@ -41,7 +41,9 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   });
   const events = withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body))));
 
-  const shown = (await withheldFrom(db, principal, run)) ? [] : events.filter(({ data }) => data.stepId);
+  const shown = (await withheldFrom(db, principal, run))
+    ? []
+    : events.filter(({ type, data }) => data.stepId || type === 'plan.passed_over');
   if (shown.length > 0) await noteContentRead(caller, [run]);
   const content = await readPayloads(
     db,
@@ -56,6 +58,8 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   const registry = await registryView(platform);
   const names = namesOf(people, steps, registry);
   const noteOf = ({ type, payloads }: RunEvent): string => {
+    const refusal = type === 'plan.passed_over' && content.get(payloads.detail?.id ?? '');
+    if (typeof refusal === 'string') return ` ${refusal}`;
     const note = type === 'call.progressed' && content.get(payloads.note?.id ?? '');
     return typeof note === 'string' ? ` “${note}”` : '';
   };

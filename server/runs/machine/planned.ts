@@ -29,7 +29,8 @@ function applyTrail(next: Transition, { passedOver = [], spend, facts }: Trail):
   }
   for (const { source, code, detail } of passedOver)
     emit(next, { type: 'plan.passed_over', data: { source, code }, payloads: present({ detail }) });
-  return { ...facts, planningMicros: (spend ?? before).micros - before.micros };
+  const { micros, tokens } = spend ?? before;
+  return { ...facts, planningMicros: micros - before.micros, planningTokens: tokens - before.tokens };
 }
 
 export function applyPlan(next: Transition, planned: Planned): void {

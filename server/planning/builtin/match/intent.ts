@@ -91,6 +91,13 @@ export function askingFor(clause: Clause, { verbs, products }: Action): Token | 
   );
 }
 
+/** Whether a clause might ask for an action in words that its card does not have. Only meaning can tell which. */
+export function mayMeanAction({ tokens, mood, verb }: Clause, { verbs, products }: Action): boolean {
+  const rules = ({ lower, terms }: Token): boolean =>
+    NEGATIONS.has(lower) || TALK.has(lower) || terms.some((term) => verbs.has(term) || products.has(term));
+  return mood === 'command' && verb !== undefined && !onlyReads(stemOf(verb)) && !tokens.some(rules);
+}
+
 /** The change that a clause asks for, whether or not any skill makes it. */
 export function changeAsked(clause: Clause): string | undefined {
   const { tokens, verb } = clause;

@@ -66,6 +66,11 @@ function amountOf(text: string): number {
   return thousands + rest;
 }
 
+/** The value of a number that is spelt as one word, such as "three". */
+export function speltNumber(word: string): number | undefined {
+  return UNITS.includes(word) || TENS.includes(word) ? amountOf(word) : undefined;
+}
+
 /** Grammar to a search engine, but here "where" and "when" tell one question about a thing from another. */
 const TELLING = new Set(['where', 'when', 'who', 'why']);
 export const isTelling = (term: string): boolean => TELLING.has(term);
