@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['{server,components,examples,bench}/**/*.test.ts'],
     globalSetup: 'server/testing/global-setup.ts',
+    setupFiles: 'server/testing/keep-compiled.ts',
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 50 } },
