@@ -18,6 +18,7 @@ import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
 import { startEmbedder } from './search/embedder';
 import { offerTools } from './tools/builtins';
+import { startToolUpkeep, startTools } from './tools/service';
 
 /** The tools that Signalbox runs itself. */
 const BUILTIN_TOOLS: BuiltinTool<Platform>[] = [];
@@ -25,7 +26,14 @@ const BUILTIN_TOOLS: BuiltinTool<Platform>[] = [];
 type Service = (platform: Platform) => void | Promise<void>;
 
 /** What every process needs, whatever its role. */
-const SHARED: Service[] = [startEmbedder, startLedger, startOutbound, checkMailSettings, checkAuditSettings];
+const SHARED: Service[] = [
+  startEmbedder,
+  startLedger,
+  startOutbound,
+  startTools,
+  checkMailSettings,
+  checkAuditSettings,
+];
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
@@ -44,6 +52,7 @@ const BACKGROUND: Service[] = [
   startCosts,
   startBudgetWarnings,
   startIndexer,
+  startToolUpkeep,
 ];
 
 export async function startShared(platform: Platform): Promise<void> {

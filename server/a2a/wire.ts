@@ -75,6 +75,7 @@ export type WireErrorCode = Extract<
   | 'bad_reply'
   | 'auth_required'
   | 'invalid_arguments'
+  | 'tool_changed'
 >;
 
 /** A call that gave no reply. Its message may quote the agent, so it counts as content. */

@@ -31,6 +31,7 @@ export function mayReadContent(principal: Principal, run: { principalId: string 
 /** The agents that a principal may use. `mayUse` is the same rule for one agent. */
 export function usableAgents({ roles, teamIds }: Principal): Prisma.AgentWhereInput {
   return {
+    kind: 'agent',
     AND: [
       { OR: [{ permittedRoles: { isEmpty: true } }, { permittedRoles: { hasSome: roles } }] },
       { OR: [{ permittedTeamIds: { isEmpty: true } }, { permittedTeamIds: { hasSome: teamIds } }] },
@@ -40,12 +41,12 @@ export function usableAgents({ roles, teamIds }: Principal): Prisma.AgentWhereIn
 
 /** The agents that a principal may change. */
 export function managedAgents(principal: Principal): Prisma.AgentWhereInput {
-  if (can(principal, 'agents.manage_all')) return {};
-  return { teamId: { in: can(principal, 'agents.manage') ? principal.teamIds : [] } };
+  if (can(principal, 'agents.manage_all')) return { kind: 'agent' };
+  return { kind: 'agent', teamId: { in: can(principal, 'agents.manage') ? principal.teamIds : [] } };
 }
 
 /** The agents that exist for a principal: those it may use, and those it answers for. */
 export function visibleAgents(principal: Principal): Prisma.AgentWhereInput {
-  if (can(principal, 'runs.read_all')) return {};
+  if (can(principal, 'runs.read_all')) return { kind: 'agent' };
   return { OR: [usableAgents(principal), managedAgents(principal)] };
 }

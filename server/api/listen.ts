@@ -6,6 +6,7 @@ import type { Platform } from '../platform/platform';
 import { StartupError } from '../platform/startup-error';
 import { errorReply } from './endpoints';
 import { serveGateway } from './gateway/endpoint';
+import { serveMcp } from './mcp/endpoint';
 
 const SHUTDOWN_GRACE_MS = 1000;
 
@@ -21,8 +22,9 @@ export async function listen(platform: Platform): Promise<Listener> {
   let app: express.Express | undefined;
   let gateway = false;
   const server = createServer((request, response) => {
-    // Model calls skip Express, whose own work would be a large part of theirs.
-    if (gateway && serveGateway(platform, request, response)) return;
+    // Model and tool calls skip Express, whose own work would be a large part of theirs.
+    if (gateway && (serveGateway(platform, request, response) || serveMcp(platform, request, response)))
+      return;
     response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('x-frame-options', 'DENY');
     response.setHeader('referrer-policy', 'same-origin');

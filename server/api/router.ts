@@ -11,6 +11,7 @@ import { policyRouter } from './routers/policy';
 import { queuesRouter } from './routers/queues';
 import { reviewsRouter } from './routers/reviews';
 import { runsRouter } from './routers/runs';
+import { toolsRouter } from './routers/tools';
 import { router } from './trpc';
 
 /** Serves both tRPC and REST. REST paths match in this order, so /agents/search comes before /agents/{id}. */
@@ -28,6 +29,7 @@ export const appRouter = router({
   evidence: evidenceRouter,
   models: modelsRouter,
   budgets: budgetsRouter,
+  tools: toolsRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -39,8 +39,10 @@ export async function addressCall(
   action: Action,
 ): Promise<Omit<Call, 'sample'> | null> {
   const { step, continuation, avoid, remainingMs } = ready;
-  const instanceId =
-    continuation?.instanceId ?? (run.dry ? NIL : pickInstance(run.registry, capability, avoid)?.id);
+  // A tool's server is its one instance.
+  const instanceId = capability.tool
+    ? capability.agentId
+    : (continuation?.instanceId ?? (run.dry ? NIL : pickInstance(run.registry, capability, avoid)?.id));
   if (!instanceId) return null;
   const instances = continuation ? [] : (run.registry.instances.get(capability.versionId) ?? []);
   const alone =
@@ -48,7 +50,11 @@ export async function addressCall(
     instances.every(({ id, state }) => id === instanceId || avoid.includes(id) || state === 'open');
   const timeoutMs = Math.min(capability.timeoutMs, step.timeoutMs ?? Infinity);
   const hedged = run.envelope.hedging && !alone && action.tier === 1 && action.idempotent;
-  const spends = capability.delegates || (await needsAllowance(run.platform));
+  const spends =
+    !capability.tool &&
+    (capability.delegates ||
+      run.registry.entitled.has(capability.agentId) ||
+      (await needsAllowance(run.platform)));
   return {
     key: keyOf(run.runId, ready),
     attempt: ready.attempt,

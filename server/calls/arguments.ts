@@ -71,7 +71,7 @@ export function inputFor(capability: Capability, material: Material): { input: S
   const textOf = (parts: string[]): string =>
     [step.instruction, ...parts, summaryFor(material)].filter(Boolean).join('\n\n');
   const given = step.after.length === 0 ? (request.files ?? []) : [];
-  if (fields.length > 0) {
+  if (fields.length > 0 || capability.tool) {
     return {
       input: {
         text: textOf([]),

@@ -11,7 +11,9 @@ export function gateFacts(run: RunContext, capability: Capability, remainingMicr
 export function offered(run: RunContext, capabilities: readonly Capability[] = []): Capability[] {
   const { agentId } = run.request;
   return capabilities.filter(
-    (capability) => mayUse(run.principal, capability) && (!agentId || capability.agentId === agentId),
+    (capability) =>
+      mayUse(run.principal, capability, run.envelope.callerAgentIds?.at(-1)) &&
+      (!agentId || capability.agentId === agentId),
   );
 }
 

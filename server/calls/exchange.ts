@@ -8,6 +8,7 @@ import type { RunContext } from './context';
 import { stepGrant } from './metering';
 import { pushFor } from './push';
 import { taskOf } from './read-reply';
+import { sendToolStep } from './tool-step';
 
 const FIRST_POLL_MS = 10;
 /** A task that takes longer is left to a timer, so that it holds no worker. */
@@ -57,6 +58,8 @@ export async function askAfter(
 export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<Reply | null> {
   const { stepId, flight, signal, onWorking } = attempt;
   const { call } = flight;
+  const capability = run.registry.byId.get(call.capabilityId);
+  if (capability?.tool) return sendToolStep(run, capability, attempt);
   const endpoint = await endpointOf(run, call);
   // Under pressure, what only reads or drafts is given the smallest models.
   const priorityMode = run.pressed && call.tier === 1 ? 'fast_cheap' : run.priorityMode;
@@ -74,7 +77,7 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
     ));
   const outgoing = {
     messageId: call.key,
-    skillId: run.registry.byId.get(call.capabilityId)?.key ?? '',
+    skillId: capability?.key ?? '',
     taskId: call.continues?.id,
     contextId: call.continues?.contextId,
     // What cannot be sent twice must leave a task to ask about, and an agent that pushes need not be waited on.

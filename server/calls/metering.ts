@@ -4,6 +4,7 @@ import { charge, reserve } from '../budget/ledger';
 import type { Settlement } from '../budget/settle';
 import type { GateRefusal } from '../domain/gate';
 import type { Micros } from '../domain/money';
+import { MCP_PATH } from '../domain/tool';
 import { currentRoutes } from '../models/routes';
 import { publicUrl, type Platform } from '../platform/platform';
 import type { RunContext } from './context';
@@ -61,7 +62,7 @@ export async function needsAllowance(platform: Platform): Promise<boolean> {
 export async function stepGrant(
   run: RunContext,
   { timeoutMs, ...call }: StepCall & { sentSeq: number; allowanceMicros: Micros; allowanceTokens: number },
-): Promise<{ token: string; gatewayUrl: string } | null> {
+): Promise<{ token: string; gatewayUrl: string; toolsUrl: string } | null> {
   if (run.dry) return null;
   const { platform, runId, release, priorityMode, envelope, principal } = run;
   const { key, attempt, stepId, agentId, sentSeq, allowanceMicros, allowanceTokens } = call;
@@ -82,7 +83,7 @@ export async function stepGrant(
     allowanceTokens,
     expiresAt: Date.now() + timeoutMs + GRACE_MS,
   });
-  return { token, gatewayUrl: `${publicUrl(platform)}/v1` };
+  return { token, gatewayUrl: `${publicUrl(platform)}/v1`, toolsUrl: publicUrl(platform) + MCP_PATH };
 }
 
 /**

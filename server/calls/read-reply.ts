@@ -24,7 +24,10 @@ export function taskOf({ taskId, contextId }: Reply): RemoteTask | undefined {
     : undefined;
 }
 
-export function resultOfReply(run: RunContext, call: Call, reply: Reply, latencyMs: number): CallResult {
+type Reader = Pick<RunContext, 'content' | 'registry'>;
+type Sent = Pick<Call, 'capabilityId' | 'tier' | 'idempotent' | 'reservedMicros'>;
+
+export function resultOfReply(run: Reader, call: Sent, reply: Reply, latencyMs: number): CallResult {
   const { state, text, data, files, report } = reply;
   const progress = state === 'completed' ? 'done' : 'not_done';
   const paid = { latencyMs, ...settle(call.reservedMicros, progress, report.costUsd) };
@@ -41,11 +44,19 @@ export function resultOfReply(run: RunContext, call: Call, reply: Reply, latency
     const question = run.content.put(questionOfAgent(capability, reply));
     return { ...paid, outcome: 'input_required', question, task: taskOf(reply) };
   }
-  if (state !== 'completed') return failed(FAILURES[state], text);
+  if (state !== 'completed') return failed(capability?.tool ? 'tool_error' : FAILURES[state], text);
 
   const { status = 'success', confidence, sources = [] } = report;
-  // An action may have nothing to say. A read that gives nothing has not answered.
-  if (call.tier === 1 && status !== 'not_found' && !text.trim() && !data && files.length === 0) {
+  // An action may have nothing to say. A read that gives nothing has not answered, unless a tool
+  // made it: a file can be empty.
+  if (
+    call.tier === 1 &&
+    !capability?.tool &&
+    status !== 'not_found' &&
+    !text.trim() &&
+    !data &&
+    files.length === 0
+  ) {
     return failed('bad_reply', 'The reply was empty.');
   }
   const contract = capability?.outputSchema ?? null;
@@ -64,8 +75,8 @@ export function resultOfReply(run: RunContext, call: Call, reply: Reply, latency
 }
 
 export function resultOfError(
-  run: RunContext,
-  call: Call,
+  run: Reader,
+  call: Sent,
   error: WireError,
   { sent, abortedFor, latencyMs }: { sent: boolean; abortedFor: unknown; latencyMs: number },
 ): CallResult {

@@ -62,6 +62,10 @@ export async function payerOfStep(platform: Platform, text: string): Promise<Pay
   const token = await readStepToken(platform, text);
   if (!token)
     throw new GatewayError('invalid_api_key', 'The step token is not valid, or its step has ended.');
+  return payerOfToken(token);
+}
+
+export function payerOfToken(token: StepToken): Payer {
   const { runId, stepId, caseId, principalId, release, priorityMode, agentId, teamId, useCaseKey } = token;
   return {
     actor: agentActor(agentId),

@@ -15,6 +15,8 @@ export interface ToolContext<Host> {
   release: number;
   /** Null for a call that is made outside a run. */
   runId: string | null;
+  /** The step of that run: the tool's own, or the one whose agent asks. */
+  stepId: string | null;
   /** The agent that asks. Null for a plan step, and for an API key. */
   agentId: string | null;
   /** The same on every attempt of one call. */

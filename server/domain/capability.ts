@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { JsonObject } from './json';
 import type { Micros } from './money';
 import type { Principal } from './principal';
+import type { ToolFacts } from './tool';
 
 export const tierSchema = z.union([z.literal(1), z.literal(2), z.literal(3)]);
 export type Tier = z.infer<typeof tierSchema>;
@@ -13,9 +14,11 @@ export const MAX_CARD_BYTES = 512 * 1024;
 export interface Audience {
   permittedRoles: readonly string[];
   permittedTeamIds: readonly string[];
+  /** Set for a tool. Its server stands as its agent. */
+  tool?: ToolFacts;
 }
 
-/** One skill of one agent version, with all that planning and the gate need to know. */
+/** One skill of one agent version, or one version of a tool, with all that planning and the gate need to know. */
 export interface Capability extends Audience {
   id: string;
   key: string;
@@ -44,8 +47,21 @@ export interface Capability extends Audience {
   dataDomains: string[];
 }
 
-/** `access/visibility.ts` holds the same rule as a query. */
-export function mayUse(principal: Pick<Principal, 'roles' | 'teamIds'>, audience: Audience): boolean {
+/**
+ * `access/visibility.ts` holds the same rule as a query. A tool needs an entitlement: that of the agent which
+ * asks, or else that of one of the principal's teams.
+ */
+export function mayUse(
+  principal: Pick<Principal, 'roles' | 'teamIds'>,
+  audience: Audience,
+  askingAgentId?: string,
+): boolean {
+  const { tool } = audience;
+  if (tool) {
+    return askingAgentId
+      ? tool.agentIds.includes(askingAgentId)
+      : tool.teamIds.some((id) => principal.teamIds.includes(id));
+  }
   const admits = (permitted: readonly string[], held: readonly string[]): boolean =>
     permitted.length === 0 || held.some((item) => permitted.includes(item));
   return (

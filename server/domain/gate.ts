@@ -3,6 +3,7 @@ import { violationOf } from './contract';
 import { widen, type Envelope, type Widening } from './envelope';
 import type { JsonObject } from './json';
 import { formatUsd, quoteOf, toUsd, type Micros } from './money';
+import { unmetPrecondition } from './preconditions';
 import type { Principal } from './principal';
 import type { Reason } from './run-status';
 import { isStopped, type Stop } from './stop-switch';
@@ -68,15 +69,24 @@ export function wideningFor(facts: GateFacts): Widening | null {
   );
 }
 
+export const changedUpstream = ({ name, version }: Capability): string =>
+  `“${name}” is pinned to version ${version}, which its server no longer offers.`;
+
 function authorityRefusal({ principal, capability, stops, envelope }: GateFacts): GateRefusal | null {
+  const askingAgentId = envelope.callerAgentIds?.at(-1);
   // The message names nothing: what a principal may not use does not exist for them.
-  if (!mayUse(principal, capability)) return refuse('not_permitted', 'The requester may not use this skill.');
+  if (!mayUse(principal, capability, askingAgentId))
+    return refuse('not_permitted', 'The requester may not use this skill.');
   if (envelope.callerAgentIds?.includes(capability.agentId)) {
     return refuse('loop', `“${capability.name}” belongs to an agent that this run is working for.`);
   }
-  if (isStopped(stops, capability, envelope.useCaseKey)) {
+  // Stopping an agent also stops what it has asked of tools.
+  const askerStopped =
+    capability.tool && stops.some(({ scope, targetId }) => scope === 'agent' && targetId === askingAgentId);
+  if (askerStopped || isStopped(stops, capability, envelope.useCaseKey)) {
     return refuse('stopped', `A stop switch forbids “${capability.name}” for now.`);
   }
+  if (capability.tool?.changed) return refuse('tool_changed', changedUpstream(capability));
   return null;
 }
 
@@ -99,7 +109,7 @@ function envelopeRefusal({ envelope, capability, remainingMicros }: GateFacts): 
   return null;
 }
 
-function argumentRefusal({ principal, capability, call }: GateFacts): GateRefusal | null {
+function argumentRefusal({ principal, capability, call, envelope }: GateFacts): GateRefusal | null {
   if (!call) return null;
   for (const [argument, attribute] of Object.entries(capability.bindings)) {
     const own = principal.attributes[attribute];
@@ -109,7 +119,9 @@ function argumentRefusal({ principal, capability, call }: GateFacts): GateRefusa
     }
   }
   const violation = violationOf(capability.inputSchema, call.args ?? {});
-  return violation
-    ? refuse('invalid_arguments', `“${capability.name}” cannot take this: ${violation}.`)
+  if (violation) return refuse('invalid_arguments', `“${capability.name}” cannot take this: ${violation}.`);
+  const unmet = capability.tool && unmetPrecondition(capability.tool, call.args ?? {}, principal, envelope);
+  return unmet
+    ? refuse('precondition', `“${capability.name}” has a precondition that is not met: ${unmet}`)
     : null;
 }

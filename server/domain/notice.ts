@@ -16,6 +16,7 @@ export const noticeKindSchema = z.enum([
   'integrity',
   'agent_changed',
   'agent_cut_off',
+  'tool_held',
   'test',
 ]);
 export type NoticeKind = z.infer<typeof noticeKindSchema>;

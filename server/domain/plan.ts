@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MAX_STEPS } from './envelope';
 import { eventRefSchema } from './event';
 import { jsonObjectSchema } from './json';
-import { fileSchema, stepResultSchema } from './result';
+import { fileSchema, sourceSchema, stepResultSchema } from './result';
 
 export const MAX_REQUEST_LENGTH = 20_000;
 
@@ -122,6 +122,8 @@ export const requestSchema = z.object({
       ),
     })
     .optional(),
+  /** For a tool call that an agent proposes: what the run that it works for had read by then. */
+  sources: z.array(sourceSchema).optional(),
   /** Set by an owner's trial: only this agent may serve the run. */
   agentId: z.string().optional(),
 });

@@ -78,15 +78,28 @@ export function revokeModelKey(
   });
 }
 
-async function findPayer(platform: Platform, secret: string): Promise<Payer> {
-  const { db } = platform;
+/** The agent that a key was made for, and the key's use case. */
+export async function agentOfKey(
+  { db }: Platform,
+  secret: string,
+): Promise<{ id: string; name: string; teamId: string; useCaseKey: string } | null> {
   const key =
     secret.startsWith(PREFIX) &&
     (await db.modelKey.findUnique({ where: { hash: sha256(secret), revokedAt: null } }));
-  if (key) {
-    const { id, teamId } = await db.agent.findUniqueOrThrow({ where: { id: key.agentId } });
-    return { actor: agentActor(id), agentId: id, teamId, useCaseKey: key.useCaseKey };
-  }
+  if (!key) return null;
+  const { id, name, teamId } = await db.agent.findUniqueOrThrow({ where: { id: key.agentId } });
+  return { id, name, teamId, useCaseKey: key.useCaseKey };
+}
+
+async function findPayer(platform: Platform, secret: string): Promise<Payer> {
+  const agent = await agentOfKey(platform, secret);
+  if (agent)
+    return {
+      actor: agentActor(agent.id),
+      agentId: agent.id,
+      teamId: agent.teamId,
+      useCaseKey: agent.useCaseKey,
+    };
   const principal = await principalOfKey(platform, secret);
   if (principal && can(principal, 'models.call')) return payerOfPrincipal(principal);
   await noteDenial(platform, principal && { platform, principal }, 'models.call');

@@ -155,7 +155,10 @@ export async function announceAgent(
   return command(caller, 'agents.announce', async (tx) => {
     const { name } = obtained.card;
     await lockAgentName(tx, teamId, name);
-    const namesakes = await tx.db.agent.findMany({ where: { teamId, name }, orderBy: { id: 'asc' } });
+    const namesakes = await tx.db.agent.findMany({
+      where: { teamId, name, kind: 'agent' },
+      orderBy: { id: 'asc' },
+    });
     const agent = namesakes.find(({ announcerId }) => announcerId === principal.id) ?? namesakes[0];
     return agent ? rejoin(tx, principal, agent, arrival) : arrive(tx, principal, arrival);
   });

@@ -69,7 +69,7 @@ export async function familyFor(tx: Tx, key: string, skill: Comparable): Promise
   const founders = await tx.db.$queryRaw`
     SELECT * FROM (
       SELECT DISTINCT ON (family) id, family, description, "inputSchema", "outputSchema"
-      FROM "Capability" WHERE key = ${key} AND NOT withdrawn ORDER BY family, id
+      FROM "Capability" WHERE key = ${key} AND kind = 'skill' AND NOT withdrawn ORDER BY family, id
     ) founders ORDER BY description = ${skill.description} DESC, id LIMIT ${MAX_FAMILIES_COMPARED}`;
   return (
     membersSchema.parse(founders).find((founder) => interchangeable(founder, skill))?.family ?? randomUUID()

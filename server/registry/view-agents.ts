@@ -8,6 +8,7 @@ import { jsonObjectSchema } from '../domain/json';
 import type { Credential, Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { paceOf, type Pace } from './health/pace';
+import { TOOL_SERVER_INCLUDE, asTool, isDiscoverable, toServerView, type ToolServerView } from './view-tools';
 
 const PAGE = 500;
 
@@ -24,6 +25,7 @@ export interface InstanceView {
 export interface AgentView {
   id: string;
   changedIn: string;
+  toolServer?: ToolServerView;
   versions: {
     id: string;
     standing: { status: VersionStatus; health: Health };
@@ -35,6 +37,7 @@ export interface AgentView {
 
 const INCLUDE = {
   credentials: true,
+  toolServer: { include: TOOL_SERVER_INCLUDE },
   versions: {
     orderBy: { id: 'asc' },
     select: {
@@ -98,6 +101,7 @@ function toInstances(platform: Platform, agent: AgentRow, version: VersionRow): 
 }
 
 function toAgent(platform: Platform, agent: AgentRow, known: Map<string, Capability> | undefined): AgentView {
+  const { toolServer } = agent;
   const activeKeys = new Set(
     agent.versions
       .filter(({ status }) => status === 'active')
@@ -106,11 +110,22 @@ function toAgent(platform: Platform, agent: AgentRow, known: Map<string, Capabil
   const versions = agent.versions.map((version) => {
     const { id, status } = version;
     const capabilities = version.capabilities.map((row) => {
-      const fresh = toCapability(agent, version.version, row);
+      const plain = toCapability(agent, version.version, row);
+      const fresh = toolServer ? asTool(toolServer, plain) : plain;
       const before = known?.get(row.id);
       // Compiled contracts and the search index are cached by identity.
       return before && isDeepStrictEqual(before, fresh) ? before : fresh;
     });
+    if (toolServer) {
+      const found = capabilities.filter((capability) => isDiscoverable(toolServer, capability));
+      return {
+        id,
+        standing: { status, health: 'healthy' as const },
+        instances: [],
+        capabilities,
+        listed: found,
+      };
+    }
     const listed = capabilities.filter(
       ({ key }, index) =>
         !version.capabilities[index]?.withdrawn &&
@@ -119,7 +134,12 @@ function toAgent(platform: Platform, agent: AgentRow, known: Map<string, Capabil
     const instances = toInstances(platform, agent, version);
     return { id, standing: { status, health: bestHealth(instances) }, instances, capabilities, listed };
   });
-  return { id: agent.id, changedIn: String(agent.changedIn), versions };
+  return {
+    id: agent.id,
+    changedIn: String(agent.changedIn),
+    versions,
+    toolServer: toolServer ? toServerView(toolServer, agent.credentials) : undefined,
+  };
 }
 
 export async function loadAgents(

@@ -5,6 +5,7 @@ import { view } from '../platform/view';
 import type { Routing } from './pick-instance';
 import { registrySettings } from './settings';
 import { loadAgents, type AgentView, type InstanceView } from './view-agents';
+import type { ToolServerView } from './view-tools';
 
 export type { InstanceView };
 
@@ -13,7 +14,8 @@ export interface Registry {
   byId: Map<string, Capability>;
   /** By id, those that the catalog lists: not retired, withdrawn, or deprecated in favour of a newer version. */
   listed: Map<string, Capability>;
-  /** The listed capabilities that can be planned now. An agent whose breaker is open is not among them. */
+  /** The listed capabilities that can be planned now. An agent whose breaker is open is not among them.
+   * Every version of a tool that someone is pinned to is, whether or not search finds it. */
   byKey: Map<string, Capability[]>;
   byFamily: Map<string, Capability[]>;
   /** By version id. */
@@ -21,6 +23,9 @@ export interface Registry {
   /** By version id. */
   standing: Map<string, { status: VersionStatus; health: Health }>;
   routing: Routing;
+  toolServers: Map<string, ToolServerView>;
+  /** By the id of an agent or a team, the versions of tools that it is entitled to. */
+  entitled: Map<string, Capability[]>;
 }
 
 interface Snapshot {
@@ -36,6 +41,13 @@ function group(groups: Map<string, Capability[]>, name: string, capability: Capa
   else groups.set(name, [capability]);
 }
 
+function addTool(registry: Registry, capability: Capability, holderIds: string[]): void {
+  if (holderIds.length === 0) return;
+  for (const id of holderIds) group(registry.entitled, id, capability);
+  group(registry.byKey, capability.key, capability);
+  group(registry.byFamily, capability.family, capability);
+}
+
 function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
   const registry: Registry = {
     byId: new Map(),
@@ -44,16 +56,23 @@ function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
     byFamily: new Map(),
     instances: new Map(),
     standing: new Map(),
+    toolServers: new Map(),
+    entitled: new Map(),
     routing,
   };
   for (const agent of agents) {
+    if (agent.toolServer) registry.toolServers.set(agent.id, agent.toolServer);
     for (const { id, standing, instances, capabilities, listed } of agent.versions) {
       registry.instances.set(id, instances);
       registry.standing.set(id, standing);
-      for (const capability of capabilities) registry.byId.set(capability.id, capability);
+      for (const capability of capabilities) {
+        registry.byId.set(capability.id, capability);
+        if (capability.tool)
+          addTool(registry, capability, [...capability.tool.agentIds, ...capability.tool.teamIds]);
+      }
       for (const capability of listed) {
         registry.listed.set(capability.id, capability);
-        if (standing.health === 'open') continue;
+        if (standing.health === 'open' || capability.tool) continue;
         group(registry.byKey, capability.key, capability);
         group(registry.byFamily, capability.family, capability);
       }

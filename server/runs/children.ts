@@ -30,7 +30,7 @@ export interface Delegate extends Caller {
 
 export const isDelegate = (caller: Caller): caller is Delegate => 'step' in caller;
 
-const holdIdOf = (childId: string): string => `child:${childId}`;
+export const holdIdOf = (childId: string): string => `child:${childId}`;
 /** A child's key names its call, so that the call's children can be found, and keys of other calls never collide. */
 const keyPrefixOf = ({ key, attempt }: Pick<StepToken, 'key' | 'attempt'>): string =>
   `child ${key} ${attempt} `;

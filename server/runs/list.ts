@@ -34,7 +34,7 @@ export const runQuerySchema = z.object({
     .string()
     .regex(/^[\w-]{1,64}$/)
     .optional(),
-  origin: z.enum(['request', 'trial', 'example']).optional(),
+  origin: z.enum(['request', 'trial', 'example', 'tool']).optional(),
   /** Runs created from this instant, and before `to`. */
   from: instant.optional(),
   to: instant.optional(),

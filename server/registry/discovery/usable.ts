@@ -16,7 +16,9 @@ export function usableIn(
   const audience = JSON.stringify([principal.roles, principal.teamIds, evenIfOpen]);
   let usable = cache.get(audience);
   if (!usable) {
-    const skills = evenIfOpen ? [...registry.listed.values()] : [...registry.byKey.values()].flat();
+    const skills = evenIfOpen
+      ? [...registry.listed.values()]
+      : [...registry.byKey.values()].flat().filter(({ id, tool }) => !tool || registry.listed.has(id));
     usable = new Map(skills.filter((skill) => mayUse(principal, skill)).map((skill) => [skill.id, skill]));
     cache.set(audience, usable);
   }

@@ -1,6 +1,5 @@
-import { Environment, type ParseResult } from '@marcbachmann/cel-js';
-import { LRUCache } from 'lru-cache';
 import type { Capability } from '../../domain/capability';
+import { conditionsOver } from '../../domain/expression';
 import type { JsonObject } from '../../domain/json';
 import type { Principal } from '../../domain/principal';
 import { RULE_VARIABLES } from '../../domain/review-rules';
@@ -13,39 +12,28 @@ export interface CallFacts {
   confidence: number | null;
 }
 
-const cel = new Environment({
-  homogeneousAggregateLiterals: false,
-  limits: { maxAstNodes: 1000, maxDepth: 50 },
-});
-for (const [name, [type]] of Object.entries(RULE_VARIABLES)) cel.registerVariable(name, type);
-
-const programs = new LRUCache<string, ParseResult>({ max: 2000, memoMethod: (source) => cel.parse(source) });
+const conditions = conditionsOver(RULE_VARIABLES);
 
 /** Why an expression cannot serve as a rule, or null when it can. */
-export function expressionProblem(source: string): string | null {
-  const { valid, type, error } = cel.check(source);
-  if (!valid) return error?.summary ?? 'it cannot be read';
-  return type === 'bool' || type === 'dyn' ? null : `it gives a ${type}, not true or false`;
-}
+export const expressionProblem = (source: string): string | null => conditions.problem(source);
 
-/** Anything but a plain true or false is an error. Its message is dropped, as it may quote arguments. */
 export function evaluate(
   source: string,
   { principal, capability, args, confidence }: CallFacts,
 ): boolean | 'error' {
   const { kind, roles, teamId, attributes } = principal;
-  try {
-    const value: unknown = programs.memo(source)({
-      tier: BigInt(capability.tier),
-      skill: capability.key,
-      agent: capability.agentName,
-      args: args ?? {},
-      // Unknown confidence is neither low enough to hold a call nor high enough to clear one.
-      confidence: confidence ?? NaN,
-      requester: { kind, roles, teamId, attributes },
-    } satisfies Record<keyof typeof RULE_VARIABLES, unknown>);
-    return typeof value === 'boolean' ? value : 'error';
-  } catch {
-    return 'error';
-  }
+  return conditions.evaluate(source, {
+    tier: BigInt(capability.tier),
+    skill: capability.key,
+    agent: capability.agentName,
+    args: args ?? {},
+    // Unknown confidence is neither low enough to hold a call nor high enough to clear one.
+    confidence: confidence ?? NaN,
+    requester: { kind, roles, teamId, attributes },
+  } satisfies Record<keyof typeof RULE_VARIABLES, unknown>);
+}
+
+/** False only when no call of the capability can match, whatever its arguments and whoever asks. */
+export function mayMatch(source: string, { tier, key, agentName }: CallFacts['capability']): boolean {
+  return conditions.evaluate(source, { tier: BigInt(tier), skill: key, agent: agentName }) !== false;
 }

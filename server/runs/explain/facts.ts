@@ -33,6 +33,8 @@ const factsSchema = z
     leftMicros: z.number(),
     envelope: z.object({ costLimitMicros: z.number() }),
     parentId: z.string(),
+    waits: z.boolean(),
+    childId: z.string(),
     hedge: z.boolean(),
     waitMs: z.number(),
     why: z.string(),

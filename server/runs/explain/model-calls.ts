@@ -2,19 +2,19 @@ import { labelOf } from '../../domain/fields';
 import { formatUsd, toUsd } from '../../domain/money';
 import type { RunEvent } from './facts';
 
-const isModelEvent = ({ type }: RunEvent): boolean => type.startsWith('model.');
+const isGatewayEvent = ({ type }: RunEvent): boolean => type.startsWith('model.') || type.startsWith('tool.');
 
 /**
- * Model calls are on streams of their own. Each goes by its time, but always after the call that it was
+ * Model and tool calls are on streams of their own. Each goes by its time, but always after the call that it was
  * made for and before that call's return, whatever the clocks of two processes say.
  */
 export function withModelCallsInPlace(events: RunEvent[]): RunEvent[] {
-  const placed = events.filter((event) => !isModelEvent(event));
-  for (const call of events.filter(isModelEvent).sort((a, b) => a.at.localeCompare(b.at))) {
+  const placed = events.filter((event) => !isGatewayEvent(event));
+  for (const call of events.filter(isGatewayEvent).sort((a, b) => a.at.localeCompare(b.at))) {
     const cause = call.parents[0]?.seq ?? 1;
     const next = placed.findIndex(
       (event) =>
-        !isModelEvent(event) &&
+        !isGatewayEvent(event) &&
         event.seq > cause &&
         (event.at > call.at ||
           (event.type === 'call.returned'

@@ -6,13 +6,14 @@ import { describeReason } from '../../domain/run-status';
 import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
 import { modelCalled, modelRefused } from './model-calls';
+import { TOOL_SENTENCES } from './tool-calls';
 import { passedOver, planned } from './plans';
 
 /** What turns the ids in an event into words. */
 export interface Names {
   person(id: string): string;
   step(id: string | undefined): string;
-  capability(id: string | undefined): Pick<Capability, 'agentName' | 'version'> | undefined;
+  capability(id: string | undefined): Pick<Capability, 'agentName' | 'version' | 'name' | 'tool'> | undefined;
 }
 
 export function namesOf(
@@ -34,11 +35,12 @@ const list = (items: string[]): string => LIST.format(items);
 
 function agent(names: Names, capabilityId: string | undefined): string {
   const capability = names.capability(capabilityId);
+  if (capability?.tool) return `${capability.agentName} (tool version ${capability.version})`;
   return capability ? `${capability.agentName} ${capability.version}` : 'An agent';
 }
 
 function choice(names: Names, [winner, ...others]: Candidate[] = []): string {
-  if (!winner) return '';
+  if (!winner || names.capability(winner.capabilityId)?.tool) return '';
   if (others.length === 0) return 'It is the only agent that can do this here.';
   const losers = others.map(
     ({ capabilityId, score }) => `${agent(names, capabilityId)} (${score.toFixed(2)})`,
@@ -133,6 +135,7 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
   ],
   'call.sent': sent,
   'call.returned': returned,
+  ...TOOL_SENTENCES,
   'model.called': modelCalled,
   'model.refused': modelRefused,
   'step.proposed': proposed,

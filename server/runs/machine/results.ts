@@ -13,7 +13,15 @@ import { askRequester } from './waits';
 const MAX_ATTEMPTS = 3;
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 120_000;
-const FINAL: Reason[] = ['agent_refused', 'invalid_arguments', 'auth_required', 'cancelled', 'deadline'];
+const FINAL: Reason[] = [
+  'agent_refused',
+  'invalid_arguments',
+  'tool_error',
+  'tool_changed',
+  'auth_required',
+  'cancelled',
+  'deadline',
+];
 
 type Outcome<Name> = Extract<CallResult, { outcome: Name }>;
 

@@ -1,0 +1,104 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  createMcpHandler,
+  type CallToolRequest,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { z } from 'zod';
+import { entitledTools, type ToolCaller } from '../../calls/tool-caller';
+import { Refusal } from '../../domain/errors';
+import { VERSION } from '../../platform/version';
+import { registryView } from '../../registry/view';
+import { checkIdempotencyKey } from '../../runs/request';
+import { askTool } from '../../runs/tools/ask';
+import { toApiError } from '../errors';
+import { ownToolsFor, type OwnTool } from './own-tools';
+import { errorResult, resultOf, toolOf } from './results';
+
+const INSTRUCTIONS =
+  'These tools are governed by Signalbox. A call that needs a person’s approval answers “Pending” and has not ' +
+  'happened yet: say so, and call again later with the same arguments for its result.';
+
+export interface Session {
+  caller: ToolCaller;
+  /** Some models allow no dot or slash in a tool's name. */
+  plainNames: boolean;
+}
+
+const nameOf = ({ plainNames }: Session, key: string): string =>
+  plainNames ? key.replace(/[./]/g, '__') : key;
+
+/** An agent has only what it is entitled to. */
+const ownTools = ({ caller }: Session): OwnTool[] => (caller.payer.agentId ? [] : ownToolsFor(caller));
+
+async function list(session: Session): Promise<Tool[]> {
+  const entitled = entitledTools(session.caller, await registryView(session.caller.platform));
+  return [
+    ...[...entitled.values()].map((capability) => toolOf(nameOf(session, capability.key), capability)),
+    ...ownTools(session).map(({ name, title, description, input, readOnly }): Tool => ({
+      title,
+      description,
+      name: nameOf(session, name),
+      inputSchema: { ...(z.toJSONSchema(input, { io: 'input' }) as object), type: 'object' },
+      annotations: { readOnlyHint: readOnly },
+    })),
+  ].sort((one, other) => one.name.localeCompare(other.name));
+}
+
+/** Null for a tool that does not exist for the caller. */
+async function call(
+  session: Session,
+  { name, arguments: args = {}, _meta }: CallToolRequest['params'],
+  hungUp: AbortSignal,
+): Promise<CallToolResult | null> {
+  const { caller } = session;
+  const own = ownTools(session).find((tool) => nameOf(session, tool.name) === name);
+  if (own) {
+    const data = await own.call({ platform: caller.platform, principal: caller.principal }, args, hungUp);
+    return { content: [{ type: 'text', text: JSON.stringify(data) }], structuredContent: data };
+  }
+  const entitled = entitledTools(caller, await registryView(caller.platform));
+  const capability =
+    entitled.get(name) ?? [...entitled.values()].find(({ key }) => nameOf(session, key) === name);
+  const given = _meta?.['signalbox/idempotencyKey'];
+  const idempotencyKey = given === undefined || typeof given === 'string' ? given : '';
+  checkIdempotencyKey(idempotencyKey);
+  const answered = await askTool(caller, { key: capability?.key ?? name, args, idempotencyKey, hungUp });
+  return answered && resultOf(answered, capability?.outputSchema?.type === 'object');
+}
+
+function serverFor(session: Session): Server {
+  const server = new Server(
+    { name: 'signalbox', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  const hidden = (err: unknown): never => {
+    session.caller.platform.log.error({ err }, 'An MCP call failed');
+    throw new ProtocolError(ProtocolErrorCode.InternalError, toApiError(err).message);
+  };
+  server.setRequestHandler('tools/list', async () => ({ tools: await list(session).catch(hidden) }));
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const result = await call(session, params, context.mcpReq.signal).catch((error: unknown) =>
+      error instanceof Refusal ? errorResult(error.message) : hidden(error),
+    );
+    if (!result)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 200)}`);
+    return result;
+  });
+  return server;
+}
+
+/** Serves one request of any protocol revision. Nothing is kept between requests, so any process can take the next. */
+export async function serveSession(
+  session: Session,
+  request: IncomingMessage,
+  response: ServerResponse,
+  body: unknown,
+): Promise<void> {
+  await toNodeHandler(createMcpHandler(() => serverFor(session), { logger: {} }))(request, response, body);
+}

@@ -1,0 +1,72 @@
+import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
+import type { Tier } from '../domain/capability';
+import { schemaProblem } from '../domain/contract';
+import { labelOf } from '../domain/fields';
+import { definitionSchema, type Definition } from '../domain/tool';
+import { canonicalJson, sha256 } from '../evidence/digest';
+
+const MAX_DEFINITION_KB = 128;
+
+/** By the name that their server calls them, tools as it lists them now. */
+export type Listing = Map<string, { definition: Definition; digest: string }>;
+
+/** A tool whose name could not be part of an id, or whose definition could not be shown, is left out. */
+export function listingOf(tools: ({ name: string } & object)[]): Listing {
+  const listing: Listing = new Map();
+  for (const tool of tools) {
+    const definition = definitionSchema.safeParse(tool).data;
+    if (!definition || !/^[\w./-]{1,128}$/.test(tool.name) || isDeeperThan(definition, MAX_DEPTH)) continue;
+    const text = canonicalJson(definition);
+    if (text.length <= MAX_DEFINITION_KB * 1024) listing.set(tool.name, { definition, digest: sha256(text) });
+  }
+  return listing;
+}
+
+const storable = (text: string): string => text.replace(/[\0\p{Surrogate}]/gu, '').trim();
+
+export function titleOf(name: string, { title, annotations }: Definition): string {
+  const given = title ?? (typeof annotations?.title === 'string' ? annotations.title : '');
+  return storable(given.slice(0, 100)) || labelOf(name);
+}
+
+export const descriptionOf = ({ description = '' }: Definition): string =>
+  storable(description.slice(0, 4000));
+
+/** Why a definition cannot be accepted, or null when it can. */
+export function definitionProblem({ inputSchema, outputSchema }: Definition): string | null {
+  const input = schemaProblem(inputSchema);
+  if (input) return `Its input schema cannot be used: ${input}`;
+  const output = outputSchema && schemaProblem(outputSchema);
+  return output ? `Its output schema cannot be used: ${output}` : null;
+}
+
+/** What the server's own hints amount to. They are claims, so they only fill in the owner's form. */
+export function claimsOf({ annotations = {} }: Definition): { riskTier: Tier; idempotent: boolean } {
+  if (annotations.readOnlyHint === true) return { riskTier: 1, idempotent: true };
+  return {
+    riskTier: annotations.destructiveHint === false && annotations.openWorldHint === false ? 2 : 3,
+    idempotent: annotations.idempotentHint === true,
+  };
+}
+
+const PARTS: [string, keyof Definition][] = [
+  ['Title', 'title'],
+  ['Description', 'description'],
+  ['Input schema', 'inputSchema'],
+  ['Output schema', 'outputSchema'],
+  ['Hints', 'annotations'],
+];
+
+/** Null is a part that is absent on that side. */
+export function diffDefinitions(
+  older: Definition | undefined,
+  newer: Definition,
+): { subject: string; before: string | null; after: string | null }[] {
+  const show = (part: Definition[keyof Definition]): string | null =>
+    typeof part === 'object' ? JSON.stringify(JSON.parse(canonicalJson(part)), null, 2) : (part ?? null);
+  return PARTS.map(([subject, part]) => ({
+    subject,
+    before: show(older?.[part]),
+    after: show(newer[part]),
+  })).filter(({ before, after }) => before !== after);
+}

@@ -1,0 +1,81 @@
+import type { ContentBlock } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import { WireError, type Reply } from '../a2a/wire';
+import type { ToolContext } from '../domain/builtin-tool';
+import type { Capability } from '../domain/capability';
+import { Refusal } from '../domain/errors';
+import { changedUpstream } from '../domain/gate';
+import type { JsonObject } from '../domain/json';
+import type { Platform } from '../platform/platform';
+import type { Registry } from '../registry/view';
+import { builtinTools } from './builtins';
+import { noteListing } from './listing';
+import { toolSettings } from './settings';
+import { callUpstream, listTools } from './wire/connections';
+import { replyOfResult } from './wire/content';
+
+/** `blocks` are the server's own, for a caller that speaks MCP too. */
+export type ToolReply = Reply & { blocks?: ContentBlock[] };
+
+/** Stops waiting, for work that others may be waiting on too or that does not listen. */
+function within<T>(signal: AbortSignal, sent: boolean, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void =>
+      reject(new WireError('agent_timeout', 'The tool did not answer in time.', sent));
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}
+
+async function runBuiltin(context: ToolContext<Platform>, key: string, args: JsonObject): Promise<Reply> {
+  const tool = builtinTools(context.platform).get(key);
+  if (!tool) throw new WireError('agent_unreachable', 'This version of Signalbox lacks the tool.', false);
+  const failed = (text: string): Reply => ({ state: 'failed', text, data: null, files: [], report: {} });
+  const parsed = tool.input.safeParse(args);
+  if (!parsed.success) return failed(z.prettifyError(parsed.error));
+  try {
+    const { text, data = null, status, sources } = await tool.run(context, parsed.data);
+    return { state: 'completed', text, data, files: [], report: { status, sources } };
+  } catch (err) {
+    if (err instanceof Refusal) return failed(err.message);
+    context.platform.log.error({ err, key }, 'A built-in tool failed');
+    throw new WireError('agent_error', 'The tool failed. The server log has the cause.', true);
+  }
+}
+
+/** How a tool is sent a call that has passed the gate and is on record. It throws a WireError for no reply. */
+export async function sendTool(
+  context: ToolContext<Platform>,
+  registry: Registry,
+  capability: Capability,
+  args: JsonObject,
+): Promise<ToolReply> {
+  const { platform, signal, callKey, envelope } = context;
+  const { tool, tier, idempotent, timeoutMs } = capability;
+  const server = registry.toolServers.get(capability.agentId);
+  if (!tool || !server) throw new WireError('agent_unreachable', 'The server was removed.', false);
+  if (server.transport === 'builtin') return within(signal, true, runBuiltin(context, capability.key, args));
+
+  // What changes something is checked against a listing made for this call. A read goes by a recent one.
+  const maxAgeMs = tier === 1 && idempotent ? toolSettings(platform).recheckMs : 0;
+  const listing = await within(signal, false, listTools(platform, server, maxAgeMs));
+  if (listing.get(tool.name)?.digest !== tool.digest) {
+    // The listing may be older than an acceptance, so the one that is noted is made now.
+    const fresh = maxAgeMs > 0 ? await within(signal, false, listTools(platform, server, 0)) : listing;
+    if (fresh.get(tool.name)?.digest !== tool.digest) {
+      await noteListing(platform, server.id, fresh);
+      throw new WireError('tool_changed', changedUpstream(capability), false);
+    }
+  }
+  const result = await callUpstream(platform, server, {
+    args,
+    idempotent,
+    timeoutMs,
+    signal,
+    name: tool.name,
+    inputSchema: capability.inputSchema ?? {},
+    meta: { 'signalbox/callKey': callKey, 'signalbox/caseId': envelope.caseId },
+  });
+  return { blocks: result.content, ...replyOfResult(result) };
+}
