@@ -45,6 +45,12 @@ export function managedAgents(principal: Principal): Prisma.AgentWhereInput {
   return { kind: 'agent', teamId: { in: can(principal, 'agents.manage') ? principal.teamIds : [] } };
 }
 
+/** For names in reports: the agents that exist for a principal, and the tool servers that do. */
+export function visibleProviders(principal: Principal): Prisma.AgentWhereInput {
+  if (can(principal, 'runs.read_all')) return {};
+  return { OR: [visibleAgents(principal), { kind: 'tool_server', teamId: { in: principal.teamIds } }] };
+}
+
 /** The agents that exist for a principal: those it may use, and those it answers for. */
 export function visibleAgents(principal: Principal): Prisma.AgentWhereInput {
   if (can(principal, 'runs.read_all')) return { kind: 'agent' };

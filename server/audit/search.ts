@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
-import { visibleAgents } from '../access/visibility';
+import { visibleProviders } from '../access/visibility';
 import { filterFields, type Filter } from '../domain/evidence/filter';
 import type { Prisma } from '../platform/generated/client';
 import { configurationAt, currentRelease } from '../policy/configuration';
@@ -74,7 +74,7 @@ export async function searchChoices(caller: Caller): Promise<z.infer<typeof choi
   const { platform, principal } = caller;
   const { db } = platform;
   const { teamIds } = boundsOf(principal, {});
-  const agent = visibleAgents(principal);
+  const agent = visibleProviders(principal);
   const named = { select: { id: true, name: true }, orderBy: { name: 'asc' }, take: CHOICES_LIMIT } as const;
   const [teams, agents, versions, skills, reviewers, useCases] = await Promise.all([
     db.team.findMany({ ...named, where: teamIds ? { id: { in: teamIds } } : {} }),

@@ -36,6 +36,8 @@ export const itemSchema = rowSchema.extend({
     .object({
       skillName: z.string(),
       skillDescription: z.string(),
+      /** What a tool's owner has put on record. Null for a skill. */
+      tool: z.object({ sideEffects: z.string(), reconciliation: z.string() }).nullable(),
       agentName: z.string(),
       version: z.string(),
       priceUsd: z.number().nullable(),
@@ -109,6 +111,7 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
     call: call && {
       skillName: call.capability.name,
       skillDescription: call.capability.description,
+      tool: call.capability.tool ?? null,
       agentName: call.capability.agentName,
       version: call.capability.version,
       priceUsd: call.capability.priceMicros === null ? null : toUsd(call.capability.priceMicros),

@@ -13,6 +13,15 @@ async function basisOf(run: RunContext, state: RunState, step: Step): Promise<Ba
   const earlier = new Set(step.after);
   for (const id of earlier) for (const before of stepOf(state, id).after) earlier.add(before);
   const basis: Basis[] = [];
+  const { sources = [] } = run.request;
+  if (sources.length > 0) {
+    const result = { text: '', data: null, status: 'success' as const, sources };
+    basis.push({
+      skillName: 'Read before the call was proposed',
+      agentName: 'The proposing agent’s run',
+      result,
+    });
+  }
   for (const { id, name, phase, capabilityId = '' } of state.steps) {
     if (!earlier.has(id) || phase.is !== 'completed' || !phase.result) continue;
     const agentName = run.registry.byId.get(capabilityId)?.agentName ?? '';

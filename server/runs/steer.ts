@@ -30,6 +30,12 @@ export function steerRun(
     }
     const event = await tx.record(caseStream(run.caseId), { type: `run.${type}_asked`, runId: id });
     await wakeRun(tx, id, { type, actor: actorOf(principal), cause: event });
+    if (type === 'cancel') {
+      // The tool calls that its agents proposed outlive their steps, but not the wish to stop.
+      const where = { caseId: run.caseId, parentId: id, origin: 'tool', endedAt: null };
+      for (const child of await tx.db.run.findMany({ where, select: { id: true } }))
+        await wakeRun(tx, child.id, { type, actor: actorOf(principal), cause: event });
+    }
     return { result: { id }, event };
   });
 }

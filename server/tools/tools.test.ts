@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { barrier } from '../testing/agents';
-import { APPROVE, REJECT, useDesks } from '../testing/reviews';
+import { APPROVE, REJECT, decide as vote, useDesks } from '../testing/reviews';
 import { object, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import {
@@ -91,7 +91,7 @@ async function setUp({ tools = ledger(), server: options = {}, desk: settings = 
       const { reviewId } = await box.platform.db.wait.findFirstOrThrow({
         where: { runId, resolvedAt: null },
       });
-      await desk.decide(reviewId, choice);
+      await vote(desk.reviewer, reviewId, choice);
       return runs.ended(runId);
     },
   };
@@ -424,7 +424,11 @@ describe('plans', () => {
 
     const runId = await runs.start(plan, { input: { account: 'A-1' } }, desk.requester);
     expect((await box.settled(runId)).status).toBe('waiting_review');
-    await desk.decide((await box.platform.db.wait.findFirstOrThrow({ where: { runId } })).reviewId, APPROVE);
+    await vote(
+      desk.reviewer,
+      (await box.platform.db.wait.findFirstOrThrow({ where: { runId } })).reviewId,
+      APPROVE,
+    );
     expect(await runs.ended(runId, desk.requester)).toMatchObject({
       answer: 'Paid 12.',
       sources: [{ id: 'LEDGER-7' }],

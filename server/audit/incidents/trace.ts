@@ -50,6 +50,7 @@ const KINDS: Record<string, Node['kind']> = {
   'step.proposed': 'proposal',
   'step.reviewed': 'approval',
   'call.sent': 'call',
+  'tool.called': 'handoff',
 };
 
 /** The gate's verdict is part of the event that it led to. On the graph it is a step of its own. */
@@ -85,6 +86,17 @@ function titleOf(event: Recorded, { person, ...directory }: Directory): string {
   return facts.steps ? `${facts.steps.length === 1 ? '1 step' : `${facts.steps.length} steps`}` : skill;
 }
 
+/** What an agent read through the tool gateway lies behind its answer, and behind any run that it then starts. */
+function toolCallsBehind({ type, at, parents: [sent] }: Recorded, events: Recorded[]): Recorded[] {
+  if (!sent || (type !== 'call.returned' && type !== 'run.created')) return [];
+  return events.filter(
+    (other) =>
+      other.type === 'tool.called' &&
+      other.at <= at &&
+      other.parents.some((parent) => eventId(parent) === eventId(sent)),
+  );
+}
+
 /** Follows the events' causal parents from one of them. Events that only pass a cause on are walked through. */
 export function walkBack(effect: Recorded, events: Recorded[], directory: Directory): Node[] {
   const byId = new Map(events.map((event) => [eventId(event), event]));
@@ -109,7 +121,14 @@ export function walkBack(effect: Recorded, events: Recorded[], directory: Direct
   function nodesOf(event: Recorded): string[] {
     const id = eventId(event);
     const { at, facts } = event;
-    const causes = [...new Set(event.parents.flatMap((parent) => visit(byId.get(eventId(parent)))))];
+    const causes = [
+      ...new Set(
+        [
+          ...event.parents.map((parent) => byId.get(eventId(parent))),
+          ...toolCallsBehind(event, events),
+        ].flatMap(visit),
+      ),
+    ];
     const kind = event === effect && event.type === 'call.returned' ? 'effect' : KINDS[event.type];
     const runId = event.runId === effect.runId ? undefined : (event.runId ?? undefined);
     // How an earlier read was sent adds nothing to what it handed on, unless its agent started a run.

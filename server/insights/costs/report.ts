@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
-import { visibleAgents } from '../../access/visibility';
+import { visibleProviders } from '../../access/visibility';
 import { toUsd } from '../../domain/money';
 import { can } from '../../domain/roles';
 import { configurationAt, currentRelease } from '../../policy/configuration';
@@ -93,7 +93,7 @@ async function labelsFor(
   const select = { id: true, name: true };
   const agentIds = [...new Set(rows.map(({ agentId }) => agentId).filter(Boolean))];
   const agents = await db.agent.findMany({
-    where: { AND: [{ id: { in: agentIds } }, visibleAgents(principal)] },
+    where: { AND: [{ id: { in: agentIds } }, visibleProviders(principal)] },
     select,
   });
   const known = new Map(

@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import { v7 as uuidv7 } from 'uuid';
 import { limitOf } from '../../budget/allowance';
 import { describeShortfall } from '../../budget/in-force';
@@ -14,6 +13,7 @@ import { MAX_REQUEST_LENGTH, requestSchema, workflowSchema, type RunRequest } fr
 import { canonicalJson } from '../../evidence/digest';
 import { readPayload } from '../../evidence/payloads';
 import { joinBacklog } from '../../platform/backlog';
+import { macOf } from '../../platform/mac';
 import { holdIdOf } from '../children';
 import { createRun, type RunOrder } from '../create';
 
@@ -45,9 +45,7 @@ export async function earlierToolRun(
     args,
     idempotencyKey ?? null,
   ]);
-  const name = createHmac('sha256', platform.keys.encryption)
-    .update(`tool action ${action}`)
-    .digest('base64url');
+  const name = macOf(platform.keys, 'tool action', action);
   for (let turn = 1; ; turn++) {
     const nextKey = `tool ${name} ${turn}`;
     const run = await platform.db.run.findUnique({
