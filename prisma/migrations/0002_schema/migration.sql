@@ -5,6 +5,9 @@ CREATE SCHEMA IF NOT EXISTS "public";
 CREATE TYPE "PrincipalKind" AS ENUM ('person', 'key', 'agent', 'end_user', 'system');
 
 -- CreateEnum
+CREATE TYPE "AgentKind" AS ENUM ('agent', 'tool_server');
+
+-- CreateEnum
 CREATE TYPE "VersionStatus" AS ENUM ('active', 'deprecated', 'retired');
 
 -- CreateEnum
@@ -472,6 +475,7 @@ CREATE TABLE "StopSwitch" (
 -- CreateTable
 CREATE TABLE "Agent" (
     "id" UUID NOT NULL,
+    "kind" "AgentKind" NOT NULL DEFAULT 'agent',
     "teamId" UUID NOT NULL,
     "ownerId" UUID NOT NULL,
     "name" TEXT NOT NULL,
@@ -848,6 +852,70 @@ CREATE TABLE "Reputation" (
     CONSTRAINT "Reputation_pkey" PRIMARY KEY ("capabilityId")
 );
 
+-- CreateTable
+CREATE TABLE "ToolServer" (
+    "id" UUID NOT NULL,
+    "key" TEXT NOT NULL,
+    "transport" TEXT NOT NULL,
+    "url" TEXT,
+    "listedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "listError" TEXT,
+    "removedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ToolServer_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Tool" (
+    "id" UUID NOT NULL,
+    "serverId" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "ownerId" UUID NOT NULL,
+    "offered" JSON NOT NULL,
+    "offeredDigest" TEXT,
+    "declinedDigest" TEXT,
+    "terms" JSONB,
+
+    CONSTRAINT "Tool_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ToolVersion" (
+    "id" UUID NOT NULL,
+    "toolId" UUID NOT NULL,
+    "number" INTEGER NOT NULL,
+    "definition" JSON NOT NULL,
+    "digest" TEXT NOT NULL,
+    "acceptedById" UUID NOT NULL,
+    "acceptedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "ToolVersion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Entitlement" (
+    "id" UUID NOT NULL,
+    "toolId" UUID NOT NULL,
+    "versionId" UUID NOT NULL,
+    "holderKind" TEXT NOT NULL,
+    "holderId" UUID NOT NULL,
+    "grantedById" UUID NOT NULL,
+    "grantedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Entitlement_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "InventoryEntry" (
+    "id" BIGSERIAL NOT NULL,
+    "agentId" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "body" JSONB NOT NULL,
+
+    CONSTRAINT "InventoryEntry_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
@@ -1061,6 +1129,27 @@ CREATE INDEX "Lesson_payloadId_idx" ON "Lesson"("payloadId");
 -- CreateIndex
 CREATE INDEX "Reputation_revision_idx" ON "Reputation"("revision");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "ToolServer_key_key" ON "ToolServer"("key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Tool_key_key" ON "Tool"("key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Tool_serverId_name_key" ON "Tool"("serverId", "name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ToolVersion_toolId_number_key" ON "ToolVersion"("toolId", "number");
+
+-- CreateIndex
+CREATE INDEX "Entitlement_holderId_idx" ON "Entitlement"("holderId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Entitlement_toolId_holderId_key" ON "Entitlement"("toolId", "holderId");
+
+-- CreateIndex
+CREATE INDEX "InventoryEntry_agentId_id_idx" ON "InventoryEntry"("agentId", "id");
+
 -- AddForeignKey
 ALTER TABLE "Principal" ADD CONSTRAINT "Principal_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
@@ -1132,3 +1221,18 @@ ALTER TABLE "Vector" ADD CONSTRAINT "Vector_capabilityId_fkey" FOREIGN KEY ("cap
 
 -- AddForeignKey
 ALTER TABLE "Lesson" ADD CONSTRAINT "Lesson_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ToolServer" ADD CONSTRAINT "ToolServer_id_fkey" FOREIGN KEY ("id") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Tool" ADD CONSTRAINT "Tool_serverId_fkey" FOREIGN KEY ("serverId") REFERENCES "ToolServer"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ToolVersion" ADD CONSTRAINT "ToolVersion_toolId_fkey" FOREIGN KEY ("toolId") REFERENCES "Tool"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Entitlement" ADD CONSTRAINT "Entitlement_toolId_fkey" FOREIGN KEY ("toolId") REFERENCES "Tool"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Entitlement" ADD CONSTRAINT "Entitlement_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "ToolVersion"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
