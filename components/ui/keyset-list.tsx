@@ -59,7 +59,8 @@ export function KeysetList<T>(props: Props<T>): ReactNode {
     if (selectedIndex >= 0) virtualizer.scrollToIndex(selectedIndex);
   }, [selectedIndex, virtualizer]);
 
-  const unfinished = !query.data || hasNextPage;
+  // Nothing is loading until the end is near, and a screen reader must not be told otherwise.
+  const unfinished = !query.data || (hasNextPage && (nearEnd || Boolean(error)));
   return (
     <div ref={scroller} className={clsx('min-h-0 flex-1 overflow-y-auto', className)}>
       {items.length > 0 && (
