@@ -1,45 +1,51 @@
-import { z } from 'zod';
-import { eventBodySchema } from '../domain/event';
-import { eventsIn, takeEvents } from '../evidence/cursor';
-import type { IdRange } from '../evidence/listing';
+import { eventsIn, takeEvents, type Taken } from '../evidence/cursor';
+import type { Listed } from '../evidence/listing';
+import { readEvents } from '../evidence/recent';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 
 const PAGE = 10_000;
-
-const taggedSchema = eventBodySchema
-  .pick({ sources: true })
-  .extend({ runId: z.string(), data: z.object({ tier: z.int().optional().catch(undefined) }) });
+/** These have no sources or tier of their own. */
+const UNTAGGED = ['run.created', 'plan.made', 'run.ended', 'review.decided'];
+/** A note or a decision can add content to a run long after it ended, so those schedule it again. */
+const ENDINGS = ['run.ended', 'run.marked_wrong', 'review.decided'];
 
 /** A source's id is an agent's text, which a column may not be able to hold as it is. */
 export const sourceTag = (id: string): string => `source:${JSON.stringify(id)}`;
 export const tierTag = (tier: number): string => `tier:${tier}`;
 
-async function tag({ db }: Tx, ranges: IdRange[]): Promise<void> {
-  // Most calls are reads that cite nothing. Bodies are canonical, so those can be passed over as text.
-  const rows = await db.$queryRaw<{ body: string }[]>`
-    SELECT e.body::text FROM ${eventsIn(ranges)}
-    WHERE e."runId" IS NOT NULL AND CASE
-      WHEN e.type IN ('call.sent', 'step.proposed') THEN e.body::text LIKE '%"tier":2%' OR e.body::text LIKE '%"tier":3%'
-      WHEN e.type IN ('run.created', 'plan.made', 'run.ended', 'review.decided') THEN false
-      ELSE e.body::text LIKE '%"sources":[{%' END`;
-  const data = rows.flatMap(({ body }) => {
-    const { runId, sources, data } = taggedSchema.parse(JSON.parse(body));
-    const { tier = 1 } = data;
-    const tags = [...sources.map(({ id }) => sourceTag(id)), ...(tier > 1 ? [tierTag(tier)] : [])];
-    return tags.map((tag) => ({ runId, tag }));
+/** A backlog is no longer in memory. Most of it is reads that cite nothing, which can be passed over as text. */
+async function worthReading({ db }: Tx, { listed, ranges, more }: Taken): Promise<Listed[]> {
+  const wanted = listed.filter(({ type }) => !UNTAGGED.includes(type));
+  if (!more) return wanted;
+  const rows = await db.$queryRaw<{ id: number }[]>`
+    SELECT e.id::float8 FROM ${eventsIn(ranges)}
+    WHERE e."runId" IS NOT NULL AND e.type <> ALL(${UNTAGGED})
+      AND e.body::text LIKE ANY(ARRAY['%"tier":2%', '%"tier":3%', '%"sources":[{%'])`;
+  const ids = new Set(rows.map(({ id }) => id));
+  return wanted.filter(({ id }) => ids.has(id));
+}
+
+async function tag(tx: Tx, taken: Taken): Promise<void> {
+  const { db } = tx;
+  const events = await readEvents(db, await worthReading(tx, taken));
+  const data = events.flatMap(({ type, runId, sources, data: { tier } }) => {
+    const acts = (type === 'call.sent' || type === 'step.proposed') && (tier === 2 || tier === 3);
+    const tags = [...sources.map(({ id }) => sourceTag(id)), ...(acts ? [tierTag(tier)] : [])];
+    return runId ? tags.map((tag) => ({ runId, tag })) : [];
   });
   if (data.length > 0) await db.runTag.createMany({ data, skipDuplicates: true });
 }
 
-/** A note or a decision can add content to a run long after it ended, so those schedule it again. */
-async function scheduleExpiry({ db, now }: Tx, ranges: IdRange[]): Promise<void> {
+async function scheduleExpiry({ db, now }: Tx, listed: Listed[]): Promise<void> {
+  const ids = listed.flatMap(({ id, type }) => (ENDINGS.includes(type) ? id : []));
+  if (ids.length === 0) return;
   await db.$executeRaw`
     INSERT INTO "Expiry" ("runId", "useCaseKey", next, "endedAt", "notBefore")
     SELECT r.id, r."useCaseKey", 'content', r."endedAt", ${now}
     FROM (
-      SELECT DISTINCT e."runId" FROM ${eventsIn(ranges)}
-      WHERE e.type IN ('run.ended', 'run.marked_wrong', 'review.decided')
+      SELECT DISTINCT e."runId" FROM unnest(${`{${ids.join()}}`}::text::bigint[]) AS wanted,
+        LATERAL (SELECT "runId" FROM "Event" WHERE id = wanted OFFSET 0) e
     ) ended, LATERAL (SELECT id, "useCaseKey", "endedAt" FROM "Run" WHERE id = ended."runId" LIMIT 1) r
     WHERE r."endedAt" IS NOT NULL
     ON CONFLICT ("runId") DO UPDATE SET next = 'content', "notBefore" = excluded."notBefore"
@@ -47,13 +53,12 @@ async function scheduleExpiry({ db, now }: Tx, ranges: IdRange[]): Promise<void>
 }
 
 /** Brings the tags that runs are searched by, and the schedule of expiry, up to date with the events. */
-export async function indexRuns(platform: Platform): Promise<void> {
+export async function indexRuns(platform: Platform, pageSize = PAGE): Promise<void> {
   async function page(tx: Tx): Promise<boolean> {
-    const { ranges, more } = await takeEvents(tx, 'audit-index', PAGE);
-    if (ranges.length === 0) return false;
-    await tag(tx, ranges);
-    await scheduleExpiry(tx, ranges);
-    return more;
+    const taken = await takeEvents(tx, 'audit-index', pageSize);
+    await tag(tx, taken);
+    await scheduleExpiry(tx, taken.listed);
+    return taken.more;
   }
   while (await transaction(platform, page));
 }

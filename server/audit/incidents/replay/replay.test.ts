@@ -7,6 +7,7 @@ import { restClient } from '../../../testing/rest';
 import { REFUND, REJECT, decide, useDesks } from '../../../testing/reviews';
 import { ENDED, chainOf, useSkills } from '../../../testing/runs';
 import { useSignalbox } from '../../../testing/signalbox';
+import { indexRuns } from '../../index-runs';
 
 const box = useSignalbox();
 const newDesk = useDesks(box);
@@ -94,7 +95,9 @@ test('a source that an agent consulted during a call counts as cited by that cal
   const draft = { type: 'handbook.read', runId: id, sources: [{ id: sourceId }], parents: [{ stream, seq }] };
   await transaction(box.platform, (tx) => appendIn(tx, `handbook:${id}`, draft, actorOf(SYSTEM)));
   const { search, trace, run } = box.admin.api.evidence;
-  expect((await search.query({ source: sourceId })).items).toMatchObject([{ id }]);
+  // Every page is then full, as in a backlog.
+  await indexRuns(box.platform, 1);
+  expect((await search.query({ source: sourceId, tier: '3' })).items).toMatchObject([{ id }]);
   expect((await trace.query({ id })).nodes).toContainEqual(expect.objectContaining({ sourceId }));
   expect((await run.query({ id })).actions[0].sources).toContainEqual({ id: sourceId });
   expect((await replay({ id, replace: [{ sourceId, text: 'Otherwise.' }] })).partsAt).toBe('s2');
