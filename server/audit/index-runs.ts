@@ -21,7 +21,7 @@ async function worthReading({ db }: Tx, { listed, ranges, more }: Taken): Promis
   const rows = await db.$queryRaw<{ id: number }[]>`
     SELECT e.id::float8 FROM ${eventsIn(ranges)}
     WHERE e."runId" IS NOT NULL AND e.type <> ALL(${UNTAGGED})
-      AND e.body::text LIKE ANY(ARRAY['%"tier":2%', '%"tier":3%', '%"sources":[{%'])`;
+      AND (e.type = 'tool.called' OR e.body::text LIKE ANY(ARRAY['%"tier":2%', '%"tier":3%', '%"sources":[{%']))`;
   const ids = new Set(rows.map(({ id }) => id));
   return wanted.filter(({ id }) => ids.has(id));
 }
@@ -29,9 +29,11 @@ async function worthReading({ db }: Tx, { listed, ranges, more }: Taken): Promis
 async function tag(tx: Tx, taken: Taken): Promise<void> {
   const { db } = tx;
   const events = await readEvents(db, await worthReading(tx, taken));
-  const data = events.flatMap(({ type, runId, sources, data: { tier } }) => {
+  const data = events.flatMap(({ type, runId, sources, data: { tier, capabilityId } }) => {
     const acts = (type === 'call.sent' || type === 'step.proposed') && (tier === 2 || tier === 3);
     const tags = [...sources.map(({ id }) => sourceTag(id)), ...(acts ? [tierTag(tier)] : [])];
+    // A read through the tool gateway has no row in the run's journal.
+    if (type === 'tool.called' && typeof capabilityId === 'string') tags.push(`tool:${capabilityId}`);
     return runId ? tags.map((tag) => ({ runId, tag })) : [];
   });
   if (data.length > 0) await db.runTag.createMany({ data, skipDuplicates: true });

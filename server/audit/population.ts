@@ -55,15 +55,16 @@ const tagged = (tag: string): Prisma.Sql =>
   sql`EXISTS (SELECT FROM "RunTag" WHERE "runId" = r.id AND tag = ${tag})`;
 
 const called = (condition: Prisma.Sql): Prisma.Sql =>
-  sql`EXISTS (SELECT FROM "Call" c WHERE c."runId" = r.id
-    AND c."capabilityId" IN (SELECT id FROM "Capability" WHERE ${condition}))`;
+  sql`(EXISTS (SELECT FROM "Call" c WHERE c."runId" = r.id
+      AND c."capabilityId" IN (SELECT id FROM "Capability" WHERE ${condition}))
+    OR r.id IN (SELECT "runId" FROM "RunTag" WHERE tag IN (SELECT 'tool:' || id FROM "Capability" WHERE ${condition})))`;
 
 const CONDITIONS = {
   useCase: (key) => sql`r."useCaseKey" = ${key}`,
   principalId: (id) => sql`r."principalId" = ${id}::uuid`,
   caseId: (id) => sql`r."caseId" = ${id}::uuid`,
   status: (status) => sql`r.status = ${status}`,
-  agentId: (id) => sql`EXISTS (SELECT FROM "Call" WHERE "runId" = r.id AND "agentId" = ${id}::uuid)`,
+  agentId: (id) => called(sql`"agentId" = ${id}::uuid`),
   versionId: (id) => called(sql`"versionId" = ${id}::uuid`),
   capability: (key) => called(sql`key = ${key}`),
   source: (id) => tagged(sourceTag(id)),

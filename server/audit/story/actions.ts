@@ -97,9 +97,12 @@ function episodesOf(events: Recorded[]): Recorded[][] {
   return episodes;
 }
 
-/** The sources of every result that an event follows from. */
-function sourcesBehind(event: Recorded, events: Recorded[]): Action['sources'] {
-  const reached = new Set([event]);
+/**
+ * The sources of every result that these events follow from. A decision leads to those that its reviewer was
+ * shown, which for a tool's run were read in the run that asked for it.
+ */
+function sourcesBehind(from: Recorded[], events: Recorded[]): Action['sources'] {
+  const reached = new Set(from);
   for (const { parents } of reached) {
     for (const { stream, seq } of parents) {
       const parent = events.find((other) => other.seq === seq && other.stream === stream);
@@ -139,7 +142,7 @@ export function actionsOf(events: Recorded[], directory: Directory, content: Map
       sent: sent !== undefined,
       authority: authorityOf(sent, decision, directory),
       outcome: sent ? (OUTCOMES[(finding ?? returned)?.facts.outcome ?? ''] ?? 'Under way') : 'Not sent',
-      sources: sourcesBehind(first, events),
+      sources: sourcesBehind([first, ...reviews], events),
       inputSchema: capability?.inputSchema ?? null,
       input: read(sent ?? first, 'input', stepInputSchema),
       proposed: decision?.facts.edited ? read(first, 'input', stepInputSchema) : null,

@@ -1,12 +1,10 @@
-import { expect, test } from 'vitest';
-import { actorOf } from '../../../domain/event';
-import { SYSTEM } from '../../../domain/principal';
-import { appendIn } from '../../../evidence/append';
-import { transaction } from '../../../platform/transaction';
+import { expect, onTestFinished, test } from 'vitest';
+import { startModel } from '../../../testing/models';
 import { restClient } from '../../../testing/rest';
 import { REFUND, REJECT, decide, useDesks } from '../../../testing/reviews';
 import { ENDED, chainOf, useSkills } from '../../../testing/runs';
 import { useSignalbox } from '../../../testing/signalbox';
+import { READS, WRITES, admitTool, mcpClient, said, startToolServer } from '../../../testing/tools';
 import { indexRuns } from '../../index-runs';
 
 const box = useSignalbox();
@@ -85,22 +83,65 @@ test('it replays under the contracts, bindings and attributes that were live', a
   expect((await box.admin.api.evidence.run.query({ id })).actions).toMatchObject([{ inputSchema: REFUND }]);
 });
 
-test('a source that an agent consulted during a call counts as cited by that call', async () => {
-  const { id } = await refundRun();
-  const sent = await box.platform.db.event.findMany({
-    where: { runId: id, type: 'call.sent' },
-    orderBy: { seq: 'asc' },
+test('what an agent reads through a tool is found, traced and replaced, and its tool action rests on it', async () => {
+  const sourceId = 'LEDGER-7';
+  const _meta = { 'signalbox/sources': [{ id: sourceId }] };
+  const server = await startToolServer({ balance: { run: () => said('12', { _meta }) }, pay: {} });
+  onTestFinished(server.stop);
+  const { id: serverId } = await box.admin.api.tools.connect.mutate({
+    key: 'ledger',
+    name: 'Ledger',
+    url: server.url,
   });
-  const [sourceId, { stream, seq }] = [`handbook-${id}`, sent[1]];
-  const draft = { type: 'handbook.read', runId: id, sources: [{ id: sourceId }], parents: [{ stream, seq }] };
-  await transaction(box.platform, (tx) => appendIn(tx, `handbook:${id}`, draft, actorOf(SYSTEM)));
+  const agent = await skill(async ({ metadata }) => {
+    const client = await mcpClient(metadata.toolsUrl, metadata.token);
+    for (const name of ['ledger.balance', 'ledger.pay']) await client.callTool({ name, arguments: {} });
+    return 'Asked for the payment.';
+  });
+  await admitTool(box.admin.rest, 'ledger.balance', READS, { agentId: agent.id });
+  await admitTool(box.admin.rest, 'ledger.pay', WRITES, { agentId: agent.id });
+  const desk = await newDesk();
+  const { runId: id } = await desk.refund({ plan: chainOf(agent) });
+  await decide(desk.reviewer, (await desk.listed())[0].id);
   const { search, trace, run } = box.admin.api.evidence;
-  // Every page is then full, as in a backlog.
-  await indexRuns(box.platform, 1);
-  expect((await search.query({ source: sourceId, tier: '3' })).items).toMatchObject([{ id }]);
-  expect((await trace.query({ id })).nodes).toContainEqual(expect.objectContaining({ sourceId }));
-  expect((await run.query({ id })).actions[0].sources).toContainEqual({ id: sourceId });
-  expect((await replay({ id, replace: [{ sourceId, text: 'Otherwise.' }] })).partsAt).toBe('s2');
+  const found = async (filter) => (await search.query(filter)).items.map((item) => item.id);
+  await expect.poll(() => found({ capability: 'ledger.pay', status: 'completed' })).toHaveLength(1);
+
+  const [payId] = await found({ capability: 'ledger.pay' });
+  for (const filter of [{ source: sourceId }, { capability: 'ledger.balance' }])
+    expect(await found(filter)).toEqual([id]);
+  expect(await found({ agentId: serverId })).toEqual([payId, id]);
+  for (const one of [id, payId]) {
+    expect((await trace.query({ id: one })).nodes).toContainEqual(expect.objectContaining({ sourceId }));
+    expect((await replay({ id: one })).partsAt).toBeNull();
+  }
+  expect((await run.query({ id: payId })).actions).toMatchObject([
+    { authority: 'Approved by reviewer', sources: [{ id: sourceId }] },
+  ]);
+  expect((await replay({ id, replace: [{ sourceId, text: 'Otherwise.' }] })).partsAt).toBe('s1');
+  expect(server.calls).toHaveLength(2);
+
+  // Read again from the start with every page full, as a backlog is.
+  const { db } = box.platform;
+  const tags = () => db.runTag.findMany({ where: { runId: { in: [id, payId] } }, orderBy: { tag: 'asc' } });
+  const before = await tags();
+  await db.$transaction([db.runTag.deleteMany(), db.eventCursor.delete({ where: { name: 'audit-index' } })]);
+  await indexRuns(box.platform, 10);
+  expect(await tags()).toEqual(before);
+});
+
+test('a plan that a model made replays without the model', async () => {
+  const agent = await skill(() => 'Fine.');
+  const steps = [{ id: 'a', skill: agent.skill, instruction: 'Do it' }];
+  const model = await startModel(box.admin.rest, () => JSON.stringify({ steps }));
+  await box.admin.rest('PUT', '/models/routes/reasoning', { targets: [model.target] });
+  const { id } = await box.admin.api.runs.start.mutate({
+    request: `First ${agent.skill}, then think it over and report`,
+  });
+  expect(await box.settled(id)).toMatchObject({ status: 'completed', planSource: 'model' });
+  const asked = model.requests.length;
+  const { original, replayed, partsAt } = await replay({ id });
+  expect([partsAt, replayed, model.requests.length]).toEqual([null, original, asked]);
 });
 
 test('the walk back from a child run leads through its parent to the request, and the child replays', async () => {

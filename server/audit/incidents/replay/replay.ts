@@ -59,7 +59,9 @@ export const replayedSchema = z.object({
 });
 
 const stepsCiting = (events: Recorded[], sourceId: string | undefined): (string | undefined)[] =>
-  events.filter(({ sources }) => sources.some(({ id }) => id === sourceId)).map(({ facts }) => facts.stepId);
+  events
+    .filter(({ type, sources }) => type === 'call.returned' && sources.some(({ id }) => id === sourceId))
+    .map(({ facts }) => facts.stepId);
 
 function replacing(replacements: Replacement[], events: Recorded[]): Changes['replace'] {
   return (stepId, recorded): StepResult | undefined => {
