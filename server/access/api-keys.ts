@@ -9,10 +9,11 @@ import type { Platform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command } from './command';
+import { keyTermsSchema, setKeyTerms } from './key-terms';
 import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
 import { newToken } from './tokens';
 
-export const newKeySchema = z.object({
+export const newKeySchema = keyTermsSchema.extend({
   name: plainText(100).min(1),
   roles: z.array(roleSchema).min(1).default(['requester']),
   teamId: z.uuid().optional(),
@@ -25,6 +26,8 @@ export const keySummarySchema = z.object({
   hint: z.string(),
   roles: z.array(z.string()),
   teamName: z.string(),
+  useCaseKeys: z.array(z.string()),
+  vouchesFor: z.array(z.string()).nullable(),
   makerName: z.string().nullable(),
   createdAt: z.string(),
   expiresAt: z.string().nullable(),
@@ -37,7 +40,9 @@ export function createKey(
 ): Promise<{ id: string; secret: string }> {
   const maker = caller.principal;
   const teamId = input.teamId ?? maker.teamId;
-  return command(caller, 'self.manage', async (tx) => {
+  const { useCaseKeys, vouchesFor } = input;
+  const hasTerms = Boolean(useCaseKeys ?? vouchesFor);
+  return command(caller, hasTerms ? 'access.manage' : 'self.manage', async (tx) => {
     const held = input.roles.every((role) => maker.roles.includes(role)) && maker.teamIds.includes(teamId);
     if (!can(maker, 'access.manage') && (!held || maker.kind !== 'person')) {
       throw new Refusal(
@@ -53,7 +58,8 @@ export function createKey(
       { name: input.name, roles: input.roles, teamId },
       expiresAt,
     );
-    const data = { roles: input.roles, teamId, expiresAt };
+    if (hasTerms) await setKeyTerms(tx, id, input);
+    const data = { roles: input.roles, teamId, expiresAt, useCaseKeys, vouchesFor };
     return {
       result: { id, secret },
       event: await tx.record(principalStream(id), { type: 'key.created', data }),
@@ -106,6 +112,8 @@ export async function listKeys(caller: Caller): Promise<z.infer<typeof keySummar
     hint: row.apiKey?.hint ?? '',
     roles: row.roles,
     teamName: row.team.name,
+    useCaseKeys: row.useCaseKeys,
+    vouchesFor: keySummarySchema.shape.vouchesFor.parse(row.vouchesFor),
     makerName: row.onBehalfOf?.name ?? null,
     createdAt: row.createdAt.toISOString(),
     expiresAt: row.apiKey?.expiresAt?.toISOString() ?? null,

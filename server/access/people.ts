@@ -7,6 +7,7 @@ import { Prisma } from '../platform/generated/client';
 import { lockName } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command, type CommandTx, type Recorded } from './command';
+import { rebindKeys } from './key-terms';
 import { hashPassword, passwordSchema, verifyPassword } from './passwords';
 import { principalStream } from './principals';
 
@@ -111,6 +112,7 @@ export async function changePerson(
     if (admins === 0 && before.roles.includes('admin')) {
       throw new Refusal('conflict', 'This is the last admin. Make someone else an admin first.');
     }
+    await rebindKeys(tx, { id });
     if (passwordHash || disabled) await tx.db.session.deleteMany({ where: { principalId: id } });
     const { roles, grants, teamId, otherTeamIds, useCaseKeys } = row;
     const data = {

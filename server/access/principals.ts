@@ -2,7 +2,10 @@ import { principalSchema, type Principal } from '../domain/principal';
 import type { Db } from '../platform/database';
 import type { Principal as PrincipalRow } from '../platform/generated/client';
 
-type Row = PrincipalRow & { team: { useCaseKey: string }; onBehalfOf: PrincipalRow | null };
+export type PrincipalWithTeam = PrincipalRow & {
+  team: { useCaseKey: string };
+  onBehalfOf: PrincipalRow | null;
+};
 
 export const PRINCIPAL_INCLUDE = { team: { select: { useCaseKey: true } }, onBehalfOf: true } as const;
 
@@ -11,9 +14,30 @@ export const principalStream = (id: string): string => `principal:${id}`;
 const hasLapsed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>
   disabledAt !== null || (expiresAt !== null && expiresAt <= new Date());
 
+/** An end user has their application's use cases and attributes as they are now, and only what it may still state. */
+function vouchedFor(row: PrincipalWithTeam, application: PrincipalRow): Principal | null {
+  const held = toPrincipal({ ...application, team: row.team, onBehalfOf: null });
+  const vouchesFor = held?.vouchesFor;
+  if (!held || !vouchesFor) return null;
+  const stated = Object.entries(row.attributes ?? {}).filter(([name]) => vouchesFor.includes(name));
+  return principalSchema.parse({
+    ...held,
+    id: row.id,
+    kind: row.kind,
+    name: row.name,
+    roles: row.roles,
+    grants: [],
+    vouchesFor: null,
+    attributes: { ...Object.fromEntries(stated), ...held.attributes },
+    onBehalfOfId: application.id,
+    makerId: application.onBehalfOfId,
+  });
+}
+
 /** The principal as it stands now, or null when it, or whoever it acts for, is disabled or expired. */
-export function toPrincipal(row: Row): Principal | null {
+export function toPrincipal(row: PrincipalWithTeam): Principal | null {
   if (hasLapsed(row) || (row.onBehalfOf && hasLapsed(row.onBehalfOf))) return null;
+  if (row.kind === 'end_user' && row.onBehalfOf) return vouchedFor(row, row.onBehalfOf);
   // A key never outranks its maker: a role that the person loses, their keys lose too.
   const maker = row.kind === 'key' && !row.onBehalfOf?.roles.includes('admin') ? row.onBehalfOf : null;
   return principalSchema.parse({

@@ -19,6 +19,7 @@ const OPEN_TO_REQUESTERS = Object.entries({
   agents: ['list', 'get', 'history', 'similar'],
   runs: [
     'start',
+    'preview',
     'list',
     'get',
     'explain',
@@ -30,6 +31,7 @@ const OPEN_TO_REQUESTERS = Object.entries({
     'markWrong',
     'tail',
   ],
+  workflows: ['list'],
   reviews: ['reply'],
   evidence: ['progress'],
   notices: ['list', 'markRead', 'preferences', 'savePreferences'],

@@ -12,6 +12,7 @@ import { queuesRouter } from './routers/queues';
 import { reviewsRouter } from './routers/reviews';
 import { runsRouter } from './routers/runs';
 import { toolsRouter } from './routers/tools';
+import { workflowsRouter } from './routers/workflows';
 import { router } from './trpc';
 
 /** Serves both tRPC and REST. REST paths match in this order, so /agents/search comes before /agents/{id}. */
@@ -21,6 +22,7 @@ export const appRouter = router({
   discovery: discoveryRouter,
   agents: agentsRouter,
   runs: runsRouter,
+  workflows: workflowsRouter,
   reviews: reviewsRouter,
   queues: queuesRouter,
   oversight: oversightRouter,

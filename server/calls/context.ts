@@ -5,6 +5,7 @@ import type { Stop } from '../domain/stop-switch';
 import type { PriorityMode } from '../domain/use-case';
 import type { Content } from '../evidence/content';
 import type { Platform } from '../platform/platform';
+import type { Reputation } from '../registry/reputation/score';
 import type { Registry } from '../registry/view';
 import type { Permits } from './bulkhead';
 
@@ -14,11 +15,15 @@ export interface RunContext {
   runId: string;
   release: number;
   dry: boolean;
+  /** No run has this id, and none may come of it: planning must not record or learn anything under it. */
+  preview?: boolean;
   envelope: Envelope;
   priorityMode: PriorityMode;
   principal: Principal;
   request: RunRequest;
   registry: Registry;
+  /** Absent in a replay, as today's figures say nothing of that day. */
+  reputationOf?: (capabilityId: string) => Reputation;
   stops: readonly Stop[];
   content: Content;
   permits: Permits;

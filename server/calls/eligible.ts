@@ -22,8 +22,9 @@ export function eligible(
   run: RunContext,
   step: { family: string; capability: string },
   remainingMicros: Micros,
+  family = run.registry.byFamily.get(step.family),
 ): Capability[] | GateRefusal {
-  const judged = offered(run, run.registry.byFamily.get(step.family)).map((capability) => {
+  const judged = offered(run, family).map((capability) => {
     const facts = gateFacts(run, capability, remainingMicros);
     return { facts, verdict: gate(facts) };
   });

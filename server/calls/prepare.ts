@@ -11,6 +11,7 @@ import type { Action, Preparation } from './call';
 import { chooseAgent } from './choose';
 import type { RunContext } from './context';
 import { gateFacts } from './eligible';
+import { lookedUpFor } from './lookups';
 import { questionFor } from './question';
 import type { Intent, ReadyStep } from './ready-step';
 
@@ -91,7 +92,14 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
     confidence: ready.confidence,
     random: Math.random,
   });
-  const call = { args: input.data, digest: action.digest, approvedDigest: approved?.action.digest, routing };
+  const lookedUp = capability.lookups && lookedUpFor(capability, ready);
+  const call = {
+    lookedUp,
+    args: input.data,
+    digest: action.digest,
+    approvedDigest: approved?.action.digest,
+    routing,
+  };
   const facts = { call, ...gateFacts(run, capability, ready.remainingMicros) };
   const verdict = gate(action.widening ? widened(facts, action.widening) : facts);
   if (verdict.verdict === 'review') return { next: 'review', action, candidates, rule: routing.rule };

@@ -7,6 +7,8 @@ import type { Choice, Means } from './choose';
 /** A step whose turn has come, with what the run knows that bears on it. */
 export interface ReadyStep extends Means, Pick<Material, 'earlier' | 'lacking' | 'supplied'> {
   step: PlanStep;
+  /** This one included. */
+  stepsLeft: number;
   attempt: number;
   /** How many questions its agent has asked. */
   turn: number;

@@ -38,6 +38,8 @@ export interface Capability extends Audience {
   outputSchema: JsonObject | null;
   /** Argument name to the attribute of the principal that fixes it. */
   bindings: Record<string, string>;
+  /** Argument name to the id of the skill that must have returned its value in this run. */
+  lookups?: Record<string, string>;
   tier: Tier;
   idempotent: boolean;
   /** Whether it may start child runs. */

@@ -27,6 +27,8 @@ export const limitsSchema = z.object({
   errorLimit: z.int().positive().default(12),
   /** Whether a slow, idempotent tier 1 call may also be sent to a second instance. */
   hedging: z.boolean().default(false),
+  /** Whether only the use case's stored workflows may run: no planner, and no plan of the caller's. */
+  workflowsOnly: z.boolean().default(false),
   endStates: z.array(endStateSchema).default([...END_STATES]),
   /** The limits that a run may ask a person to raise, instead of ending. */
   widenable: z.array(widenableSchema).default([]),
@@ -37,6 +39,8 @@ export const envelopeSchema = limitsSchema.extend({
   principalId: z.string(),
   caseId: z.string(),
   useCaseKey: z.string(),
+  /** When its batch starts, for a run that waits for one. */
+  deferredUntil: z.number().optional(),
   /** In a child run, the agents of the steps that it runs inside, the outermost first. */
   callerAgentIds: z.array(z.string()).optional(),
 });
@@ -59,6 +63,7 @@ export function narrow(limits: Limits, asked: Partial<Limits>): Limits {
     minConfidence: Math.max(limits.minConfidence, asked.minConfidence ?? 0),
     errorLimit: least(limits.errorLimit, asked.errorLimit),
     hedging: limits.hedging && asked.hedging !== false,
+    workflowsOnly: limits.workflowsOnly || asked.workflowsOnly === true,
     endStates: common(limits.endStates, asked.endStates),
     // A limit that the caller chose is theirs, and not a reviewer's to raise.
     widenable: common(limits.widenable, asked.widenable).filter((limit) => asked[limit] === undefined),

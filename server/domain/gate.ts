@@ -18,6 +18,8 @@ export interface GateFacts {
   /** Absent while planning, when the arguments are not known yet. */
   call?: {
     args: JsonObject | null;
+    /** What the skill's required lookups returned. Only a call that will never be sent may leave it out. */
+    lookedUp?: JsonObject;
     /** Covers the capability, its version and the exact input. */
     digest: string;
     /** The digest that a person approved, if one did. */
@@ -109,15 +111,26 @@ function envelopeRefusal({ envelope, capability, remainingMicros }: GateFacts): 
   return null;
 }
 
-function argumentRefusal({ principal, capability, call, envelope }: GateFacts): GateRefusal | null {
-  if (!call) return null;
+/** While planning, only whether the requester could own any record at all. */
+function ownsRecords({ principal, capability, call }: GateFacts): boolean {
   for (const [argument, attribute] of Object.entries(capability.bindings)) {
     const own = principal.attributes[attribute];
     // Staff without the attribute act for anyone; an end user without it acts for nobody.
-    if (own === undefined ? principal.kind === 'end_user' : call.args?.[argument] !== own) {
-      return refuse('not_permitted', `“${capability.name}” may only be used on the requester’s own records.`);
-    }
+    if (own === undefined ? principal.kind === 'end_user' : call && call.args?.[argument] !== own)
+      return false;
   }
+  if (!capability.lookups || !call?.lookedUp) return true;
+  const { args, lookedUp } = call;
+  return Object.keys(capability.lookups).every(
+    (name) => lookedUp[name] !== undefined && JSON.stringify(lookedUp[name]) === JSON.stringify(args?.[name]),
+  );
+}
+
+function argumentRefusal(facts: GateFacts): GateRefusal | null {
+  const { principal, capability, call, envelope } = facts;
+  if (!ownsRecords(facts))
+    return refuse('not_permitted', `“${capability.name}” may only be used on the requester’s own records.`);
+  if (!call) return null;
   const violation = violationOf(capability.inputSchema, call.args ?? {});
   if (violation) return refuse('invalid_arguments', `“${capability.name}” cannot take this: ${violation}.`);
   const unmet = capability.tool && unmetPrecondition(capability.tool, call.args ?? {}, principal, envelope);

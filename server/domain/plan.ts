@@ -107,6 +107,10 @@ export const requestSchema = z.object({
   /** For a follow-up: the ids that the case is about. They fill arguments that nothing else does. */
   carried: jsonObjectSchema.optional(),
   workflow: workflowSchema.optional(),
+  /** The stored workflow that the requester named. */
+  workflowKey: z.string().optional(),
+  /** The plan that the requester was shown and chose to run. */
+  previewed: planSchema.optional(),
   /** For a rerun from a step: the earlier run's plan, and the results that stand. */
   rerun: z
     .object({

@@ -25,6 +25,10 @@ export const principalSchema = z.object({
   /** The use cases it may pick, the default first. */
   useCaseKeys: z.array(z.string()),
   onBehalfOfId: z.string().nullable(),
+  /** For an application that may act for its own end users, the attributes that it may state. */
+  vouchesFor: z.array(z.string()).nullish(),
+  /** For an end user, the person who made their application's key. */
+  makerId: z.string().nullish(),
   auditScope: auditScopeSchema.nullish(),
 });
 export type Principal = z.infer<typeof principalSchema>;

@@ -1,7 +1,23 @@
 import { z } from 'zod';
+import { timeSchema, zoneSchema } from './time-of-day';
 
 export const priorityModeSchema = z.enum(['smart_fast', 'smart_cheap', 'fast_cheap']);
 export type PriorityMode = z.infer<typeof priorityModeSchema>;
+
+const windowSchema = z
+  .object({
+    mode: priorityModeSchema,
+    from: timeSchema,
+    /** A time before `from` is on the next day. */
+    to: timeSchema,
+    /** The days on which it begins, from 1 for Monday to 7 for Sunday. */
+    days: z.array(z.int().min(1).max(7)).min(1).max(7).default([1, 2, 3, 4, 5, 6, 7]),
+  })
+  .refine(({ from, to }) => from !== to, 'must not end when it begins. A whole day is 00:00 to 24:00');
+
+/** Where windows overlap, the first counts. */
+export const scheduleSchema = z.object({ zone: zoneSchema, windows: z.array(windowSchema).min(1).max(20) });
+export type Schedule = z.infer<typeof scheduleSchema>;
 
 export interface ModeSettings {
   label: string;

@@ -1,23 +1,13 @@
 import { z } from 'zod';
 import { plainText } from './json';
+import { timeSchema, zoneSchema } from './time-of-day';
 
 export const DEFAULT_QUEUE = 'general';
 export const MAX_SEED_RATE = 0.5;
 const MAX_MINUTES = 60 * 24 * 60;
 
-function isTimeZone(zone: string): boolean {
-  try {
-    new Intl.DateTimeFormat('en', { timeZone: zone });
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-const timeSchema = z.string().regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time such as 09:00');
-
 export const calendarSchema = z.object({
-  zone: z.string().max(64).refine(isTimeZone, 'must be a time zone such as Europe/Berlin'),
+  zone: zoneSchema,
   /** Days run from 1 for Monday to 7 for Sunday. A shift over midnight is two entries. */
   hours: z
     .array(

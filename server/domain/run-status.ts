@@ -77,6 +77,8 @@ export const REASONS = {
   rate_limited: ['policy_conflict', 'A rate limit has been reached.'],
   step_limit: ['policy_conflict', 'The plan has more steps than this use case allows.'],
   depth_limit: ['policy_conflict', 'Runs are nested deeper than this use case allows.'],
+  too_slow: ['policy_conflict', 'The plan cannot be finished before the deadline.'],
+  workflow_required: ['policy_conflict', 'This use case runs only its stored workflows.'],
   stopped: ['policy_conflict', 'A stop switch forbids the call.'],
   tool_changed: ['policy_conflict', 'The tool has changed on its server since its version was pinned.'],
   precondition: ['policy_conflict', 'A precondition of the tool is not met.'],

@@ -9,6 +9,7 @@ import { INSERT_EVENTS, append, type EventDraft } from '../evidence/append';
 import { EVENT_ROWS } from '../evidence/rows';
 import type { Platform } from '../platform/platform';
 import { configurationAt, currentRelease } from '../policy/configuration';
+import { modeAt } from '../policy/mode';
 import { activeStops } from '../policy/stop-switches';
 import { USE_CASES } from '../policy/use-cases';
 import { GatewayError } from './errors';
@@ -66,7 +67,7 @@ export async function openCall(
     template,
     requestId: randomUUID(),
     route: { ...route.body, key: route.key, version: route.version },
-    priorityMode: payer.run?.priorityMode ?? useCase.priorityMode,
+    priorityMode: payer.run?.priorityMode ?? modeAt(useCase, Date.now()),
     guardrails: useCase.guardrails,
     guard: createGuard(useCase.guardrails, () => JSON.stringify(request)),
   };

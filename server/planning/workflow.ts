@@ -2,12 +2,14 @@ import type { RunContext } from '../calls/context';
 import { offered } from '../calls/eligible';
 import type { Plan, Workflow } from '../domain/plan';
 import { findCapabilities } from '../registry/discovery/find';
+import { listedAs } from './workflows/skills';
 
 const SEARCH_DEPTH = 50;
 
 /** Skills that share an id need not do the same thing. The words of the step decide; failing that, the newest. */
 async function familyOf(run: RunContext, key: string, instruction: string): Promise<string> {
-  const named = offered(run, run.registry.byKey.get(key));
+  const up = offered(run, run.registry.byKey.get(key));
+  const named = up.length > 0 ? up : offered(run, listedAs(run.registry, key));
   const newest = named.reduce<(typeof named)[number] | undefined>(
     (one, other) => (one && one.id > other.id ? one : other),
     undefined,

@@ -31,7 +31,7 @@ export function saveUseCase(
   );
 }
 
-function mayPick(principal: Principal, key: string): boolean {
+export function mayPick(principal: Principal, key: string): boolean {
   return principal.useCaseKeys.includes(key) || can(principal, 'policy.manage');
 }
 

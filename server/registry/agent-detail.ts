@@ -19,6 +19,7 @@ export const skillDetailSchema = z.object({
   inputSchema: contractColumn,
   outputSchema: contractColumn,
   bindings: bindingsColumn,
+  lookups: bindingsColumn,
   riskTier: tierSchema,
   classified: z.boolean(),
   idempotent: z.boolean(),

@@ -62,12 +62,16 @@ export const skillSettingsSchema = z.strictObject({
     .record(plainText(200), plainText(200).min(1))
     .optional()
     .describe('Argument name to the attribute of the requester that fixes it'),
+  lookups: z
+    .record(plainText(200), plainText(200).min(1))
+    .optional()
+    .describe('Argument name to the id of the skill that must have returned its value'),
 });
 export type SkillSettings = z.infer<typeof skillSettingsSchema>;
 
 /** The same for a whole card. The plain fields apply to every skill, and `skills` overrides them by id. */
 export const cardSettingsSchema = z.object({
-  ...skillSettingsSchema.omit({ contract: true, bindings: true }).shape,
+  ...skillSettingsSchema.omit({ contract: true, bindings: true, lookups: true }).shape,
   skills: z.record(z.string(), skillSettingsSchema).optional(),
   acceptClaims: z
     .boolean()

@@ -23,6 +23,7 @@ export interface Terms {
   inputSchema: JsonObject | null;
   outputSchema: JsonObject | null;
   bindings: Record<string, string>;
+  lookups: Record<string, string>;
 }
 
 export const UNCLASSIFIED: Terms = {
@@ -35,6 +36,7 @@ export const UNCLASSIFIED: Terms = {
   inputSchema: null,
   outputSchema: null,
   bindings: {},
+  lookups: {},
 };
 
 export function termsIn(row: CapabilityRow): Terms {
@@ -48,6 +50,7 @@ export function termsIn(row: CapabilityRow): Terms {
     inputSchema: contractColumn.parse(row.inputSchema),
     outputSchema: contractColumn.parse(row.outputSchema),
     bindings: bindingsColumn.parse(row.bindings),
+    lookups: bindingsColumn.parse(row.lookups),
   };
 }
 
@@ -69,8 +72,16 @@ export function termsAsData({
   priceMicros,
   timeoutMs,
   bindings,
+  lookups,
 }: Terms): JsonObject {
-  return { tier, idempotent, delegates, priceMicros, timeoutMs, bound: Object.keys(bindings) };
+  return {
+    tier,
+    idempotent,
+    delegates,
+    priceMicros,
+    timeoutMs,
+    bound: Object.keys({ ...bindings, ...lookups }),
+  };
 }
 
 /**
@@ -113,6 +124,7 @@ export function applySettings(terms: Terms, settings: SkillSettings): Terms {
     inputSchema: contract?.input === undefined ? terms.inputSchema : contract.input,
     outputSchema: contract?.output === undefined ? terms.outputSchema : contract.output,
     bindings: settings.bindings ?? terms.bindings,
+    lookups: settings.lookups ?? terms.lookups,
   };
 }
 
@@ -128,7 +140,7 @@ export function checkTerms(key: string, terms: Terms): void {
   }
   // A binding is a restriction, and one that names no argument would restrict nothing.
   const names = fieldsOf(terms.inputSchema).map((field) => field.name);
-  const stray = Object.keys(terms.bindings).find((name) => !names.includes(name));
+  const stray = Object.keys({ ...terms.bindings, ...terms.lookups }).find((name) => !names.includes(name));
   if (stray !== undefined)
     throw new Refusal(
       'invalid',

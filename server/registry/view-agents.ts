@@ -72,6 +72,7 @@ function toCapability(agent: AgentRow, version: string, row: VersionRow['capabil
     inputSchema: contractColumn.parse(row.inputSchema),
     outputSchema: contractColumn.parse(row.outputSchema),
     bindings: bindingsColumn.parse(row.bindings),
+    lookups: bindingsColumn.parse(row.lookups),
   };
 }
 

@@ -87,7 +87,9 @@ describe('one approver', () => {
 
   it('gives each of two parallel calls its own proposal', async () => {
     const [desk, other] = [await newDesk(), await newDesk()];
-    const { runId } = await desk.refund({ plan: fanOf(desk.agent, other.agent) });
+    const plan = fanOf(desk.agent, other.agent);
+    plan.steps[1].inputs = { orderId: { from: 'value', value: 'ORD-1' } };
+    const { runId } = await desk.refund({ plan });
     await expect.poll(() => desk.listed()).toHaveLength(2);
     const { reviews } = await desk.requester.api.runs.get.query({ id: runId });
     const idOf = (stepId) => reviews.find((review) => review.stepId === stepId).id;

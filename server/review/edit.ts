@@ -58,7 +58,7 @@ export async function applyEdit(
     stops: await readStops(tx.db),
     // The price does not depend on the arguments, and the waiting run holds it already.
     remainingMicros: quoteOf(capability.priceMicros),
-    call: { args: input.data, digest: '' },
+    call: { args: input.data, digest: '', lookedUp: call.input.data ?? {} },
   });
   if (verdict.verdict === 'refuse') throw new Refusal('invalid', verdict.message);
 

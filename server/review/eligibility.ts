@@ -15,9 +15,9 @@ export type Guarded = Placed & Pick<Review, 'ownerId' | 'skills' | 'invitedIds' 
 
 const isAdmin = ({ roles }: Principal): boolean => roles.includes('admin');
 
-/** The person who answers for what a principal asks. A key's requests are its maker's. */
-export function ownerOf({ id, kind, onBehalfOfId }: Principal): string {
-  return (kind === 'key' && onBehalfOfId) || id;
+/** The person who answers for what a principal asks. A key's requests, and its end users', are its maker's. */
+export function ownerOf({ id, kind, onBehalfOfId, makerId }: Principal): string {
+  return (kind === 'key' && onBehalfOfId) || makerId || id;
 }
 
 export function inScope(principal: Principal, queues: Queues, { queueKey, teamId }: Placed): boolean {

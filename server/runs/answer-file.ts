@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
+import { actingIn } from '../access/end-users';
 import { noteContentRead } from '../access/records';
 import type { Download } from '../domain/download';
 import { notFound } from '../domain/errors';
@@ -10,9 +11,10 @@ import { findRun, withheldFrom } from './find';
 export const answerFileSchema = z.object({ id: z.uuid(), index: z.coerce.number().int().min(0) });
 
 export async function answerFile(
-  caller: Caller,
+  asker: Caller,
   { id, index }: z.infer<typeof answerFileSchema>,
 ): Promise<Download> {
+  const caller = await actingIn(asker, id);
   const { db, keys } = caller.platform;
   const run = await findRun(caller, id);
   const ref = (await withheldFrom(db, caller.principal, run)) ? undefined : run.state.end?.answer;

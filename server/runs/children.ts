@@ -57,8 +57,8 @@ export async function startChild(
   idempotencyKey: string | undefined,
 ): Promise<{ id: string }> {
   const { platform, step } = caller;
-  if (asked.useCase ?? asked.follows)
-    throw new Refusal('invalid', 'A child run has the use case and the case of its parent.');
+  if (asked.useCase ?? asked.follows ?? asked.onBehalfOf ?? asked.preview)
+    throw new Refusal('invalid', 'A child run has the requester, the use case and the case of its parent.');
   const request = requestOf(asked);
   await demandDelegation(caller);
   const parent = await platform.db.run.findUniqueOrThrow({ where: { id: step.runId } });

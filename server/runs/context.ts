@@ -6,6 +6,7 @@ import { isUnderPressure } from '../platform/backlog';
 import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
 import { activeStops } from '../policy/stop-switches';
+import { reputationView } from '../registry/reputation/view';
 import { registryView } from '../registry/view';
 import type { Lease } from './claim';
 
@@ -60,6 +61,7 @@ export async function contextOf(
     },
     request,
     registry: await registryView(platform, notBefore),
+    reputationOf: await reputationView(platform),
     stops: await activeStops(platform, notBefore),
     content,
     permits,

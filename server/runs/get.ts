@@ -4,7 +4,8 @@ import { noteContentRead } from '../access/records';
 import { tierSchema } from '../domain/capability';
 import { jsonObjectSchema } from '../domain/json';
 import { toUsd } from '../domain/money';
-import { nearMissSchema, requestSchema } from '../domain/plan';
+import { nearMissSchema, planOriginSchema, requestSchema } from '../domain/plan';
+import { priorityModeSchema } from '../domain/priority-mode';
 import { answerSchema, questionSchema, sourceSchema } from '../domain/result';
 import {
   describeReason,
@@ -18,7 +19,7 @@ import { registryView } from '../registry/view';
 import { reviewsOfRun, runReviewSchema } from '../review/of-run';
 import { noteCollected } from './collect';
 import { findRun, withheldFrom } from './find';
-import { statusOf, stepStatusOf } from './machine/read';
+import { batchOf, statusOf, stepStatusOf } from './machine/read';
 import { maySteer } from './steer';
 
 const stepSchema = z.object({
@@ -63,7 +64,13 @@ export const runSchema = z.object({
   activeMs: z.number(),
   useCase: z.string(),
   origin: z.string(),
+  /** The mode that was in force when it was asked. */
+  priorityMode: priorityModeSchema,
+  /** Set while it waits for its use case's next batch. */
+  deferredUntil: z.string().nullable(),
   planSource: z.string().nullable(),
+  /** The stored workflow that it follows. */
+  workflow: planOriginSchema.nullable(),
   steps: z.array(stepSchema),
   /** What the run waits to hear from its requester. */
   questions: z.array(questionSchema.extend({ id: z.string(), stepId: z.string() })),
@@ -89,6 +96,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   const run = await findRun(caller, id);
   const { steps, end, envelope, plan, nearest = [], spentMicros, activeMs, pauseId } = run.state;
   const status = statusOf(run.state);
+  const batch = batchOf(run.state);
   const asking = steps.flatMap(({ id: stepId, phase }) =>
     phase.is === 'asking' ? { ...phase, stepId } : [],
   );
@@ -151,7 +159,10 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     parentId: run.parentId,
     spentUsd: toUsd(spentMicros),
     budgetUsd: toUsd(envelope.costLimitMicros),
+    priorityMode: priorityModeSchema.parse(run.priorityMode),
+    deferredUntil: batch ? new Date(batch).toISOString() : null,
     planSource: plan?.source ?? null,
+    workflow: (plan?.source === 'workflow' && plan.origin) || null,
     steps: steps.map((step) => ({
       ...step,
       status: stepStatusOf(step),

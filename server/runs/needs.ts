@@ -47,7 +47,8 @@ async function planOf(run: RunContext, state: RunState): Promise<Plan> {
 }
 
 async function readyStep(run: RunContext, state: RunState, step: Step): Promise<ReadyStep> {
-  const planned = (await planOf(run, state)).steps.find(({ id }) => id === step.id);
+  const { steps } = await planOf(run, state);
+  const planned = steps.find(({ id }) => id === step.id);
   if (!planned) throw new Error(`The plan of run ${state.runId} has no step ${step.id}.`);
   const later = state.steps.filter(({ id, phase }) => phase.is === 'pending' && id !== step.id);
   const left = remaining(state, step.id);
@@ -57,6 +58,7 @@ async function readyStep(run: RunContext, state: RunState, step: Step): Promise<
     supplied,
     continuation,
     step: planned,
+    steps,
     earlier: await earlierResults(run, state, step),
     lacking: step.after
       .map((id) => stepOf(state, id))
@@ -72,6 +74,7 @@ async function readyStep(run: RunContext, state: RunState, step: Step): Promise<
     remainingMicros: step.flights ? left.micros - floorOf(later) : left.micros,
     remainingTokens: left.tokens,
     laterMicros: step.flights ? 0 : floorOf(later),
+    later: step.flights ? [] : later,
     stepsLeft: later.length + 1,
   };
 }

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
+import { endUserSchema } from '../access/end-users';
+import { configurationKeySchema } from '../domain/configuration-key';
 import { Refusal } from '../domain/errors';
 import { jsonObjectSchema } from '../domain/json';
 import { usdSchema } from '../domain/money';
 import { MAX_REQUEST_LENGTH, workflowSchema, type RunRequest } from '../domain/plan';
 import { fileSchema } from '../domain/result';
-import { orderSteps } from '../planning/order';
+import { orderSteps } from '../domain/order';
 
 const givenFileSchema = fileSchema
   .extend({ base64: z.base64().optional(), url: z.url({ protocol: /^https?$/ }).optional() })
@@ -22,19 +24,26 @@ export const newRunSchema = z.strictObject({
   useCase: z.string().max(64).optional(),
   budgetUsd: usdSchema.optional(),
   plan: workflowSchema.optional(),
+  /** The key of a stored workflow. */
+  workflow: configurationKeySchema.optional(),
   /** An earlier run of the caller's, whose case this request continues. */
   follows: z.uuid().optional(),
   /** Tries one agent: no other may serve the run, and it stays out of adoption figures. */
   agentId: z.uuid().optional(),
+  /** For a trusted application: its end user, who becomes the run's principal. */
+  onBehalfOf: endUserSchema.optional(),
+  /** The token of a preview of this request, whose plan is then the one that runs. */
+  preview: z.string().optional(),
 });
 export type NewRun = z.infer<typeof newRunSchema>;
 
-export function requestOf({ request, input = {}, files, plan, agentId }: NewRun): RunRequest {
+export function requestOf({ request, input = {}, files, plan, workflow, agentId }: NewRun): RunRequest {
+  if (plan && workflow) throw new Refusal('invalid', 'Give `plan` or `workflow`, not both.');
   if (isDeeperThan({ input, plan }, MAX_DEPTH))
     throw new Refusal('invalid', `The input is nested more than ${MAX_DEPTH} levels deep.`);
   const order = plan && orderSteps(plan.steps);
   if (typeof order === 'string') throw new Refusal('invalid', order);
-  return { text: request, input, files, workflow: plan, agentId };
+  return { text: request, input, files, workflow: plan, workflowKey: workflow, agentId };
 }
 
 export function checkIdempotencyKey(key: string | undefined): void {

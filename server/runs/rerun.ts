@@ -17,7 +17,14 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
   const { envelope, seq } = runStateSchema.parse(run.state);
   await submit(
     { platform, principal },
-    { ...request, agentId, workflow: undefined, rerun: undefined },
+    {
+      ...request,
+      agentId,
+      workflow: undefined,
+      workflowKey: undefined,
+      previewed: undefined,
+      rerun: undefined,
+    },
     {
       origin: run.origin,
       useCase: run.useCaseKey,

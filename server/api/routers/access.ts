@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createKey, keySummarySchema, listKeys, newKeySchema, revokeKey } from '../../access/api-keys';
+import { changeKey, keyTermsSchema } from '../../access/key-terms';
 import { describeCaller, meSchema } from '../../access/me';
 import {
   changePassword,
@@ -12,7 +13,14 @@ import {
   personSchema,
 } from '../../access/people';
 import { completeSetup, setupSchema } from '../../access/setup';
-import { createTeam, listTeams, newTeamSchema, teamSchema } from '../../access/teams';
+import {
+  changeTeam,
+  createTeam,
+  listTeams,
+  newTeamSchema,
+  teamChangeSchema,
+  teamSchema,
+} from '../../access/teams';
 import { byId, listOf, procedure, publicProcedure, rest, router } from '../trpc';
 
 export const accessRouter = router({
@@ -36,6 +44,11 @@ export const accessRouter = router({
     .input(newTeamSchema)
     .output(teamSchema)
     .mutation(({ ctx, input }) => createTeam(ctx.caller, input)),
+  changeTeam: procedure
+    .meta(rest('PATCH', '/teams/{id}', 'Set a team’s use case'))
+    .input(teamChangeSchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => changeTeam(ctx.caller, input)),
 
   people: procedure
     .meta(rest('GET', '/people', 'List people'))
@@ -63,6 +76,11 @@ export const accessRouter = router({
     .input(newKeySchema)
     .output(byId.extend({ secret: z.string() }))
     .mutation(({ ctx, input }) => createKey(ctx.caller, input)),
+  changeKey: procedure
+    .meta(rest('PATCH', '/keys/{id}', 'Set a key’s use cases, and whether it may act for end users'))
+    .input(keyTermsSchema.extend(byId.shape))
+    .output(byId)
+    .mutation(({ ctx, input }) => changeKey(ctx.caller, input)),
   revokeKey: procedure
     .meta(rest('DELETE', '/keys/{id}', 'Revoke an API key'))
     .input(byId)

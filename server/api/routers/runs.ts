@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { actingIn, endUserIdSchema, knownEndUser } from '../../access/end-users';
 import { deadLetterSchema, listDeadLetters, settleDeadLetter } from '../../runs/dead-letters';
 import { explainRun, explanationSchema } from '../../runs/explain/explain';
 import { getRun, runSchema } from '../../runs/get';
 import { listRuns, runPageSchema, runQuerySchema } from '../../runs/list';
 import { markWrong, markWrongSchema } from '../../runs/mark-wrong';
+import { previewRun, previewSchema } from '../../runs/preview';
 import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema } from '../../runs/request';
 import { rerunFrom, rerunSchema } from '../../runs/rerun-from';
@@ -21,11 +23,27 @@ export const runsRouter = router({
     .mutation(({ ctx, input }) =>
       startRun(ctx.caller, input, { idempotencyKey: ctx.request.headersDistinct['idempotency-key']?.[0] }),
     ),
+  preview: procedure
+    .meta(
+      rest(
+        'POST',
+        '/runs/preview',
+        'Plan a request, and estimate its cost, time and reviews, without running it',
+      ),
+    )
+    .input(newRunSchema.omit({ preview: true }))
+    .output(previewSchema)
+    .mutation(({ ctx, input }) => previewRun(ctx.caller, input)),
   list: procedure
     .meta(rest('GET', '/runs', 'List runs, the newest first'))
-    .input(runQuerySchema)
+    .input(runQuerySchema.extend({ onBehalfOf: z.string().pipe(endUserIdSchema).optional() }))
     .output(runPageSchema)
-    .query(({ ctx, input }) => listRuns(ctx.caller, input)),
+    .query(async ({ ctx, input }) => {
+      const caller = await knownEndUser(ctx.caller, input.onBehalfOf);
+      return caller
+        ? listRuns(caller, input)
+        : { items: [], nextCursor: null, total: { count: 0, more: false } };
+    }),
   get: delegableProcedure
     .meta(
       rest(
@@ -36,46 +54,45 @@ export const runsRouter = router({
     )
     .input(byId.extend({ waitSeconds: z.int().min(0).max(60).optional() }))
     .output(runSchema)
-    .query(({ ctx, input: { id, waitSeconds } }) =>
-      waitSeconds
-        ? awaitRun(ctx.caller, id, AbortSignal.timeout(waitSeconds * 1000))
-        : getRun(ctx.caller, id),
-    ),
+    .query(async ({ ctx, input: { id, waitSeconds } }) => {
+      const caller = await actingIn(ctx.caller, id);
+      return waitSeconds ? awaitRun(caller, id, AbortSignal.timeout(waitSeconds * 1000)) : getRun(caller, id);
+    }),
   explain: procedure
     .meta(rest('GET', '/runs/{id}/explanation', 'Read a run’s explain log and what each step did'))
     .input(byId)
     .output(explanationSchema)
-    .query(({ ctx, input }) => explainRun(ctx.caller, input.id)),
+    .query(async ({ ctx, input }) => explainRun(await actingIn(ctx.caller, input.id), input.id)),
   reply: procedure
     .meta(rest('POST', '/runs/{id}/reply', 'Reply to a run that waits for input'))
     .input(replySchema)
     .output(byId)
-    .mutation(({ ctx, input }) => replyToRun(ctx.caller, input)),
+    .mutation(async ({ ctx, input }) => replyToRun(await actingIn(ctx.caller, input.id), input)),
   cancel: delegableProcedure
     .meta(rest('POST', '/runs/{id}/cancel', 'Cancel a run'))
     .input(byId)
     .output(byId)
-    .mutation(({ ctx, input }) => steerRun(ctx.caller, input.id, 'cancel')),
+    .mutation(async ({ ctx, input }) => steerRun(await actingIn(ctx.caller, input.id), input.id, 'cancel')),
   pause: procedure
     .meta(rest('POST', '/runs/{id}/pause', 'Hold a run: calls under way return, and no other starts'))
     .input(byId)
     .output(byId)
-    .mutation(({ ctx, input }) => steerRun(ctx.caller, input.id, 'pause')),
+    .mutation(async ({ ctx, input }) => steerRun(await actingIn(ctx.caller, input.id), input.id, 'pause')),
   resume: procedure
     .meta(rest('POST', '/runs/{id}/resume', 'Let a paused run go on'))
     .input(byId)
     .output(byId)
-    .mutation(({ ctx, input }) => steerRun(ctx.caller, input.id, 'resume')),
+    .mutation(async ({ ctx, input }) => steerRun(await actingIn(ctx.caller, input.id), input.id, 'resume')),
   rerun: procedure
     .meta(rest('POST', '/runs/{id}/rerun', 'Start a new run of the same plan from a step'))
     .input(rerunSchema)
     .output(byId)
-    .mutation(({ ctx, input }) => rerunFrom(ctx.caller, input)),
+    .mutation(async ({ ctx, input }) => rerunFrom(await actingIn(ctx.caller, input.id), input)),
   markWrong: procedure
     .meta(rest('POST', '/runs/{id}/wrong', 'Mark an answer wrong'))
     .input(markWrongSchema)
     .output(byId)
-    .mutation(({ ctx, input }) => markWrong(ctx.caller, input)),
+    .mutation(async ({ ctx, input }) => markWrong(await actingIn(ctx.caller, input.id), input)),
   tail: procedure
     .meta(rest('GET', '/run-events', 'The latest events across runs, the newest first'))
     .input(z.void())

@@ -31,7 +31,7 @@ const factsSchema = z
     spentMicros: z.number(),
     activeMs: z.number(),
     leftMicros: z.number(),
-    envelope: z.object({ costLimitMicros: z.number() }),
+    envelope: z.object({ costLimitMicros: z.number(), deferredUntil: z.number().optional() }),
     parentId: z.string(),
     waits: z.boolean(),
     childId: z.string(),

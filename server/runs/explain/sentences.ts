@@ -111,6 +111,7 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
   'run.created': ({ actor, data }, names) => [
     `${data.parentId ? 'An agent of another run' : names.person(actor.id)} made the request,`,
     `with a budget of ${usd(data.envelope?.costLimitMicros)}.`,
+    data.envelope?.deferredUntil ? 'Its priority mode has it wait for the next batch.' : '',
   ],
   'run.paused': ({ actor }, names) => [`${names.person(actor.id)} paused the run.`],
   'run.resumed': ({ actor }, names) => [`${names.person(actor.id)} resumed the run.`],

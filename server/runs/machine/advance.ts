@@ -4,7 +4,7 @@ import { flightOf, hear, park, takePush, tick } from './flights';
 import { halt } from './halt';
 import { applyPlan, applyReplan } from './planned';
 import type { Input, Transition } from './protocol';
-import { stepOf, wakeAtOf } from './read';
+import { batchOf, stepOf, wakeAtOf } from './read';
 import { applyResult } from './results';
 import type { RunState } from './state';
 import { endWait, pause, resume } from './waits';
@@ -13,7 +13,7 @@ import { endWait, pause, resume } from './waits';
 export function advance(state: RunState, input: Input, now: number): Transition {
   // Between drivers, time counts against the deadline only while the run waits for an agent or a retry.
   const activeUntil = input.type === 'resumed' ? Math.min(now, wakeAtOf(state) ?? 0) : now;
-  const activeMs = state.activeMs + Math.max(0, activeUntil - state.clock);
+  const activeMs = state.activeMs + Math.max(0, activeUntil - (batchOf(state) ?? state.clock));
   const next: Transition = { state: { ...state, clock: now, activeMs }, events: [], writes: [], effects: [] };
   if (state.end) return { ...next, state };
   apply(next, input);

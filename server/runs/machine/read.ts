@@ -29,10 +29,15 @@ export function stepOf(state: RunState, id: string): Step {
 /** What the machine must be told before it can go on. The driver works it out without calling anyone. */
 export type Need = { of: 'plan' } | { of: 'preparation' | 'replan'; step: Step } | { of: 'answer' };
 
+/** When the batch that a run is waiting for starts. */
+export function batchOf({ envelope: { deferredUntil = 0 }, clock, halt }: RunState): number | undefined {
+  return deferredUntil > clock && !halt ? deferredUntil : undefined;
+}
+
 export function needOf(state: RunState): Need | null {
   const { steps } = state;
   if (state.end) return null;
-  if (!state.plan && !state.halt) return state.pauseId ? null : { of: 'plan' };
+  if (!state.plan && !state.halt) return state.pauseId || batchOf(state) ? null : { of: 'plan' };
   const failed = steps.find(({ phase }) => phase.is === 'replanning');
   if (failed) return { of: 'replan', step: failed };
   const over = new Set(steps.filter(isOver).map(({ id }) => id));
@@ -45,8 +50,9 @@ export function needOf(state: RunState): Need | null {
 }
 
 /** When the machine next needs a `tick`, if it waits for a time at all. */
-export function wakeAtOf({ steps }: RunState): number | undefined {
-  let soonest = Infinity;
+export function wakeAtOf(state: RunState): number | undefined {
+  const { steps } = state;
+  let soonest = batchOf(state) ?? Infinity;
   for (const { phase, flights = [] } of steps) {
     if (phase.is === 'backing_off') soonest = Math.min(soonest, phase.until);
     if (phase.is === 'sent') soonest = Math.min(soonest, phase.hedgeAt ?? Infinity);

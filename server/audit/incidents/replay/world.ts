@@ -109,7 +109,7 @@ export async function dryContext(
     dry: true,
     pressed: false,
     stops: [],
-    envelope: { ...(await envelopeAt(platform, run, release)), hedging: false },
+    envelope: { ...(await envelopeAt(platform, run, release)), hedging: false, deferredUntil: undefined },
     priorityMode: priorityModeSchema.parse(run.priorityMode),
     request: requestSchema.parse(known.get(run.requestId)),
     registry: pinnedTo(

@@ -1,0 +1,164 @@
+import type { WorkflowFile } from '../../domain/workflow';
+import { CLAIM, claimOn, type Profile } from '../builtin/cards/profile';
+import { askingFor, changeAsked } from '../builtin/match/intent';
+import { clausesOf, type Clause } from '../builtin/text/clauses';
+import { LIGHT_VERBS, NEGATIONS, isFault, isGeneral, onlyReads, synonymsOf } from '../builtin/text/english';
+import { isAcronym } from '../builtin/text/roles';
+import { isTelling, termsIn, tokenize, type Token } from '../builtin/text/tokens';
+import { argumentsIn } from '../builtin/values/arguments';
+
+/** How much of an example a request must say, and how much of each thing that it asks the workflow must know. */
+const ENOUGH = 0.65;
+/** What a word such as "get" or "status" counts for, beside one that names a subject. */
+const GENERAL_WEIGHT = 0.3;
+/** A longer request asks for more than any example does. */
+const MOST_TOKENS = 400;
+
+export type Fit = { fits: true; score: number } | { fits: false; why: string };
+
+const UNLIKE: Fit = { fits: false, why: 'The request is not like any of the workflow’s examples.' };
+
+/** A request or an example, less the values in it. */
+interface Wording {
+  clauses: Clause[];
+  /** The clauses that ask for something; in a report of trouble, those that state it. */
+  asks: Clause[];
+  wordsOf(clause: Clause): Token[];
+  /** It names several records for an argument that takes one. */
+  several: boolean;
+}
+
+const same = (one: string, other: string): boolean => one === other || synonymsOf(one).includes(other);
+const isAmong = (terms: string[], term: string): boolean => terms.some((other) => same(term, other));
+const isSubject = (term: string): boolean => !isGeneral(term) && !LIGHT_VERBS.has(term) && !onlyReads(term);
+const weightOf = (term: string): number => (isSubject(term) || isTelling(term) ? 1 : GENERAL_WEIGHT);
+const termsOf = (tokens: Token[]): string[] => [...new Set(tokens.flatMap((token) => token.terms))];
+
+function shareOf(terms: string[], counts: (term: string) => boolean): number {
+  const total = (some: string[]): number => some.reduce((sum, term) => sum + weightOf(term), 0);
+  return terms.length > 0 ? total(terms.filter(counts)) / total(terms) : 0;
+}
+
+function read(text: string, tokens: Token[], profiles: Profile[], title: string[]): Wording {
+  const clauses = clausesOf(text, tokens, (term) => profiles.some(({ verbs }) => verbs.includes(term)));
+  const given = profiles.flatMap((profile) => [...argumentsIn(profile, tokens)]);
+  const values = new Set(
+    given
+      .flatMap(([{ kind }, mentions]) => (kind === 'prose' ? [] : mentions))
+      .flatMap((mention) => mention.tokens.filter(({ proper }) => proper || mention.certain)),
+  );
+  // A name stands for any other, unless the workflow is about that very one.
+  const isValue = (token: Token): boolean =>
+    (values.has(token) || (token.proper && !isAcronym(token))) &&
+    !token.terms.some((term) => title.includes(term));
+  const wordsOf = (clause: Clause): Token[] =>
+    clause.tokens.filter((token) => token.kind === 'word' && !isValue(token));
+  const spoken = clauses.filter((clause) => !clause.forbids && termsOf(wordsOf(clause)).length > 0);
+  const asks = spoken.filter(
+    (clause) =>
+      clause.mood !== 'statement' && (changeAsked(clause) ?? termsOf(wordsOf(clause)).some(isSubject)),
+  );
+  const stated = spoken.filter((clause, place) => place === 0 || termsOf(clause.tokens).some(isFault));
+  const several = given.some(
+    ([{ kind, list }, mentions]) =>
+      kind === 'identifier' &&
+      !list &&
+      new Set(mentions.flatMap(({ certain, value }) => (certain ? value : []))).size > 1,
+  );
+  return { clauses, asks: asks.length > 0 ? asks : stated, wordsOf, several };
+}
+
+const changesIn = ({ asks }: Wording): string[] => asks.flatMap((clause) => changeAsked(clause) ?? []);
+
+function actionsIn({ clauses }: Wording, profiles: Profile[]): Profile[] {
+  return profiles.filter(
+    ({ action }) => action && clauses.some((clause) => !clause.forbids && askingFor(clause, action)),
+  );
+}
+
+/** "It never arrived" is background to a request, and "the parcel is not lost" is the whole of one. */
+function denials({ clauses, asks }: Wording): number {
+  const denies = ({ tokens }: Clause): boolean => tokens.some(({ lower }) => NEGATIONS.has(lower));
+  return clauses.filter((clause) => clause.forbids || (asks.includes(clause) && denies(clause))).length;
+}
+
+/** For a workflow that changes things: whether the request orders it as plainly as the example does. */
+function ordersIt(request: Wording, example: Wording, profiles: Profile[]): boolean {
+  const [wanted, asked] = [actionsIn(example, profiles), actionsIn(request, profiles)];
+  if (wanted.length > 0) return wanted.every((profile) => asked.includes(profile));
+  // The example does not name the change, as "Onboard Ada" does not. Then its verb is what orders it.
+  return example.asks.every(({ mood, verb, tokens }) =>
+    request.asks.some((clause) =>
+      verb
+        ? clause.verb?.terms.some((term) => isAmong(verb.terms, term))
+        : clause.mood === mood && (mood !== 'question' || clause.tokens[0]?.lower === tokens[0]?.lower),
+    ),
+  );
+}
+
+function judge(request: Wording, example: Wording, profiles: Profile[], own: string[]): Fit {
+  const no = (why: string): Fit => ({ fits: false, why });
+  const meant = termsOf(example.asks.flatMap(example.wordsOf));
+  const said = termsOf(request.clauses.flatMap(({ forbids, tokens }) => (forbids ? [] : tokens)));
+  const recall = shareOf(meant, (term) => isAmong(said, term));
+  const asked = request.asks.map((clause) => termsOf(request.wordsOf(clause)));
+  const names = request.asks.flatMap(({ tokens }) => termsOf(tokens.filter(({ proper }) => proper)));
+  // One subject in place of another is a different request, however much else is the same.
+  const swapped =
+    meant.some((term) => isSubject(term) && !isAmong(said, term)) &&
+    [...asked.flat(), ...names].some((term) => isSubject(term) && !isAmong(own, term));
+  if (recall < ENOUGH || swapped) return UNLIKE;
+
+  if (profiles.some(({ capability }) => capability.tier > 1)) {
+    if (denials(request) > denials(example) || !ordersIt(request, example, profiles))
+      return no('The workflow makes a change that the request does not plainly ask for.');
+  }
+  const offered = [...changesIn(example), ...profiles.flatMap(({ action }) => [...(action?.verbs ?? [])])];
+  if (changesIn(request).some((change) => !isAmong(offered, change)))
+    return no('The request asks for a change that the workflow does not make.');
+  const knows = (term: string): boolean =>
+    isAmong(own, term) || profiles.some((profile) => claimOn(profile, term) >= CLAIM.example);
+  const known = Math.min(
+    ...asked.map((terms) => shareOf(terms, (term) => knows(term) || weightOf(term) < 1)),
+  );
+  if (known < ENOUGH) return no('The request asks for more than the workflow does.');
+  if (request.several) return no('The request names several records, and the workflow takes one.');
+  return { fits: true, score: recall * shareOf([...new Set(asked.flat())], (term) => isAmong(meant, term)) };
+}
+
+const examplesRead = new WeakMap<
+  WorkflowFile,
+  { profiles: Profile[]; examples: Wording[]; title: string[] }
+>();
+
+/**
+ * Whether a request is one that the workflow was written for. A miss costs only a plan made afresh, and a
+ * false match does the wrong work, so every doubt is a miss. `profiles` are those of its steps' skills.
+ */
+export function fitOf(
+  workflow: WorkflowFile,
+  profiles: Profile[],
+  text: string,
+  tokens = tokenize(text),
+): Fit {
+  let known = examplesRead.get(workflow);
+  if (
+    known?.profiles.length !== profiles.length ||
+    known.profiles.some((one, place) => one !== profiles[place])
+  ) {
+    const title = termsIn(`${workflow.name}. ${workflow.description}`);
+    const examples = workflow.examples.map((example) => read(example, tokenize(example), profiles, title));
+    examplesRead.set(workflow, (known = { profiles, examples, title }));
+  }
+  const { examples, title } = known;
+  if (examples.length === 0)
+    return { fits: false, why: 'The workflow has no examples, so it runs only when it is named.' };
+  if (tokens.length > MOST_TOKENS)
+    return { fits: false, why: 'The request is too long to be matched to a workflow.' };
+  const request = read(text, tokens, profiles, title);
+  const own = [...title, ...examples.flatMap(({ clauses, wordsOf }) => termsOf(clauses.flatMap(wordsOf)))];
+  const rankOf = (fit: Fit): number => (fit.fits ? 1 + fit.score : fit === UNLIKE ? -1 : 0);
+  return examples
+    .map((example) => judge(request, example, profiles, own))
+    .reduce((best, other) => (rankOf(other) > rankOf(best) ? other : best));
+}

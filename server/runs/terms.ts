@@ -1,0 +1,64 @@
+import { v7 as uuidv7 } from 'uuid';
+import { demand, type Caller } from '../access/caller';
+import { narrow, type Envelope, type Limits } from '../domain/envelope';
+import type { EventRef } from '../domain/event';
+import { toMicros } from '../domain/money';
+import type { RunRequest } from '../domain/plan';
+import type { PriorityMode } from '../domain/priority-mode';
+import { demandDeclared } from '../planning/workflows/declared';
+import { paceOf } from '../policy/mode';
+import { pickUseCase } from '../policy/use-cases';
+import { followUp } from './follow-up';
+import { openPreview } from './preview-token';
+import { requestOf, type NewRun } from './request';
+
+export interface StartOptions {
+  origin?: string;
+  idempotencyKey?: string;
+}
+
+/** What a request may say of how it is run, and the run that it carries on from. */
+export interface Terms extends StartOptions {
+  useCase?: string;
+  limits: Partial<Limits>;
+  after?: { caseId: string; cause: EventRef };
+}
+
+/** Tells what is asked from how it is to be run. */
+export async function askedOf(
+  caller: Caller,
+  asked: NewRun,
+  options: StartOptions,
+): Promise<{ request: RunRequest; terms: Terms }> {
+  const earlier = asked.follows ? await followUp(caller, asked.follows, requestOf(asked)) : undefined;
+  const request = earlier?.request ?? requestOf(asked);
+  const terms = {
+    origin: asked.agentId ? 'trial' : 'request',
+    ...options,
+    useCase: asked.useCase ?? earlier?.useCase,
+    limits: asked.budgetUsd === undefined ? {} : { costLimitMicros: toMicros(asked.budgetUsd) },
+    after: earlier?.after,
+  };
+  if (!asked.preview) return { request, terms };
+  const { key } = await pickUseCase(caller, terms.useCase);
+  return { request: { ...request, previewed: openPreview(caller, key, request, asked.preview) }, terms };
+}
+
+export interface Frame {
+  envelope: Envelope;
+  release: number;
+  priorityMode: PriorityMode;
+  priority: number;
+}
+
+/** What the caller's use case sets for a run that is asked for now. `terms.limits` can only narrow it. */
+export async function frameOf(caller: Caller, request: RunRequest, terms: Terms): Promise<Frame> {
+  demand(caller, 'runs.start');
+  const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, terms.useCase);
+  const limits = narrow(useCase.limits, terms.limits);
+  await demandDeclared(caller, request, { useCaseKey, release, limits });
+  const { priorityMode, priority, deferredUntil } = paceOf(useCase, Date.now() - (caller.clockOffsetMs ?? 0));
+  const caseId = terms.after?.caseId ?? uuidv7();
+  const envelope = { principalId: caller.principal.id, caseId, useCaseKey, deferredUntil, ...limits };
+  return { envelope, release, priorityMode, priority };
+}
