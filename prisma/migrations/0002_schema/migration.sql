@@ -50,6 +50,8 @@ CREATE TABLE "Principal" (
     "attributes" JSONB NOT NULL DEFAULT '{}',
     "useCaseKeys" TEXT[],
     "onBehalfOfId" UUID,
+    "externalId" TEXT,
+    "vouchesFor" JSONB,
     "expiresAt" TIMESTAMPTZ(3),
     "auditScope" JSONB,
     "disabledAt" TIMESTAMPTZ(3),
@@ -550,6 +552,7 @@ CREATE TABLE "Capability" (
     "inputMediaType" TEXT,
     "outputMediaType" TEXT,
     "bindings" JSONB NOT NULL DEFAULT '{}',
+    "lookups" JSONB NOT NULL DEFAULT '{}',
     "tier" INTEGER NOT NULL DEFAULT 3,
     "idempotent" BOOLEAN NOT NULL DEFAULT false,
     "delegates" BOOLEAN NOT NULL DEFAULT false,
@@ -921,6 +924,9 @@ CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Principal_email_key" ON "Principal"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Principal_onBehalfOfId_externalId_key" ON "Principal"("onBehalfOfId", "externalId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
