@@ -5,6 +5,8 @@ import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
 import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
+import { startPlanCacheLearning } from './insights/plan-cache/fold';
+import { startPlanCache } from './planning/cache/service';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
@@ -28,6 +30,7 @@ type Service = (platform: Platform) => void | Promise<void>;
 /** What every process needs, whatever its role. */
 const SHARED: Service[] = [
   startEmbedder,
+  startPlanCache,
   startLedger,
   startOutbound,
   startTools,
@@ -50,6 +53,7 @@ const BACKGROUND: Service[] = [
   startReputation,
   startUsage,
   startCosts,
+  startPlanCacheLearning,
   startBudgetWarnings,
   startIndexer,
   startToolUpkeep,

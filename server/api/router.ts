@@ -7,6 +7,7 @@ import { insightsRouter } from './routers/insights';
 import { modelsRouter } from './routers/models';
 import { noticesRouter } from './routers/notices';
 import { oversightRouter } from './routers/oversight';
+import { planCacheRouter } from './routers/plan-cache';
 import { policyRouter } from './routers/policy';
 import { queuesRouter } from './routers/queues';
 import { reviewsRouter } from './routers/reviews';
@@ -32,6 +33,7 @@ export const appRouter = router({
   models: modelsRouter,
   budgets: budgetsRouter,
   tools: toolsRouter,
+  planCache: planCacheRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -3,9 +3,9 @@ import type { EventRef, PayloadRef } from '../domain/event';
 import type { JsonObject } from '../domain/json';
 import type { NearMiss, Plan } from '../domain/plan';
 import type { Reason } from '../domain/run-status';
-import { sha256 } from '../evidence/digest';
-import { planAfresh } from './afresh';
+import { planFromCacheOrAfresh } from './cache/serve';
 import { decisionOn, type CheckedPlan, type Decision, type PassedOver, type PlanningSpend } from './decision';
+import { shapeOf } from './shape';
 import type { StepOutline } from './validate';
 import { declaredPlan } from './workflows/declared';
 
@@ -40,15 +40,6 @@ export type Planned = Trail &
     | { ok: false; reason: Reason; detail?: PayloadRef; nearest: NearMiss[] }
   );
 
-/** Names the graph of skills, whatever its steps are called and whatever values they carry. */
-function shapeOf(outline: StepOutline[]): string {
-  const families = new Map(outline.map(({ id, family }) => [id, family]));
-  const edges = outline.map(({ family, after }) =>
-    [family, ...after.map((id) => families.get(id)).sort()].join(),
-  );
-  return sha256(edges.sort().join(' ')).slice(0, 16);
-}
-
 export function sealPlan(run: RunContext, { plan, outline }: CheckedPlan): MadePlan {
   return {
     plan: run.content.put(plan),
@@ -66,17 +57,7 @@ export async function propose(run: RunContext): Promise<Decision> {
   const declared = await declaredPlan(run);
   if (declared?.plan) return decisionOn(run, declared.plan);
   if (declared) return { verdict: null, nearest: declared.nearest, passedOver: [] };
-  return planAfresh(run);
-}
-
-/** Takes a remembered plan if the validator does, and otherwise plans afresh. `facts` go on the plan's event. */
-export async function unlessRefused(run: RunContext, plan: Plan, facts: JsonObject): Promise<Decision> {
-  const remembered = decisionOn(run, plan);
-  const { verdict } = remembered;
-  if (!verdict || !('reason' in verdict)) return { ...remembered, facts };
-  const fresh = await planAfresh(run);
-  const refused: PassedOver = { source: 'cache', code: verdict.reason, message: verdict.message };
-  return { ...fresh, passedOver: [refused, ...fresh.passedOver] };
+  return planFromCacheOrAfresh(run);
 }
 
 export function trailOf(

@@ -28,6 +28,7 @@ export type Topic =
   | 'registry'
   | 'reputation'
   | 'lessons'
+  | 'plan_cache'
   | 'budgets'
   | 'policy';
 

@@ -4,6 +4,7 @@ import { wideningSchema } from '../../domain/envelope';
 import type { EventBody } from '../../domain/event';
 import { planOriginSchema } from '../../domain/plan';
 import { reasonSchema } from '../../domain/run-status';
+import { cacheFactsSchema } from '../../planning/cache/facts';
 
 /** Every field that explaining reads from the data of a run's events. Each type of event has some. */
 const factsSchema = z
@@ -62,6 +63,7 @@ const factsSchema = z
     planOrigin: planOriginSchema,
     planningMicros: z.number(),
     repaired: z.boolean(),
+    cache: cacheFactsSchema,
     steps: z.array(z.object({ name: z.string() })),
   })
   .partial();

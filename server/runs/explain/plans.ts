@@ -1,6 +1,7 @@
 import { formatUsd, toUsd } from '../../domain/money';
 import { describeReason, reasonSchema } from '../../domain/run-status';
 import type { RunEvent } from './facts';
+import { cacheSentences } from './plan-cache';
 
 const LIST = new Intl.ListFormat('en');
 
@@ -21,6 +22,7 @@ export function planned({ data }: RunEvent): string[] {
   return [
     `${by} ${count}: ${LIST.format(steps.map(({ name }) => name))}.`,
     repaired ? 'It passed the validator after one repair.' : 'It passed the validator.',
+    ...cacheSentences(data.cache),
     planningMicros ? `Planning cost ${formatUsd(toUsd(planningMicros))}.` : '',
   ];
 }
