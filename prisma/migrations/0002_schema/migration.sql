@@ -441,6 +441,62 @@ CREATE TABLE "Webhook" (
 );
 
 -- CreateTable
+CREATE TABLE "PlanTemplate" (
+    "id" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "shape" TEXT NOT NULL,
+    "steps" JSONB NOT NULL,
+    "families" TEXT[],
+    "status" TEXT NOT NULL,
+    "pinned" BOOLEAN NOT NULL DEFAULT false,
+    "record" JSONB NOT NULL,
+    "uses" INTEGER NOT NULL DEFAULT 0,
+    "lastUsedAt" TIMESTAMPTZ(3),
+    "workflowKey" TEXT,
+    "revision" INTEGER NOT NULL DEFAULT 0,
+    "changedIn" BIGINT NOT NULL DEFAULT ((pg_current_xact_id())::text)::bigint,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "PlanTemplate_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TemplateExample" (
+    "payloadId" UUID NOT NULL,
+    "templateId" UUID NOT NULL,
+    "against" BOOLEAN NOT NULL,
+    "model" TEXT NOT NULL,
+    "sealed" BYTEA NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "TemplateExample_pkey" PRIMARY KEY ("payloadId")
+);
+
+-- CreateTable
+CREATE TABLE "TemplateNews" (
+    "id" BIGSERIAL NOT NULL,
+    "runId" UUID NOT NULL,
+    "kind" TEXT NOT NULL,
+    "news" JSONB NOT NULL,
+
+    CONSTRAINT "TemplateNews_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PlanningRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "plans" INTEGER NOT NULL,
+    "hits" INTEGER NOT NULL,
+    "planningMicros" BIGINT NOT NULL,
+    "savedMicros" BIGINT NOT NULL,
+
+    CONSTRAINT "PlanningRollup_pkey" PRIMARY KEY ("minutes","at","teamId")
+);
+
+-- CreateTable
 CREATE TABLE "Release" (
     "id" SERIAL NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -992,6 +1048,21 @@ CREATE INDEX "Notice_path_idx" ON "Notice"("path");
 CREATE INDEX "Notice_createdAt_idx" ON "Notice"("createdAt");
 
 -- CreateIndex
+CREATE INDEX "PlanTemplate_changedIn_idx" ON "PlanTemplate"("changedIn");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PlanTemplate_teamId_useCaseKey_shape_key" ON "PlanTemplate"("teamId", "useCaseKey", "shape");
+
+-- CreateIndex
+CREATE INDEX "TemplateExample_templateId_idx" ON "TemplateExample"("templateId");
+
+-- CreateIndex
+CREATE INDEX "TemplateExample_model_idx" ON "TemplateExample"("model");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "TemplateNews_runId_kind_key" ON "TemplateNews"("runId", "kind");
+
+-- CreateIndex
 CREATE INDEX "Configuration_releaseId_idx" ON "Configuration"("releaseId");
 
 -- CreateIndex
@@ -1167,6 +1238,12 @@ ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_principalId_fkey" FOREIGN KEY ("prin
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TemplateExample" ADD CONSTRAINT "TemplateExample_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TemplateExample" ADD CONSTRAINT "TemplateExample_templateId_fkey" FOREIGN KEY ("templateId") REFERENCES "PlanTemplate"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Configuration" ADD CONSTRAINT "Configuration_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
