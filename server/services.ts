@@ -7,6 +7,9 @@ import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
 import { startPlanCacheLearning } from './insights/plan-cache/fold';
 import { startPlanCache } from './planning/cache/service';
+import { memoryRecall, memoryRemember } from './knowledge/memory/tools';
+import { corpusSearch } from './knowledge/retrieval/search';
+import { startKnowledge } from './knowledge/service';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { startOutbound } from './platform/outbound';
@@ -23,7 +26,7 @@ import { offerTools } from './tools/builtins';
 import { startToolUpkeep, startTools } from './tools/service';
 
 /** The tools that Signalbox runs itself. */
-const BUILTIN_TOOLS: BuiltinTool<Platform>[] = [];
+const BUILTIN_TOOLS: BuiltinTool<Platform>[] = [corpusSearch, memoryRecall, memoryRemember];
 
 type Service = (platform: Platform) => void | Promise<void>;
 
@@ -57,6 +60,7 @@ const BACKGROUND: Service[] = [
   startBudgetWarnings,
   startIndexer,
   startToolUpkeep,
+  startKnowledge,
 ];
 
 export async function startShared(platform: Platform): Promise<void> {

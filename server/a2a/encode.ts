@@ -118,7 +118,7 @@ export function encodeSend(
   const parts = files.map(dialect.file);
   if (data) parts.unshift(dialect.data(data, mediaTypes?.input ?? undefined));
   if (text || parts.length === 0) parts.unshift(dialect.text(text));
-  const metadata = { [SIGNALBOX_EXTENSION]: { ...outgoing.metadata, skillId } };
+  const metadata = { [SIGNALBOX_EXTENSION]: { skillId, sources: outgoing.sources, ...outgoing.metadata } };
   // 0.2 requires the list. Empty, it accepts anything.
   const accepted = mediaTypes?.output ? [mediaTypes.output, 'text/plain'] : [];
   return request(endpoint, operation, `/message:${operation}`, {

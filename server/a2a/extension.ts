@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { tierSchema } from '../domain/capability';
 import { usdSchema } from '../domain/money';
-import { resultStatusSchema, sourceSchema } from '../domain/result';
+import { MOST_SOURCES, resultStatusSchema, sourceSchema } from '../domain/result';
 
 /** Ours. docs/agents.md defines it. */
 export const SIGNALBOX_EXTENSION = 'urn:signalbox:a2a:v1';
@@ -28,7 +28,7 @@ export const reportSchema = z.object({
   missingInputs: z.array(z.string().max(200)).max(100).optional().catch(undefined),
   sources: z
     .array(sourceSchema.nullable().catch(null))
-    .transform((sources) => sources.filter((source) => source !== null).slice(0, 100))
+    .transform((sources) => sources.filter((source) => source !== null).slice(0, MOST_SOURCES))
     .optional()
     .catch(undefined),
 });

@@ -40,6 +40,8 @@ export interface Outgoing {
   /** False asks the agent to answer with its task at once. */
   blocking: boolean;
   files?: FilePart[];
+  /** What the earlier steps rested on. */
+  sources?: Source[];
   /** Sent beside the skill id, in the Signalbox extension. */
   metadata?: JsonObject;
   /** Where the agent may post the task's updates. Left out when its card does not offer that. */

@@ -53,6 +53,10 @@ export function noteReviewRead({ platform, principal }: Caller, reviewId: string
   return noteNew(platform, actorOf(principal), 'content.read', [reviewId], (reviewIds) => ({ reviewIds }));
 }
 
+export function noteMemoryRead({ platform, principal }: Caller, ids: string[]): Promise<void> {
+  return noteNew(platform, actorOf(principal), 'content.read', ids, (memoryIds) => ({ memoryIds }));
+}
+
 /** `operation` is a name from the code, never text from the request. Null is a caller who is not known. */
 export function noteDenial(platform: Platform, caller: Caller | null, operation: string): Promise<void> {
   const actor = caller ? actorOf(caller.principal) : ANONYMOUS;

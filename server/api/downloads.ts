@@ -7,6 +7,7 @@ import type { Download } from '../domain/download';
 import { costsExportSchema, exportCosts } from '../insights/costs/export';
 import { filterSchema } from '../domain/evidence/filter';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
+import { exportMemory, memoryExportSchema } from '../knowledge/memory/view';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
@@ -29,6 +30,12 @@ export const DOWNLOADS: DownloadRoute[] = [
     // Never the agent's own media type: a page that it sent must not run on this origin.
     contentType: 'application/octet-stream',
     get: (caller, input) => answerFile(caller, parseInput(answerFileSchema, input)),
+  },
+  {
+    path: '/memory/export',
+    summary: 'All that is remembered about one subject, as JSON. Takes handle.',
+    contentType: 'application/json',
+    get: (caller, input) => exportMemory(caller, parseInput(memoryExportSchema, input)),
   },
   {
     path: '/costs/export',

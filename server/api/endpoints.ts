@@ -14,6 +14,7 @@ import { PEER_PATH, ownCard } from './peer/card';
 import { peerEndpoint } from './peer/endpoint';
 import { appRouter } from './router';
 import { createContext, noteIfDenied } from './trpc';
+import { UPLOAD_PATH, uploadEndpoint } from './upload';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -47,6 +48,7 @@ export function apiEndpoints(platform: Platform): Router {
     '/api/v1/openapi.json',
     (_request, response) => void response.json((document ??= openApiDocument(platform))),
   );
+  endpoints.post(`/api/v1${UPLOAD_PATH}`, uploadEndpoint(platform));
   for (const route of DOWNLOADS) {
     endpoints.get(`/api/v1${route.path.replace(/\{(\w+)\}/g, ':$1')}`, async (request, response) => {
       const context = createContext(platform, request);

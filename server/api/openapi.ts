@@ -3,6 +3,7 @@ import { publicUrl, type Platform } from '../platform/platform';
 import { VERSION } from '../platform/version';
 import { DOWNLOADS } from './downloads';
 import { appRouter } from './router';
+import { UPLOAD_PATH } from './upload';
 
 export function openApiDocument(platform: Platform): OpenAPIObject {
   const document = generateOpenApiDocument(appRouter, {
@@ -23,5 +24,16 @@ export function openApiDocument(platform: Platform): OpenAPIObject {
       },
     };
   }
+  const form = { type: 'object', properties: { file: { type: 'string', format: 'binary' } } } as const;
+  paths[UPLOAD_PATH] = {
+    post: {
+      summary:
+        'Import Markdown, text, HTML and PDF files. Takes the fields of /knowledge/documents, for all of them.',
+      tags: ['knowledge'],
+      security: [{ Authorization: [] }],
+      requestBody: { content: { 'multipart/form-data': { schema: form } } },
+      responses: { 200: { description: 'An item for each file, as from /knowledge/documents' } },
+    },
+  };
   return document;
 }

@@ -32,6 +32,7 @@ const OPEN_TO_REQUESTERS = Object.entries({
     'tail',
   ],
   workflows: ['list'],
+  memory: ['ofRun', 'list', 'correct', 'delete', 'deleteSubject'],
   reviews: ['reply'],
   evidence: ['progress'],
   notices: ['list', 'markRead', 'preferences', 'savePreferences'],
@@ -44,6 +45,8 @@ const OPEN_TO_REQUESTERS = Object.entries({
 const INPUTS = {
   'access.createPerson': { email: 'someone@example.com' },
   'evidence.erase': { subject: 'someone' },
+  'memory.deleteSubject': { handle: '0'.repeat(43) },
+  '/memory/export': { handle: '0'.repeat(43) },
   '/costs/export': { by: 'team' },
   '/adoption/export': { table: 'agents' },
   '/oversight/export': { table: 'reviewers' },

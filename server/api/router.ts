@@ -4,6 +4,8 @@ import { budgetsRouter } from './routers/budgets';
 import { discoveryRouter } from './routers/discovery';
 import { evidenceRouter } from './routers/evidence';
 import { insightsRouter } from './routers/insights';
+import { knowledgeRouter } from './routers/knowledge';
+import { memoryRouter } from './routers/memory';
 import { modelsRouter } from './routers/models';
 import { noticesRouter } from './routers/notices';
 import { oversightRouter } from './routers/oversight';
@@ -30,6 +32,8 @@ export const appRouter = router({
   notices: noticesRouter,
   insights: insightsRouter,
   evidence: evidenceRouter,
+  knowledge: knowledgeRouter,
+  memory: memoryRouter,
   models: modelsRouter,
   budgets: budgetsRouter,
   tools: toolsRouter,

@@ -1,3 +1,4 @@
+import { sourceTag } from '../domain/result';
 import { eventsIn, takeEvents, type Taken } from '../evidence/cursor';
 import type { Listed } from '../evidence/listing';
 import { readEvents } from '../evidence/recent';
@@ -10,8 +11,6 @@ const UNTAGGED = ['run.created', 'plan.made', 'run.ended', 'review.decided'];
 /** A note or a decision can add content to a run long after it ended, so those schedule it again. */
 const ENDINGS = ['run.ended', 'run.marked_wrong', 'review.decided'];
 
-/** A source's id is an agent's text, which a column may not be able to hold as it is. */
-export const sourceTag = (id: string): string => `source:${JSON.stringify(id)}`;
 export const tierTag = (tier: number): string => `tier:${tier}`;
 
 /** A backlog is no longer in memory. Most of it is reads that cite nothing, which can be passed over as text. */

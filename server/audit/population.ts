@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { Refusal } from '../domain/errors';
 import type { Filter } from '../domain/evidence/filter';
 import type { Principal } from '../domain/principal';
+import { sourceTag } from '../domain/result';
 import { can } from '../domain/roles';
 import type { Db } from '../platform/database';
 import { Prisma } from '../platform/generated/client';
 import { isSealed } from '../runs/find';
-import { sourceTag, tierTag } from './index-runs';
+import { tierTag } from './index-runs';
 import { retiredBy } from './retention/retire';
 
 const { sql } = Prisma;

@@ -65,6 +65,7 @@ export async function addressCall(
     allowance: spends ? allowanceOf(ready, action) : undefined,
     hedgeAfterMs: hedged ? await hedgeAfter(run, action, timeoutMs) : undefined,
     continues: continuation?.task,
+    sources: ready.sources,
     ...action,
   };
 }

@@ -5,7 +5,7 @@ import { tierSchema } from '../domain/capability';
 import type { Candidate } from '../domain/choice';
 import { wideningSchema } from '../domain/envelope';
 import { payloadRefSchema, type PayloadRef } from '../domain/event';
-import type { Source } from '../domain/result';
+import { sourceSchema, type Source } from '../domain/result';
 import type { Reason } from '../domain/run-status';
 
 /** One capability with one exact input. */
@@ -46,6 +46,8 @@ export const callSchema = actionSchema.extend({
   allowance: z.object({ micros: z.int(), tokens: z.int() }).optional(),
   /** How long to wait before sending the same call to a second instance too. */
   hedgeAfterMs: z.int().optional(),
+  /** The ids and dates of what the earlier steps cited, which the agent is told. */
+  sources: z.array(sourceSchema).optional(),
   /** The task that this call answers a question of. */
   continues: remoteTaskSchema.optional(),
 });

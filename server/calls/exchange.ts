@@ -83,6 +83,7 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
     // What cannot be sent twice must leave a task to ask about, and an agent that pushes need not be waited on.
     blocking: call.idempotent && !endpoint.push,
     metadata: grant ?? undefined,
+    sources: call.sources,
     push: pushFor(run.platform, endpoint, call.key),
     onProgress: onWorking,
     ...(await run.content.get(call.input, stepInputSchema)),

@@ -3,6 +3,7 @@ import { quoteOf } from '../domain/money';
 import { stepInputSchema } from '../domain/result';
 import type { Reason } from '../domain/run-status';
 import { callDigest, contractDigest } from '../evidence/call-digest';
+import { sourceProblem } from '../knowledge/sources';
 import { approvalStands } from '../review/authority';
 import { routeCall } from '../review/routing';
 import { addressCall } from './address';
@@ -82,6 +83,9 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
   if ('next' in intent) return intent;
 
   const { capability, input, candidates } = intent;
+  // Asked before a person is, and again once they have approved.
+  const unsourced = capability.tier === 3 && (await sourceProblem(run, ready.sources));
+  if (unsourced) return refuse(run, 'no_valid_source', unsourced);
   const action = actionOf(run, intent, approved?.action);
   const routing = await routeCall(run.platform, {
     release: run.release,

@@ -1,5 +1,5 @@
 import type { PlanStep } from '../domain/plan';
-import type { StepInput } from '../domain/result';
+import type { Source, StepInput } from '../domain/result';
 import type { Material } from './arguments';
 import type { Action, Approval, RemoteTask } from './call';
 import type { Choice, Means } from './choose';
@@ -18,6 +18,8 @@ export interface ReadyStep extends Means, Pick<Material, 'earlier' | 'lacking' |
   avoid: string[];
   /** The lowest confidence of all the steps that it rests on. */
   confidence: number | null;
+  /** What those steps cited. */
+  sources?: Source[];
   remainingMs: number;
   remainingTokens: number;
   /** What the requester has replied to a question of the agent's. */

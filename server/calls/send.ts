@@ -1,6 +1,7 @@
 import { WireError, type Reply } from '../a2a/wire';
 import type { PayloadRef } from '../domain/event';
 import type { Reason } from '../domain/run-status';
+import { retrievedBy } from '../knowledge/sources';
 import { patiently } from '../platform/patiently';
 import type { CallResult, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
@@ -69,6 +70,8 @@ async function outcomeOf(run: RunContext, sending: Sending): Promise<CallResult 
     if (giveUp) controller.abort(giveUp);
     else {
       const reply = await (flight.task ? askAfter(run, attempt, flight.task) : sendAndWatch(run, attempt));
+      if (reply && call.allowance && !reply.report.sources?.length)
+        reply.report.sources = await retrievedBy(run, stepId);
       if (reply) return resultOfReply(run, call, reply, elapsed());
       if (elapsed() >= call.timeoutMs) timeUp();
       if (!controller.signal.aborted) return null;

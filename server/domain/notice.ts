@@ -17,6 +17,7 @@ export const noticeKindSchema = z.enum([
   'agent_changed',
   'agent_cut_off',
   'tool_held',
+  'document',
   'test',
 ]);
 export type NoticeKind = z.infer<typeof noticeKindSchema>;

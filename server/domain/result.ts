@@ -10,6 +10,17 @@ export const sourceSchema = z.object({
 });
 export type Source = z.infer<typeof sourceSchema>;
 
+export const MOST_SOURCES = 100;
+
+/** What a run that cited a source is tagged with. The id is an agent's text, which a column may not hold as it is. */
+export const sourceTag = (id: string): string => `source:${JSON.stringify(id)}`;
+
+/** Ids and dates alone, once each. A title is content. */
+export function references(sources: Source[]): Source[] | undefined {
+  if (sources.length === 0) return undefined;
+  return [...new Map(sources.map(({ id, date }) => [id, { id, date }])).values()].slice(-MOST_SOURCES);
+}
+
 export const resultStatusSchema = z.enum(['success', 'partial', 'not_found']);
 
 /** It holds its bytes or their address. Signalbox never fetches the address. */

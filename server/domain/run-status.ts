@@ -73,6 +73,10 @@ export const REASONS = {
   not_permitted: ['policy_conflict', 'The requester may not do this.'],
   tier_ceiling: ['policy_conflict', 'The action is riskier than this use case allows.'],
   data_domain: ['policy_conflict', 'The action reaches data outside this use case.'],
+  no_valid_source: [
+    'policy_conflict',
+    'This use case allows the action only when it rests on a valid document.',
+  ],
   over_budget: ['policy_conflict', 'The budget does not cover the work.'],
   rate_limited: ['policy_conflict', 'A rate limit has been reached.'],
   step_limit: ['policy_conflict', 'The plan has more steps than this use case allows.'],

@@ -4,6 +4,7 @@ import { guardrailsSchema } from './guardrails';
 import { retentionSchema } from './evidence/retention';
 import { plainText } from './json';
 import { priorityModeSchema, scheduleSchema } from './priority-mode';
+import { knowledgePolicySchema, memoryPolicySchema } from './knowledge';
 
 export { priorityModeSchema, type PriorityMode } from './priority-mode';
 
@@ -23,5 +24,8 @@ export const useCaseSchema = z.object({
   limits: limitsSchema.prefault({}),
   guardrails: guardrailsSchema.prefault({}),
   retention: retentionSchema.prefault({}),
+  knowledge: knowledgePolicySchema.prefault({}),
+  /** Long-term memory is off unless this is set. */
+  memory: memoryPolicySchema.nullable().default(null),
 });
 export type UseCase = z.infer<typeof useCaseSchema>;

@@ -2,6 +2,7 @@ import type { RunContext } from '../calls/context';
 import type { EventRef, PayloadRef } from '../domain/event';
 import type { JsonObject } from '../domain/json';
 import type { NearMiss, Plan } from '../domain/plan';
+import type { Source } from '../domain/result';
 import type { Reason } from '../domain/run-status';
 import { planFromCacheOrAfresh } from './cache/serve';
 import { decisionOn, type CheckedPlan, type Decision, type PassedOver, type PlanningSpend } from './decision';
@@ -24,6 +25,7 @@ export interface KeptStep {
   agentId?: string;
   result?: PayloadRef;
   confidence?: number;
+  sources?: Source[];
   cause: EventRef;
 }
 
@@ -86,6 +88,7 @@ export async function makePlan(run: RunContext): Promise<Planned> {
     ...step,
     result: result && content.put(result),
     confidence: result?.confidence,
+    sources: result?.sources,
   }));
   return { ok: true, kept, ...sealPlan(run, verdict), ...trail };
 }

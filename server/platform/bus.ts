@@ -29,6 +29,7 @@ export type Topic =
   | 'reputation'
   | 'lessons'
   | 'plan_cache'
+  | 'knowledge'
   | 'budgets'
   | 'policy';
 

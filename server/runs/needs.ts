@@ -8,7 +8,7 @@ import { replan } from '../planning/replan';
 import { stepOutlineSchema } from '../planning/validate';
 import { composeAnswer } from './answer';
 import type { Input } from './machine/protocol';
-import { confidenceBefore, isLost, remaining, stepOf, type Need } from './machine/read';
+import { confidenceBefore, isLost, remaining, sourcesUpTo, stepOf, type Need } from './machine/read';
 import type { RunState, Step } from './machine/state';
 
 /** The results of the steps that one comes after, by step id. */
@@ -64,6 +64,7 @@ async function readyStep(run: RunContext, state: RunState, step: Step): Promise<
       .map((id) => stepOf(state, id))
       .flatMap((before) => (isLost(before) ? before.name : [])),
     confidence: confidenceBefore(state, step) ?? null,
+    sources: sourcesUpTo(state, step),
     attempt: step.attempts + 1,
     turn: step.turn ?? 0,
     deferrals: step.deferrals ?? 0,

@@ -25,7 +25,7 @@ const USUAL_LENGTH = 20;
 const IMAGINED_DOCUMENTS = 10;
 
 /** BM25F's weight of each term, scaled to stay under 1. */
-function weigh(fields: TextField[], more: [string, number][]): Map<string, number> {
+export function weigh(fields: TextField[], more: [string, number][]): Map<string, number> {
   const counts = new Map(more);
   for (const { text, weight } of fields) {
     const terms = termsOf(text);
@@ -36,7 +36,7 @@ function weigh(fields: TextField[], more: [string, number][]): Map<string, numbe
 }
 
 /** 1 for a word that at most one document has, falling towards 0 for one that all have. */
-function rarity(holders: number, documents: number): number {
+export function rarity(holders: number, documents: number): number {
   const idf = (count: number): number => Math.log((documents + IMAGINED_DOCUMENTS + 1) / (count + 0.5));
   return idf(Math.max(1, holders)) / idf(1);
 }

@@ -26,11 +26,12 @@ const EXACT = `
     LATERAL (SELECT * FROM "Vector" WHERE "capabilityId" = allowed.id AND model = $2 OFFSET 0) AS own
   ORDER BY embedding <#> $1::vector LIMIT ${NEAREST}`;
 
-// The settings last for this statement. An iterative scan walks on until enough rows have passed the filter.
+/** A condition whose settings last for its statement: the index is walked until enough rows have passed the filter. */
+export const WALK_ON = `(SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) || set_config('hnsw.ef_search', '100', true)) IS NOT NULL`;
+
 const indexed = (length: number, listed: boolean): string => `
   SELECT "capabilityId" FROM "Vector"
-  WHERE (SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) || set_config('hnsw.ef_search', '100', true)) IS NOT NULL
-    AND vector_dims(embedding) = ${length} AND model = $2
+  WHERE ${WALK_ON} AND vector_dims(embedding) = ${length} AND model = $2
     AND ("capabilityId" IN (SELECT unnest($3::uuid[]))) IS ${listed ? 'TRUE' : 'FALSE'}
   ORDER BY embedding::vector(${length}) <#> $1::vector LIMIT ${NEAREST}`;
 

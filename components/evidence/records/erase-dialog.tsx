@@ -9,8 +9,10 @@ import { toast } from '@/components/ui/toast';
 
 type Erased = Outputs['evidence']['erase'];
 
-const whatGoes = ({ cases, prompts }: Erased): string =>
-  countOf(cases, 'case') + (prompts > 0 ? ` and ${countOf(prompts, 'model message')}` : '');
+const whatGoes = ({ cases, prompts, memories }: Erased): string =>
+  countOf(cases, 'case') +
+  (prompts > 0 ? ` and ${countOf(prompts, 'model message')}` : '') +
+  (memories > 0 ? ` and ${countOf(memories, 'memory item')}` : '');
 
 function sparedOf({ held, heldPrompts, unfinished, unsearched, citedIn }: Erased): string {
   return [
@@ -47,7 +49,9 @@ export function EraseDialog({ caseId, onClose }: { caseId?: string; onClose: () 
       description="Content goes, with all that was derived from it. Events stay, proofs stay valid, and the erasure is recorded."
       submitLabel={found ? `Erase ${whatGoes(found)}` : 'Find what would go'}
       danger={Boolean(found)}
-      disabledReason={found?.cases === 0 && found.prompts === 0 && 'There is nothing to erase.'}
+      disabledReason={
+        found?.cases === 0 && found.prompts + found.memories === 0 && 'There is nothing to erase.'
+      }
       mutation={found ? erase : count}
       onSubmit={() => (found ? erase.mutate(asked) : count.mutate({ ...asked, dryRun: true }))}
       onClose={onClose}

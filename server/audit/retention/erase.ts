@@ -6,14 +6,16 @@ import { accessStream } from '../../access/records';
 import { notFound } from '../../domain/errors';
 import { actorOf } from '../../domain/event';
 import { plainText } from '../../domain/json';
+import { sourceTag } from '../../domain/result';
+import { eraseMemory, memoryNaming } from '../../knowledge/memory/forget';
 import type { Tx } from '../../platform/transaction';
 import { closeErased } from '../../review/erased';
-import { indexRuns, sourceTag } from '../index-runs';
+import { indexRuns } from '../index-runs';
 import { underReview } from '../population';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';
 import { eraseLoose } from './loose';
-import { findSubject, type Found } from './subject';
+import { findSubject, mentionOf, type Found } from './subject';
 
 const PAGE = 100;
 
@@ -41,6 +43,8 @@ export const erasedSchema = z.object({
   heldPrompts: z.int(),
   /** Runs in whose events the identifier stays for good, because an agent gave it as a source's id. */
   citedIn: z.int(),
+  /** Items of long-term memory. They are no evidence, so neither a hold nor an unfinished run keeps them. */
+  memories: z.int(),
 });
 type Erased = z.infer<typeof erasedSchema>;
 
@@ -49,7 +53,7 @@ async function erasePage(
   caller: Caller,
   { caseIds, looseIds }: Found,
   dryRun: boolean,
-): Promise<Omit<Erased, 'unsearched' | 'citedIn'>> {
+): Promise<Omit<Erased, 'unsearched' | 'citedIn' | 'memories'>> {
   const { db } = tx;
   await lockContent(tx);
   const held = await heldCases(db, caseIds);
@@ -104,7 +108,11 @@ export async function erase(caller: Caller, asked: z.infer<typeof erasureSchema>
   demand(caller, 'evidence.govern');
   const { dryRun, caseId = null } = asked;
   const { caseIds, looseIds, ...left } = await casesFor(caller, asked);
+  const itemIds = asked.subject
+    ? await memoryNaming(caller.platform, asked.subject, mentionOf(asked.subject))
+    : [];
   const total: Erased = {
+    memories: await eraseMemory(caller, { caseIds, itemIds, dryRun }),
     cases: 0,
     runs: 0,
     payloads: 0,

@@ -3,6 +3,7 @@ import type { StepOutline } from '../../planning/validate';
 import { halt } from './halt';
 import { loseStep, markLost } from './losses';
 import type { Transition } from './protocol';
+import { sourcesUpTo, stepOf } from './read';
 import type { Step } from './state';
 import { emit, eventAt, patchStep, present } from './transition';
 
@@ -50,11 +51,23 @@ export function applyPlan(next: Transition, planned: Planned): void {
   });
   state.plan = { ref: plan, source, origin, shape, revision: 1, seq };
   state.steps = outline.map(unstarted);
-  for (const { stepId, capabilityId, agentId, result, confidence, cause } of kept) {
+  for (const { stepId, capabilityId, agentId, result, confidence, sources, cause } of kept) {
     const data = { stepId, capabilityId, agentId };
-    const keptSeq = emit(next, { type: 'step.kept', data, payloads: present({ result }), parents: [cause] });
+    const keptSeq = emit(next, {
+      type: 'step.kept',
+      data,
+      payloads: present({ result }),
+      sources,
+      parents: [cause],
+    });
     patchStep(next, stepId, {
-      phase: { is: 'completed', result, confidence, seq: keptSeq },
+      phase: {
+        is: 'completed',
+        result,
+        confidence,
+        sources: sourcesUpTo(state, stepOf(state, stepId), sources),
+        seq: keptSeq,
+      },
       capabilityId,
       agentId,
     });

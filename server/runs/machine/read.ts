@@ -1,4 +1,5 @@
 import type { Micros } from '../../domain/money';
+import { references, type Source } from '../../domain/result';
 import { endStateOf, type RunStatus, type StepStatus } from '../../domain/run-status';
 import type { Phase, RunState, Step } from './state';
 
@@ -78,6 +79,15 @@ export function confidenceBefore(state: RunState, { after }: Step): number | und
     return (phase.is === 'completed' ? phase.confidence : undefined) ?? [];
   });
   return given.length > 0 ? Math.min(...given) : undefined;
+}
+
+/** What all the steps that one rests on cited, and then its own. */
+export function sourcesUpTo(state: RunState, { after }: Step, own: Source[] = []): Source[] | undefined {
+  const earlier = after.flatMap((id) => {
+    const { phase } = stepOf(state, id);
+    return (phase.is === 'completed' ? phase.sources : undefined) ?? [];
+  });
+  return references(earlier.concat(own));
 }
 
 function proposalHeldBy({ phase, approved, attempts }: Step): Micros {

@@ -4,7 +4,7 @@ import { stopFlight } from './flights';
 import { halt } from './halt';
 import { AGENT_FAILURES, loseStep, recoverOrLose } from './losses';
 import type { Transition } from './protocol';
-import { confidenceBefore, stepOf } from './read';
+import { confidenceBefore, sourcesUpTo, stepOf } from './read';
 import type { Step } from './state';
 import { troubleAfter } from './supervisor';
 import { emit, eventAt, nextWaitId, patchStep, present } from './transition';
@@ -95,13 +95,18 @@ function complete(
   next: Transition,
   step: Step,
   { call }: Flight,
-  { result, confidence: own }: Outcome<'succeeded'>,
+  { result, confidence: own, sources: cited }: Outcome<'succeeded'>,
   seq: number,
 ): void {
   const earlier = confidenceBefore(next.state, step);
   const confidence = own === undefined ? earlier : Math.min(own, earlier ?? 1);
   const { capabilityId, agentId } = call;
-  patchStep(next, step.id, { phase: { is: 'completed', result, seq, confidence }, capabilityId, agentId });
+  const sources = sourcesUpTo(next.state, step, cited);
+  patchStep(next, step.id, {
+    phase: { is: 'completed', result, seq, confidence, sources },
+    capabilityId,
+    agentId,
+  });
   for (const loser of step.flights ?? []) stopFlight(next, step.id, loser, 'outrun');
   if (call.sample)
     next.writes.push({

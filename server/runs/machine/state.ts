@@ -3,6 +3,7 @@ import { actionSchema, approvalSchema, flightSchema, remoteTaskSchema } from '..
 import { envelopeSchema, type Envelope } from '../../domain/envelope';
 import { payloadRefSchema } from '../../domain/event';
 import { nearMissSchema, planOriginSchema } from '../../domain/plan';
+import { sourceSchema } from '../../domain/result';
 import { reasonSchema } from '../../domain/run-status';
 import { stepOutlineSchema } from '../../planning/validate';
 
@@ -25,6 +26,8 @@ const phaseSchema = z.discriminatedUnion('is', [
     result: payloadRefSchema.optional(),
     seq: z.int(),
     confidence: z.number().optional(),
+    /** The ids and dates of what it and the steps before it cited. */
+    sources: z.array(sourceSchema).optional(),
   }),
   z.object({ is: z.enum(['failed', 'skipped']), ...failure, replaced: z.boolean().optional() }),
 ]);

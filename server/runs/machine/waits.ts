@@ -3,7 +3,7 @@ import type { RunMessage } from '../../domain/run-message';
 import { halt } from './halt';
 import { loseStep } from './losses';
 import type { Transition } from './protocol';
-import { confidenceBefore } from './read';
+import { confidenceBefore, sourcesUpTo } from './read';
 import type { Step } from './state';
 import { emit, nextWaitId, patchStep, present } from './transition';
 
@@ -83,7 +83,12 @@ function applyDecision(next: Transition, step: Step, { decision, reviewId, actor
     patchStep(next, step.id, { phase: { is: 'pending' }, approved });
   } else if (decision.outcome === 'happened') {
     patchStep(next, step.id, {
-      phase: { is: 'completed', seq, confidence: confidenceBefore(next.state, step) },
+      phase: {
+        is: 'completed',
+        seq,
+        confidence: confidenceBefore(next.state, step),
+        sources: sourcesUpTo(next.state, step),
+      },
     });
   } else {
     loseStep(next, step, rejection ? 'review_rejected' : 'did_not_happen');

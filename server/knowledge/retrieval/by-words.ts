@@ -1,0 +1,51 @@
+import type { Platform } from '../../platform/platform';
+import type { QueryTerm } from './query';
+import { IN_SCOPE, scopeValues, type Scope } from './scope';
+
+/** How many passages one statement ranks. */
+const MOST_RANKED = 4000;
+
+/** A passage `p`'s score. The figures are our own, and written in because a loop over them is three times as slow. */
+export const wordScore = (terms: QueryTerm[]): string =>
+  terms
+    .map(
+      ({ hash, worth }) =>
+        `coalesce(p.weights[array_position(p.terms, (${hash})::int)], 0) * ${worth.toFixed(6)}::real`,
+    )
+    .join(' + ') || '0';
+
+const arrayOf = (terms: QueryTerm[]): string => `'{${terms.map(({ hash }) => hash).join()}}'::int[]`;
+
+/**
+ * The passages that share most with the query. Those with a rare term are all ranked. Common terms alone are in
+ * too many, so passages with all of them are tried first. The scope applies before every limit.
+ */
+export async function byWords(
+  { pool }: Platform,
+  terms: QueryTerm[],
+  scope: Scope,
+  wanted: number,
+): Promise<number[]> {
+  let holders = 0;
+  const rare = terms.filter((term) => (holders += term.holders) <= MOST_RANKED);
+  const common = terms.slice(rare.length);
+  const found = new Set<number>();
+
+  async function rank(condition: string): Promise<void> {
+    const { rows } = await pool.query<{ id: number }>(
+      `SELECT id FROM (
+         SELECT p.id, ${wordScore(terms)} AS score FROM "Passage" p JOIN "Document" d ON d.id = p."documentId"
+         WHERE ${condition} AND ${IN_SCOPE} LIMIT ${MOST_RANKED}
+       ) ranked ORDER BY score DESC, id LIMIT ${wanted}`,
+      scopeValues(scope),
+    );
+    for (const { id } of rows) found.add(id);
+  }
+
+  await Promise.all([
+    rare.length > 0 && rank(`p.terms && ${arrayOf(rare)}`),
+    common.length > 0 && rank(`p.terms @> ${arrayOf(common)}`),
+  ]);
+  if (found.size < wanted && common.length > 1) await rank(`p.terms && ${arrayOf(common)}`);
+  return [...found];
+}

@@ -1,0 +1,16 @@
+/** Which documents one search may return. */
+export interface Scope {
+  day: string;
+  /** Null allows every domain. */
+  domains: string[] | null;
+  /** With a snapshot, its last document. */
+  upTo: number | null;
+}
+
+/** The condition on a document `d`, over the first three parameters. `standingOf` is the same rule for one. */
+export const IN_SCOPE = `d."withdrawnAt" IS NULL AND d."effectiveOn" <= $1 COLLATE "C"
+  AND (d."expiresOn" IS NULL OR d."expiresOn" > $1 COLLATE "C")
+  AND (d."supersededOn" IS NULL OR d."supersededOn" > $1 COLLATE "C")
+  AND ($2::text[] IS NULL OR d.domain = ANY($2)) AND ($3::int IS NULL OR d.id <= $3)`;
+
+export const scopeValues = ({ day, domains, upTo }: Scope): unknown[] => [day, domains, upTo];

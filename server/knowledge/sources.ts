@@ -1,0 +1,87 @@
+import type { Envelope } from '../domain/envelope';
+import { eventBodySchema } from '../domain/event';
+import { dayOf, standingOf } from '../domain/knowledge';
+import { MOST_SOURCES, type Source } from '../domain/result';
+import type { Db } from '../platform/database';
+import { patiently } from '../platform/patiently';
+import type { Platform } from '../platform/platform';
+import { view } from '../platform/view';
+import { configurationAt } from '../policy/configuration';
+import { USE_CASES } from '../policy/use-cases';
+
+interface Run {
+  platform: Platform;
+  runId: string;
+  release: number;
+  envelope: Envelope;
+  now: number;
+}
+
+const corpusInUse = view<boolean>(
+  'knowledge',
+  async ({ db }, before) => before || (await db.document.findFirst({ select: { id: true } })) !== null,
+);
+
+/** The documents that a step's agent was handed. They stand as its sources when it names none itself. */
+export const retrievedBy = (run: Run, stepId: string): Promise<Source[]> =>
+  // The agent has done its work, so a moment without the database must not lose the reply.
+  patiently(run.platform, () => handedTo(run, stepId));
+
+async function handedTo({ platform, runId }: Run, stepId: string): Promise<Source[]> {
+  if (!(await corpusInUse(platform))) return [];
+  const documents = await platform.db.document.findMany({
+    where: { citations: { some: { runId, stepId } } },
+    orderBy: { id: 'asc' },
+    take: MOST_SOURCES,
+  });
+  return documents.map(({ key: id, title, effectiveOn: date }) => ({ id, title, date }));
+}
+
+/** A child run, such as a tool call that an agent makes, also rests on what the runs above it have read. */
+async function sourcesAbove(db: Db, runId: string): Promise<string[]> {
+  const parentId = (await db.run.findUnique({ where: { id: runId }, select: { parentId: true } }))?.parentId;
+  if (!parentId) return [];
+  const events = await db.event.findMany({
+    where: { runId: parentId, type: 'call.returned' },
+    select: { body: true },
+  });
+  const handed = await db.document.findMany({
+    where: { citations: { some: { runId: parentId } } },
+    select: { key: true },
+  });
+  return [
+    ...events.flatMap(({ body }) => eventBodySchema.parse(body).sources.map(({ id }) => id)),
+    ...handed.map(({ key }) => key),
+    ...(await sourcesAbove(db, parentId)),
+  ];
+}
+
+const SAYS = {
+  future: 'is not in effect yet',
+  expired: 'has expired',
+  superseded: 'has been superseded',
+  withdrawn: 'has been withdrawn',
+};
+
+/**
+ * Why a tier 3 action may not rest on these sources, or null when it may. Only documents of the corpus count,
+ * because nothing is known of any other source's validity.
+ */
+export async function sourceProblem(run: Run, sources: Source[] = []): Promise<string | null> {
+  const { platform, release, envelope } = run;
+  const useCase = (await configurationAt(platform, USE_CASES, release)).get(envelope.useCaseKey);
+  if (!useCase?.body.knowledge.requireValidSource) return null;
+  const documents = await platform.db.document.findMany({
+    where: {
+      key: { in: [...sources.map(({ id }) => id), ...(await sourcesAbove(platform.db, run.runId))] },
+      domain: envelope.dataDomains ? { in: envelope.dataDomains } : undefined,
+    },
+    orderBy: { id: 'asc' },
+  });
+  const faults = documents.flatMap((document) => {
+    const standing = standingOf(document, dayOf(run.now));
+    return standing === 'valid' ? [] : `${document.key} ${SAYS[standing]}.`;
+  });
+  if (faults.length < documents.length) return null;
+  return faults.slice(0, 5).join(' ') || 'No earlier step cited a document of the corpus.';
+}
