@@ -1,0 +1,3 @@
+export { DocumentPage as default } from '@/components/knowledge/document-page';
+
+export const metadata = { title: 'Document' };

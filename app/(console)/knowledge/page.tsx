@@ -1,0 +1,3 @@
+export { Knowledge as default } from '@/components/knowledge/knowledge';
+
+export const metadata = { title: 'Knowledge' };

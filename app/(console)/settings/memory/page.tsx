@@ -1,0 +1,3 @@
+export { Memory as default } from '@/components/memory/memory';
+
+export const metadata = { title: 'Memory' };
