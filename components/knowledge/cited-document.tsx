@@ -23,22 +23,35 @@ export function CitedDocument({ id, day }: { id: string; day?: string }): ReactN
   const before = (end: string | null): boolean => Boolean(end && day && end <= day);
   return (
     <>
-      <p className="flex flex-wrap items-center gap-1.5">{title} <StandingBadges {...document} /></p>
+      <p className="flex flex-wrap items-center gap-1.5">
+        {title} <StandingBadges {...document} />
+      </p>
       {supersededOn && (
         <Callout tone={before(supersededOn) ? 'warn' : 'neutral'}>
-          Superseded by <DocumentLinks ids={supersededBy} /> on {supersededOn}{before(supersededOn) && ', before this run relied on it'}.
+          Superseded by <DocumentLinks ids={supersededBy} /> on {supersededOn}
+          {before(supersededOn) && ', before this run relied on it'}.
         </Callout>
       )}
-      {before(expiresOn) && <Callout tone="warn">It expired on {expiresOn}, before this run relied on it.</Callout>}
+      {before(expiresOn) && (
+        <Callout tone="warn">It expired on {expiresOn}, before this run relied on it.</Callout>
+      )}
       <ButtonLink href={documentPath(id)}>Open the document</ButtonLink>
     </>
   );
 }
 
 /** In a replay, offers a step's output as it would have been with the document that superseded its source. */
-export function UseSuccessor(props: { id: string; recorded: StepResult | null; onUse: (output: Pick<StepResult, 'text' | 'data'>) => void }): ReactNode {
+export function UseSuccessor(props: {
+  id: string;
+  recorded: StepResult | null;
+  onUse: (output: Pick<StepResult, 'text' | 'data'>) => void;
+}): ReactNode {
   const document = useDocument(props.id);
   const successor = useDocument(document?.supersededBy[0]);
   if (!document || !successor?.text) return null;
-  return <Button onClick={() => props.onUse(withSuccessor(props.recorded, document, successor))}>Use {successor.id}, which superseded it</Button>;
+  return (
+    <Button onClick={() => props.onUse(withSuccessor(props.recorded, document, successor))}>
+      Use {successor.id}, which superseded it
+    </Button>
+  );
 }

@@ -18,7 +18,9 @@ interface Props {
 }
 
 function EditDialog({ document, onClose }: Props): ReactNode {
-  const change = useMutation(trpc.knowledge.change.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }));
+  const change = useMutation(
+    trpc.knowledge.change.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }),
+  );
   const submit = (form: FormData): void =>
     change.mutate({
       id: document.id,
@@ -27,17 +29,29 @@ function EditDialog({ document, onClose }: Props): ReactNode {
       effectiveOn: textOf(form, 'effectiveOn'),
       expiresOn: textOf(form, 'expiresOn') || null,
       reviewEveryDays: Number(textOf(form, 'reviewEveryDays')) || null,
-      supersedes: textOf(form, 'supersedes').split(/[\s,]+/).filter(Boolean),
+      supersedes: textOf(form, 'supersedes')
+        .split(/[\s,]+/)
+        .filter(Boolean),
     });
   return (
-    <FormDialog wide title={`Edit ${document.id}`} description="To change its text, import a revision." submitLabel="Save" mutation={change} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      wide
+      title={`Edit ${document.id}`}
+      description="To change its text, import a revision."
+      submitLabel="Save"
+      mutation={change}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <TermsFields editing terms={document} />
     </FormDialog>
   );
 }
 
 function EraseDialog({ document: { id }, onClose }: Props): ReactNode {
-  const erase = useMutation(trpc.knowledge.erase.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }));
+  const erase = useMutation(
+    trpc.knowledge.erase.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }),
+  );
   return (
     <FormDialog
       danger
@@ -55,18 +69,38 @@ export function DocumentActions({ document }: { document: Document }): ReactNode
   const { id, standing, mayManage, mayWithdraw, text } = document;
   const mayErase = useCan('evidence.govern');
   const [open, setOpen] = useState<'edit' | 'revise' | 'withdraw' | 'erase'>();
-  const review = useMutation(trpc.knowledge.markReviewed.mutationOptions({ onSuccess: () => toast('Marked as reviewed today.') }));
+  const review = useMutation(
+    trpc.knowledge.markReviewed.mutationOptions({ onSuccess: () => toast('Marked as reviewed today.') }),
+  );
   const dialog = { document, onClose: () => setOpen(undefined) };
   const withdrawn = standing === 'withdrawn';
   return (
     <>
       {mayManage && (standing === 'valid' || standing === 'future') && (
-        <Button icon={<Check />} busy={review.isPending} onClick={() => review.mutate({ id })}>Mark reviewed</Button>
+        <Button icon={<Check />} busy={review.isPending} onClick={() => review.mutate({ id })}>
+          Mark reviewed
+        </Button>
       )}
-      {mayManage && <Button icon={<Pencil />} onClick={() => setOpen('edit')}>Edit</Button>}
-      {mayManage && standing !== 'superseded' && <Button icon={<Upload />} onClick={() => setOpen('revise')}>Revise</Button>}
-      {mayWithdraw && !withdrawn && <Button icon={<Ban />} onClick={() => setOpen('withdraw')}>Withdraw</Button>}
-      {mayErase && withdrawn && text !== null && <Button icon={<Eraser />} onClick={() => setOpen('erase')}>Erase text</Button>}
+      {mayManage && (
+        <Button icon={<Pencil />} onClick={() => setOpen('edit')}>
+          Edit
+        </Button>
+      )}
+      {mayManage && standing !== 'superseded' && (
+        <Button icon={<Upload />} onClick={() => setOpen('revise')}>
+          Revise
+        </Button>
+      )}
+      {mayWithdraw && !withdrawn && (
+        <Button icon={<Ban />} onClick={() => setOpen('withdraw')}>
+          Withdraw
+        </Button>
+      )}
+      {mayErase && withdrawn && text !== null && (
+        <Button icon={<Eraser />} onClick={() => setOpen('erase')}>
+          Erase text
+        </Button>
+      )}
       {open === 'edit' && <EditDialog {...dialog} />}
       {open === 'revise' && <ImportDialog revising={document} onClose={dialog.onClose} />}
       {open === 'withdraw' && <WithdrawDialog {...dialog} />}

@@ -31,7 +31,11 @@ function Text({ text }: Pick<Document, 'text'>): ReactNode {
   return (
     <div tabIndex={0} role="region" aria-label="The document’s text" className="max-h-128 overflow-y-auto">
       <p className="written">{whole ? text : text.slice(0, FIRST_CHARACTERS)}</p>
-      {!whole && text.length > FIRST_CHARACTERS && <Button className="mt-3" onClick={() => setWhole(true)}>Show the rest</Button>}
+      {!whole && text.length > FIRST_CHARACTERS && (
+        <Button className="mt-3" onClick={() => setWhole(true)}>
+          Show the rest
+        </Button>
+      )}
     </div>
   );
 }
@@ -40,7 +44,12 @@ function Uses({ id }: { id: string }): ReactNode {
   const query = useQuery(trpc.knowledge.effects.queryOptions({ id }));
   const audits = useCan('evidence.export');
   return (
-    <Card flush title="Runs that used it" description={query.data && describeEffects(query.data)} actions={audits && <ButtonLink href={runsCiting(id)}>Open in Evidence</ButtonLink>}>
+    <Card
+      flush
+      title="Runs that used it"
+      description={query.data && describeEffects(query.data)}
+      actions={audits && <ButtonLink href={runsCiting(id)}>Open in Evidence</ButtonLink>}
+    >
       <Loaded query={query}>
         {({ runs, runCount }) => (
           <>
@@ -48,14 +57,37 @@ function Uses({ id }: { id: string }): ReactNode {
               label="Runs that used it"
               rows={runs}
               rowKey={(run) => run.id}
-              empty={<EmptyState compact title="No runs to show">A run appears here once it is handed the document, or cites it.</EmptyState>}
+              empty={
+                <EmptyState compact title="No runs to show">
+                  A run appears here once it is handed the document, or cites it.
+                </EmptyState>
+              }
               columns={[
-                { header: 'Began', cell: (run) => <Link href={`/runs/${run.id}`} prefetch={false} className="link"><Time at={run.createdAt} /></Link> },
+                {
+                  header: 'Began',
+                  cell: (run) => (
+                    <Link href={`/runs/${run.id}`} prefetch={false} className="link">
+                      <Time at={run.createdAt} />
+                    </Link>
+                  ),
+                },
                 { header: 'Use case', className: 'max-md:hidden', cell: ({ useCase }) => useCase },
-                { header: 'Status', cell: ({ status, acted }) => <span className="flex flex-wrap gap-1.5"><StatusBadge status={status} />{acted && <TierBadge tier={3} />}</span> },
+                {
+                  header: 'Status',
+                  cell: ({ status, acted }) => (
+                    <span className="flex flex-wrap gap-1.5">
+                      <StatusBadge status={status} />
+                      {acted && <TierBadge tier={3} />}
+                    </span>
+                  ),
+                },
               ]}
             />
-            {runs.length > 0 && runs.length < runCount && <p className="border-t px-4 py-2 text-xs text-muted">These are the newest {runs.length} that you may see.</p>}
+            {runs.length > 0 && runs.length < runCount && (
+              <p className="border-t px-4 py-2 text-xs text-muted">
+                These are the newest {runs.length} that you may see.
+              </p>
+            )}
           </>
         )}
       </Loaded>
@@ -64,7 +96,18 @@ function Uses({ id }: { id: string }): ReactNode {
 }
 
 function Terms({ document }: { document: Document }): ReactNode {
-  const { ownerName, domain, effectiveOn, expiresOn, supersedes, supersededBy, supersededOn, reviewedOn, reviewDueOn, reviewEveryDays } = document;
+  const {
+    ownerName,
+    domain,
+    effectiveOn,
+    expiresOn,
+    supersedes,
+    supersededBy,
+    supersededOn,
+    reviewedOn,
+    reviewDueOn,
+    reviewEveryDays,
+  } = document;
   return (
     <Card title="Terms" description="Days are in UTC.">
       <Facts>
@@ -72,10 +115,20 @@ function Terms({ document }: { document: Document }): ReactNode {
         <Fact label="Data domain">{domain}</Fact>
         <Fact label="In effect from">{effectiveOn}</Fact>
         <Fact label="Expires on">{expiresOn ?? 'Never'}</Fact>
-        {supersedes.length > 0 && <Fact label="Supersedes"><DocumentLinks ids={supersedes} /></Fact>}
-        {supersededOn && <Fact label="Superseded by"><DocumentLinks ids={supersededBy} /> on {supersededOn}</Fact>}
+        {supersedes.length > 0 && (
+          <Fact label="Supersedes">
+            <DocumentLinks ids={supersedes} />
+          </Fact>
+        )}
+        {supersededOn && (
+          <Fact label="Superseded by">
+            <DocumentLinks ids={supersededBy} /> on {supersededOn}
+          </Fact>
+        )}
         <Fact label="Last reviewed">{reviewedOn}</Fact>
-        <Fact label="Next review">{reviewEveryDays ? `${reviewDueOn}, every ${countOf(reviewEveryDays, 'day')}` : 'None'}</Fact>
+        <Fact label="Next review">
+          {reviewEveryDays ? `${reviewDueOn}, every ${countOf(reviewEveryDays, 'day')}` : 'None'}
+        </Fact>
       </Facts>
     </Card>
   );
@@ -97,13 +150,18 @@ export function DocumentPage(): ReactNode {
           />
           {document.withdrawnAt && (
             <Callout tone="danger" title={`Withdrawn on ${formatTime(document.withdrawnAt)}`}>
-              {document.withdrawnFor && WITHDRAWAL_REASONS[document.withdrawnFor]}. Check the runs that used it.
+              {document.withdrawnFor && WITHDRAWAL_REASONS[document.withdrawnFor]}. Check the runs that used
+              it.
             </Callout>
           )}
           <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
-            <div className="lg:order-last"><Terms document={document} /></div>
+            <div className="lg:order-last">
+              <Terms document={document} />
+            </div>
             <div className="grid grid-cols-1 gap-4">
-              <Card title="Text"><Text text={document.text} /></Card>
+              <Card title="Text">
+                <Text text={document.text} />
+              </Card>
               <Uses id={id} />
             </div>
           </div>

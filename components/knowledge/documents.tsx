@@ -21,14 +21,23 @@ function Row({ document }: { document: Outputs['knowledge']['list']['items'][num
     <Link
       href={documentPath(id)}
       prefetch={false}
-      className={clsx('flex min-h-13 flex-wrap items-center gap-x-4 gap-y-1 border-b py-2 -outline-offset-2 hover:bg-subtle', GUTTER)}
+      className={clsx(
+        'flex min-h-13 flex-wrap items-center gap-x-4 gap-y-1 border-b py-2 -outline-offset-2 hover:bg-subtle',
+        GUTTER,
+      )}
     >
       <span className="min-w-0 flex-1 basis-64">
         <span className="block truncate font-medium">{title}</span>
-        <span className="block truncate text-xs text-muted">{id} · {domain} · {ownerName}</span>
+        <span className="block truncate text-xs text-muted">
+          {id} · {domain} · {ownerName}
+        </span>
       </span>
-      <span className="flex gap-1.5 md:w-60"><StandingBadges {...document} /></span>
-      <span className="text-muted md:w-52 md:text-right">{end ? `${effectiveOn} until ${end}` : `From ${effectiveOn}`}</span>
+      <span className="flex gap-1.5 md:w-60">
+        <StandingBadges {...document} />
+      </span>
+      <span className="text-muted md:w-52 md:text-right">
+        {end ? `${effectiveOn} until ${end}` : `From ${effectiveOn}`}
+      </span>
     </Link>
   );
 }
@@ -38,11 +47,20 @@ export function Documents(): ReactNode {
   const [domain, setDomain] = useUrlState('domain');
   const [standing, setStanding] = useUrlChoice('standing', ['all', 'overdue', ...standingSchema.options]);
   const { data: overview } = useQuery(
-    trpc.knowledge.overview.queryOptions(undefined, { refetchInterval: ({ state }) => (state.data?.unembedded ? 3000 : false) }),
+    trpc.knowledge.overview.queryOptions(undefined, {
+      refetchInterval: ({ state }) => (state.data?.unembedded ? 3000 : false),
+    }),
   );
-  const asked = { q: q.trim() || undefined, domain: domain || undefined, standing: standing === 'all' ? undefined : standing };
+  const asked = {
+    q: q.trim() || undefined,
+    domain: domain || undefined,
+    standing: standing === 'all' ? undefined : standing,
+  };
   const query = useInfiniteQuery(
-    trpc.knowledge.list.infiniteQueryOptions(asked, { getNextPageParam: (page) => page.nextCursor, placeholderData: keepPreviousData }),
+    trpc.knowledge.list.infiniteQueryOptions(asked, {
+      getNextPageParam: (page) => page.nextCursor,
+      placeholderData: keepPreviousData,
+    }),
   );
   const empty = Object.values(asked).some(Boolean) ? (
     <EmptyState title="No such document">Try other words, or clear a filter.</EmptyState>
@@ -53,25 +71,46 @@ export function Documents(): ReactNode {
   );
   return (
     <div className="flex h-full flex-col">
-      <div role="search" aria-label="Filters" className={clsx('flex flex-wrap items-center gap-2 border-b py-3', GUTTER)}>
-        <Input type="search" aria-label="Title or id" placeholder="Title or id" className="sm:w-64" maxLength={200} defaultValue={q} onChange={({ target }) => setQ(target.value)} />
+      <div
+        role="search"
+        aria-label="Filters"
+        className={clsx('flex flex-wrap items-center gap-2 border-b py-3', GUTTER)}
+      >
+        <Input
+          type="search"
+          aria-label="Title or id"
+          placeholder="Title or id"
+          className="sm:w-64"
+          maxLength={200}
+          defaultValue={q}
+          onChange={({ target }) => setQ(target.value)}
+        />
         <Select
           aria-label="Standing"
           className="w-44"
           value={standing}
           onChange={setStanding}
-          options={optionsOf({ all: 'Any standing', ...STANDINGS, overdue: `Review overdue (${overview?.overdue ?? 0})` })}
+          options={optionsOf({
+            all: 'Any standing',
+            ...STANDINGS,
+            overdue: `Review overdue (${overview?.overdue ?? 0})`,
+          })}
         />
         <Select
           aria-label="Data domain"
           className="w-40"
           value={domain}
           onChange={setDomain}
-          options={[{ value: '', label: 'Any domain' }, ...(overview?.domains ?? []).map((value) => ({ value, label: value }))]}
+          options={[
+            { value: '', label: 'Any domain' },
+            ...(overview?.domains ?? []).map((value) => ({ value, label: value })),
+          ]}
         />
         <p role="status" className="text-xs text-muted">
           {overview?.unembedded === null && 'Search goes by words alone, as no embedding model is ready.'}
-          {overview?.unembedded ? `${countOf(overview.unembedded, 'document')} found by words alone until indexed.` : null}
+          {overview?.unembedded
+            ? `${countOf(overview.unembedded, 'document')} found by words alone until indexed.`
+            : null}
         </p>
       </div>
       <KeysetList label="Documents" query={query} rowKey={({ id }) => id} rowHeight={53} empty={empty}>

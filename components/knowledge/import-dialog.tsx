@@ -21,35 +21,60 @@ const OUTCOMES: Record<Imported['outcome'], [Tone, string]> = {
 
 /** Each file goes by itself, so that progress shows and no failure takes another file with it. */
 async function send(file: File, fields: FormData): Promise<Imported> {
-  const failed = (cause: Imported['cause'], message: string): Imported => ({ name: file.name, outcome: 'failed', id: null, cause, message });
+  const failed = (cause: Imported['cause'], message: string): Imported => ({
+    name: file.name,
+    outcome: 'failed',
+    id: null,
+    cause,
+    message,
+  });
   const tooLarge = sizeProblem(file.size);
   if (tooLarge) return failed('too_large', tooLarge);
   const body = new FormData();
   for (const [name, value] of fields) body.append(name, value);
   body.append('file', file);
   const response = await fetch('/api/v1/knowledge/files', { method: 'POST', body }).catch(() => null);
-  const answer = (await response?.json().catch(() => null)) as { items?: Imported[]; message?: string } | null;
+  const answer = (await response?.json().catch(() => null)) as {
+    items?: Imported[];
+    message?: string;
+  } | null;
   // A field of the form is at fault, and the form stays open to be put right.
   if (response?.status === 400) throw new Error(answer?.message);
-  return answer?.items?.[0] ?? failed('unreadable', answer?.message ?? 'The file could not be sent. Try it again.');
+  return (
+    answer?.items?.[0] ?? failed('unreadable', answer?.message ?? 'The file could not be sent. Try it again.')
+  );
 }
 
 function Results({ items, onClose }: { items: Imported[]; onClose: () => void }): ReactNode {
   const failed = items.filter(({ outcome }) => outcome === 'failed');
   return (
-    <Dialog wide title={`${items.length - failed.length} of ${countOf(items.length, 'file')} in the corpus`} onClose={onClose}>
+    <Dialog
+      wide
+      title={`${items.length - failed.length} of ${countOf(items.length, 'file')} in the corpus`}
+      onClose={onClose}
+    >
       <ul aria-label="Files" className="divide-y">
         {[...new Set([...failed, ...items])].map(({ name, outcome, id, message }, index) => (
           <li key={index} className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-x-3 py-2">
             <span className="font-medium wrap-anywhere">
-              {id ? <Link href={documentPath(id)} className="link">{name}</Link> : name}
+              {id ? (
+                <Link href={documentPath(id)} className="link">
+                  {name}
+                </Link>
+              ) : (
+                name
+              )}
             </span>
             <Badge tone={OUTCOMES[outcome][0]}>{OUTCOMES[outcome][1]}</Badge>
             {message && <p className="col-span-2 text-muted wrap-anywhere">{message}</p>}
           </li>
         ))}
       </ul>
-      <div className="mt-3 flex justify-end"><Button variant="primary" onClick={onClose}>Done</Button></div>
+      <div className="mt-3 flex justify-end">
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      </div>
     </Dialog>
   );
 }
@@ -67,7 +92,14 @@ export function ImportDialog({ revising, onClose }: { revising?: Document; onClo
     onSettled: () => void queryClient.invalidateQueries(trpc.knowledge.pathFilter()),
   });
   if (upload.data) return <Results items={upload.data} onClose={onClose} />;
-  const terms = revising && { ...revising, ownerId: undefined, ownerName: undefined, effectiveOn: undefined, expiresOn: null, supersedes: [revising.id] };
+  const terms = revising && {
+    ...revising,
+    ownerId: undefined,
+    ownerName: undefined,
+    effectiveOn: undefined,
+    expiresOn: null,
+    supersedes: [revising.id],
+  };
   return (
     <FormDialog
       wide
@@ -88,7 +120,11 @@ export function ImportDialog({ revising, onClose }: { revising?: Document; onClo
         />
       </Field>
       {files.length <= 1 && (
-        <Field label="Id" optional hint="What citations name, for good. Made from the file’s name by default.">
+        <Field
+          label="Id"
+          optional
+          hint="What citations name, for good. Made from the file’s name by default."
+        >
           <Input name="id" maxLength={100} />
         </Field>
       )}

@@ -17,7 +17,9 @@ import { TrySearch } from './try-search';
 export function Knowledge(): ReactNode {
   const mayImport = useCan('knowledge.manage');
   const [importing, setImporting] = useState(false);
-  const snapshots = useQuery(trpc.knowledge.snapshots.queryOptions(undefined, { meta: { live: ['policy'] } }));
+  const snapshots = useQuery(
+    trpc.knowledge.snapshots.queryOptions(undefined, { meta: { live: ['policy'] } }),
+  );
   return (
     <div className="flex h-full min-h-160 flex-col">
       <div className={clsx('grid grid-cols-1 gap-3 pt-5 pb-2', GUTTER)}>
@@ -26,8 +28,14 @@ export function Knowledge(): ReactNode {
           description="The documents that agents may rely on. They search them with the tool corpus.search, and get only what is valid."
           actions={
             <>
-              <ButtonLink href="/settings/memory" icon={<Brain />}>Memory</ButtonLink>
-              {mayImport && <Button variant="primary" icon={<Upload />} onClick={() => setImporting(true)}>Import documents</Button>}
+              <ButtonLink href="/settings/memory" icon={<Brain />}>
+                Memory
+              </ButtonLink>
+              {mayImport && (
+                <Button variant="primary" icon={<Upload />} onClick={() => setImporting(true)}>
+                  Import documents
+                </Button>
+              )}
             </>
           }
         />

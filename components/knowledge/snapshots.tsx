@@ -22,7 +22,9 @@ type Listed = Outputs['knowledge']['snapshots'];
 
 /** Says so whenever agents do not read the live corpus. */
 export function ServingNotice({ serving, items }: Listed): ReactNode {
-  const served = items.find(({ key }) => key === (serving.fallingBack ? serving.lastKnownGood : serving.snapshot));
+  const served = items.find(
+    ({ key }) => key === (serving.fallingBack ? serving.lastKnownGood : serving.snapshot),
+  );
   if (!served) return null;
   if (served.stale)
     return (
@@ -32,13 +34,16 @@ export function ServingNotice({ serving, items }: Listed): ReactNode {
     );
   return (
     <Callout tone={serving.fallingBack ? 'warn' : 'neutral'}>
-      Agents read the {serving.fallingBack && 'last known good'} snapshot “{served.name}”, which is fresh until {formatTime(served.staleFrom)}. It leaves out {countOf(served.later, 'later document')}.
+      Agents read the {serving.fallingBack && 'last known good'} snapshot “{served.name}”, which is fresh
+      until {formatTime(served.staleFrom)}. It leaves out {countOf(served.later, 'later document')}.
     </Callout>
   );
 }
 
 function TakeDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const take = useMutation(trpc.knowledge.takeSnapshot.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }));
+  const take = useMutation(
+    trpc.knowledge.takeSnapshot.mutationOptions({ meta: { inlineError: true }, onSuccess: onClose }),
+  );
   return (
     <FormDialog
       title="Take a snapshot"
@@ -46,10 +51,20 @@ function TakeDialog({ onClose }: { onClose: () => void }): ReactNode {
       submitLabel="Take snapshot"
       mutation={take}
       onClose={onClose}
-      onSubmit={(form) => take.mutate({ key: textOf(form, 'key'), name: textOf(form, 'name'), freshDays: Number(textOf(form, 'days')) })}
+      onSubmit={(form) =>
+        take.mutate({
+          key: textOf(form, 'key'),
+          name: textOf(form, 'name'),
+          freshDays: Number(textOf(form, 'days')),
+        })
+      }
     >
-      <Field label="Name"><Input name="name" maxLength={100} required /></Field>
-      <Field label="Key" hint="Lower case. Releases name it by this."><Input name="key" pattern="[a-z][a-z\d_\-]{0,63}" required /></Field>
+      <Field label="Name">
+        <Input name="name" maxLength={100} required />
+      </Field>
+      <Field label="Key" hint="Lower case. Releases name it by this.">
+        <Input name="key" pattern="[a-z][a-z\d_\-]{0,63}" required />
+      </Field>
       <Field label="Fresh for (days)" hint="After that it is refused, and searches that depend on it fail.">
         <Input name="days" type="number" min={1} max={3650} defaultValue={30} required />
       </Field>
@@ -59,7 +74,11 @@ function TakeDialog({ onClose }: { onClose: () => void }): ReactNode {
 
 function Serving({ serving, items }: Listed): ReactNode {
   const [mayGovern, mayContain] = [useCan('knowledge.govern'), useCan('stops.manage')];
-  const [change, setChange] = useState<{ asked: Inputs['knowledge']['serve']; title: string; description: string }>();
+  const [change, setChange] = useState<{
+    asked: Inputs['knowledge']['serve'];
+    title: string;
+    description: string;
+  }>();
   const close = (): void => setChange(undefined);
   const serve = useMutation(
     trpc.knowledge.serve.mutationOptions({
@@ -70,11 +89,17 @@ function Serving({ serving, items }: Listed): ReactNode {
       },
     }),
   );
-  const options = items.map(({ key, name, stale }) => ({ value: key, label: stale ? `${name} (stale)` : name }));
+  const options = items.map(({ key, name, stale }) => ({
+    value: key,
+    label: stale ? `${name} (stale)` : name,
+  }));
   const nameOf = (key: string): string => `“${items.find((item) => item.key === key)?.name}”`;
   const switching = serving.fallingBack
     ? { title: 'Stop falling back', description: 'Each run reads what its own release names again.' }
-    : { title: 'Fall back now', description: 'Every run, those under way included, reads the last known good snapshot.' };
+    : {
+        title: 'Fall back now',
+        description: 'Every run, those under way included, reads the last known good snapshot.',
+      };
   return (
     <Card title="What agents read">
       <div className="grid items-start gap-4 sm:grid-cols-2">
@@ -84,7 +109,11 @@ function Serving({ serving, items }: Listed): ReactNode {
             value={serving.snapshot ?? ''}
             options={[{ value: '', label: 'The live corpus' }, ...options]}
             onChange={(key) =>
-              setChange({ asked: { snapshot: key || null }, title: `Serve ${key ? nameOf(key) : 'the live corpus'}`, description: 'This makes a release. Runs that begin after it are pinned to it.' })
+              setChange({
+                asked: { snapshot: key || null },
+                title: `Serve ${key ? nameOf(key) : 'the live corpus'}`,
+                description: 'This makes a release. Runs that begin after it are pinned to it.',
+              })
             }
           />
         </Field>
@@ -94,7 +123,11 @@ function Serving({ serving, items }: Listed): ReactNode {
             value={serving.lastKnownGood ?? ''}
             options={[{ value: '', label: 'None' }, ...options]}
             onChange={(key) =>
-              setChange({ asked: { lastKnownGood: key || null }, title: key ? `Mark ${nameOf(key)} as good` : 'Mark none as good', description: 'It is served only while an operator falls back to it.' })
+              setChange({
+                asked: { lastKnownGood: key || null },
+                title: key ? `Mark ${nameOf(key)} as good` : 'Mark none as good',
+                description: 'It is served only while an operator falls back to it.',
+              })
             }
           />
         </Field>
@@ -109,13 +142,24 @@ function Serving({ serving, items }: Listed): ReactNode {
         </Button>
       )}
       {change && (
-        <FormDialog title={change.title} description={change.description} submitLabel="Confirm" mutation={serve} onSubmit={() => serve.mutate(change.asked)} onClose={close} />
+        <FormDialog
+          title={change.title}
+          description={change.description}
+          submitLabel="Confirm"
+          mutation={serve}
+          onSubmit={() => serve.mutate(change.asked)}
+          onClose={close}
+        />
       )}
     </Card>
   );
 }
 
-export function Snapshots({ query }: { query: { data: Listed | undefined; error: unknown; refetch(): unknown } }): ReactNode {
+export function Snapshots({
+  query,
+}: {
+  query: { data: Listed | undefined; error: unknown; refetch(): unknown };
+}): ReactNode {
   const mayTake = useCan('knowledge.govern');
   const [taking, setTaking] = useState(false);
   return (
@@ -123,16 +167,34 @@ export function Snapshots({ query }: { query: { data: Listed | undefined; error:
       {(listed) => (
         <div className={clsx('grid max-w-4xl grid-cols-1 gap-4 py-4', GUTTER)}>
           <Serving {...listed} />
-          <Card flush title="Snapshots" actions={mayTake && <Button icon={<Camera />} onClick={() => setTaking(true)}>Take a snapshot</Button>}>
+          <Card
+            flush
+            title="Snapshots"
+            actions={
+              mayTake && (
+                <Button icon={<Camera />} onClick={() => setTaking(true)}>
+                  Take a snapshot
+                </Button>
+              )
+            }
+          >
             <Table
               label="Snapshots"
               rows={listed.items}
               rowKey={({ key }) => key}
-              empty={<EmptyState compact title="No snapshots">An admin can take one while the corpus is known to be right.</EmptyState>}
+              empty={
+                <EmptyState compact title="No snapshots">
+                  An admin can take one while the corpus is known to be right.
+                </EmptyState>
+              }
               columns={[
                 { header: 'Name', cell: ({ name }) => <span className="font-medium">{name}</span> },
                 { header: 'Taken', className: 'max-md:hidden', cell: ({ takenAt }) => <Time at={takenAt} /> },
-                { header: 'Fresh until', cell: ({ stale, staleFrom }) => (stale ? <Badge tone="warn">Stale</Badge> : <Time at={staleFrom} />) },
+                {
+                  header: 'Fresh until',
+                  cell: ({ stale, staleFrom }) =>
+                    stale ? <Badge tone="warn">Stale</Badge> : <Time at={staleFrom} />,
+                },
                 { header: 'Valid documents', numeric: true, cell: ({ documents }) => documents },
                 { header: 'Left out', numeric: true, className: 'max-md:hidden', cell: ({ later }) => later },
               ]}

@@ -27,7 +27,9 @@ export function StandingBadges({ standing, overdue }: Pick<Document, 'standing' 
   const [tone, icon] = LOOKS[standing];
   return (
     <>
-      <Badge tone={tone} icon={icon}>{STANDINGS[standing]}</Badge>
+      <Badge tone={tone} icon={icon}>
+        {STANDINGS[standing]}
+      </Badge>
       {overdue && <Badge tone="warn">Review overdue</Badge>}
     </>
   );
@@ -37,7 +39,9 @@ export function DocumentLinks({ ids }: { ids: string[] }): ReactNode {
   return ids.map((id, index) => (
     <span key={id}>
       {index > 0 && ', '}
-      <Link href={documentPath(id)} className="link">{id}</Link>
+      <Link href={documentPath(id)} className="link">
+        {id}
+      </Link>
     </span>
   ));
 }

@@ -18,14 +18,32 @@ export function KnowledgeFields({ knowledge, memory }: Settings): ReactNode {
         hint="It is refused, even after approval, unless a document that it rests on is valid when it is carried out."
         defaultChecked={knowledge.requireValidSource}
       />
-      <Checkbox name="memory" label="Long-term memory" hint="Entitled agents may keep facts about a subject for later runs." checked={remembers} onChange={setRemembers} />
+      <Checkbox
+        name="memory"
+        label="Long-term memory"
+        hint="Entitled agents may keep facts about a subject for later runs."
+        checked={remembers}
+        onChange={setRemembers}
+      />
       {remembers && (
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Basis for keeping them">
-            <Select name="memoryBasis" required defaultValue={memory?.basis ?? ''} options={[{ value: '', label: 'Choose one' }, ...optionsOf(MEMORY_BASES)]} />
+            <Select
+              name="memoryBasis"
+              required
+              defaultValue={memory?.basis ?? ''}
+              options={[{ value: '', label: 'Choose one' }, ...optionsOf(MEMORY_BASES)]}
+            />
           </Field>
           <Field label="Days until an item expires">
-            <Input name="memoryDays" type="number" min={1} max={3650} defaultValue={memory?.days ?? 90} required />
+            <Input
+              name="memoryDays"
+              type="number"
+              min={1}
+              max={3650}
+              defaultValue={memory?.days ?? 90}
+              required
+            />
           </Field>
         </div>
       )}
@@ -36,6 +54,8 @@ export function KnowledgeFields({ knowledge, memory }: Settings): ReactNode {
 export function knowledgeOf(form: FormData): Settings {
   return {
     knowledge: { requireValidSource: form.has('requireValidSource') },
-    memory: form.has('memory') ? { basis: memoryBasisSchema.parse(form.get('memoryBasis')), days: Number(textOf(form, 'memoryDays')) } : null,
+    memory: form.has('memory')
+      ? { basis: memoryBasisSchema.parse(form.get('memoryBasis')), days: Number(textOf(form, 'memoryDays')) }
+      : null,
   };
 }

@@ -12,7 +12,11 @@ interface Named {
 }
 
 /** Swaps whatever an output quotes of one document for the other. It is a draft, which the auditor can edit. */
-export function withSuccessor(recorded: Pick<StepResult, 'text' | 'data'> | null, old: Named, next: Named): Pick<StepResult, 'text' | 'data'> {
+export function withSuccessor(
+  recorded: Pick<StepResult, 'text' | 'data'> | null,
+  old: Named,
+  next: Named,
+): Pick<StepResult, 'text' | 'data'> {
   const [before, after] = [old.text ?? '', (next.text ?? '').slice(0, LONGEST)];
   function swap(text: string): string {
     if (text === old.id) return next.id;
@@ -21,6 +25,8 @@ export function withSuccessor(recorded: Pick<StepResult, 'text' | 'data'> | null
     return before ? text.split(before).join(after) : text;
   }
   const text = swap(recorded?.text ?? '');
-  const data = JSON.parse(JSON.stringify(recorded?.data ?? null), (_, value: unknown) => (typeof value === 'string' ? swap(value) : value)) as JsonObject | null;
+  const data = JSON.parse(JSON.stringify(recorded?.data ?? null), (_, value: unknown) =>
+    typeof value === 'string' ? swap(value) : value,
+  ) as JsonObject | null;
   return { data, text: recorded && text !== recorded.text ? text : after };
 }

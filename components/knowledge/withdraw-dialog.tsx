@@ -10,7 +10,12 @@ import { toast } from '@/components/ui/toast';
 import { WITHDRAWAL_REASONS } from '@/server/domain/knowledge';
 import type { Document } from './standing';
 
-export function describeEffects({ runCount, unfinishedCount, memoryItems, snapshots }: Outputs['knowledge']['effects']): string {
+export function describeEffects({
+  runCount,
+  unfinishedCount,
+  memoryItems,
+  snapshots,
+}: Outputs['knowledge']['effects']): string {
   return [
     `${countOf(runCount, 'run')} used it${unfinishedCount > 0 ? `, ${unfinishedCount} still under way` : ''}.`,
     memoryItems > 0 && `${countOf(memoryItems, 'memory item')} came from it.`,
@@ -20,7 +25,13 @@ export function describeEffects({ runCount, unfinishedCount, memoryItems, snapsh
     .join(' ');
 }
 
-export function WithdrawDialog({ document: { id, supersedes }, onClose }: { document: Pick<Document, 'id' | 'supersedes'>; onClose: () => void }): ReactNode {
+export function WithdrawDialog({
+  document: { id, supersedes },
+  onClose,
+}: {
+  document: Pick<Document, 'id' | 'supersedes'>;
+  onClose: () => void;
+}): ReactNode {
   const [reason, setReason] = useState<keyof typeof WITHDRAWAL_REASONS>('wrong');
   const effects = useQuery(trpc.knowledge.effects.queryOptions({ id }));
   const withdraw = useMutation(
@@ -43,8 +54,16 @@ export function WithdrawDialog({ document: { id, supersedes }, onClose }: { docu
       onClose={onClose}
     >
       {effects.data && <Callout>{describeEffects(effects.data)}</Callout>}
-      <Field label="Why"><Select value={reason} onChange={setReason} options={optionsOf(WITHDRAWAL_REASONS)} /></Field>
-      {supersedes.length > 0 && <Checkbox name="restore" label={`Put ${supersedes.join(', ')} back in force`} hint="Otherwise what it has superseded stays superseded." />}
+      <Field label="Why">
+        <Select value={reason} onChange={setReason} options={optionsOf(WITHDRAWAL_REASONS)} />
+      </Field>
+      {supersedes.length > 0 && (
+        <Checkbox
+          name="restore"
+          label={`Put ${supersedes.join(', ')} back in force`}
+          hint="Otherwise what it has superseded stays superseded."
+        />
+      )}
     </FormDialog>
   );
 }

@@ -14,7 +14,11 @@ import { MEMORY_BASES } from '@/server/domain/knowledge';
 type Item = Outputs['memory']['list']['items'][number];
 
 function RunLink({ runId, at }: { runId: string; at: string }): ReactNode {
-  return <Link href={`/runs/${runId}?tab=memory`} prefetch={false} className="link">Run of <Time at={at} /></Link>;
+  return (
+    <Link href={`/runs/${runId}?tab=memory`} prefetch={false} className="link">
+      Run of <Time at={at} />
+    </Link>
+  );
 }
 
 function Actions({ id, text }: Item): ReactNode {
@@ -25,15 +29,42 @@ function Actions({ id, text }: Item): ReactNode {
   const remove = useMutation(trpc.memory.delete.mutationOptions(options));
   return (
     <div className="flex gap-1">
-      <Button variant="ghost" size="sm" icon={<Pencil />} disabledReason={text === null && 'Correcting needs leave to read content.'} onClick={() => setOpen('correct')}>Correct</Button>
-      <Button variant="ghost" size="sm" icon={<Trash2 />} onClick={() => setOpen('delete')}>Delete</Button>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={<Pencil />}
+        disabledReason={text === null && 'Correcting needs leave to read content.'}
+        onClick={() => setOpen('correct')}
+      >
+        Correct
+      </Button>
+      <Button variant="ghost" size="sm" icon={<Trash2 />} onClick={() => setOpen('delete')}>
+        Delete
+      </Button>
       {open === 'correct' && (
-        <FormDialog title="Correct this item" description="Later runs read the new words." submitLabel="Save" mutation={correct} onSubmit={(form) => correct.mutate({ id, text: textOf(form, 'text') })} onClose={close}>
-          <Field label="Text"><Textarea name="text" rows={4} maxLength={2000} defaultValue={text ?? ''} required /></Field>
+        <FormDialog
+          title="Correct this item"
+          description="Later runs read the new words."
+          submitLabel="Save"
+          mutation={correct}
+          onSubmit={(form) => correct.mutate({ id, text: textOf(form, 'text') })}
+          onClose={close}
+        >
+          <Field label="Text">
+            <Textarea name="text" rows={4} maxLength={2000} defaultValue={text ?? ''} required />
+          </Field>
         </FormDialog>
       )}
       {open === 'delete' && (
-        <FormDialog danger title="Delete this item" description="No run will read it again. This cannot be undone." submitLabel="Delete" mutation={remove} onSubmit={() => remove.mutate({ id })} onClose={close} />
+        <FormDialog
+          danger
+          title="Delete this item"
+          description="No run will read it again. This cannot be undone."
+          submitLabel="Delete"
+          mutation={remove}
+          onSubmit={() => remove.mutate({ id })}
+          onClose={close}
+        />
       )}
     </div>
   );
@@ -46,19 +77,42 @@ export function MemoryItems({ label, items }: { label: string; items: Item[] }):
         <li key={item.id} className="grid grid-cols-1 gap-2 px-4 py-3">
           <div className="flex flex-wrap items-start justify-between gap-2">
             <p className="written min-w-0 flex-1 basis-56 font-medium">
-              {item.text ?? <span className="font-normal text-muted">Its words need leave to read content, which an admin can give.</span>}
+              {item.text ?? (
+                <span className="font-normal text-muted">
+                  Its words need leave to read content, which an admin can give.
+                </span>
+              )}
             </p>
             {item.mayChange && <Actions {...item} />}
           </div>
           <Facts className="text-xs">
-            <Fact label="Subject"><Link href={`/settings/memory?handle=${item.handle}`} className="link">{item.subject ?? 'All of this subject’s items'}</Link></Fact>
-            <Fact label="Kept by"><RunLink runId={item.runId} at={item.createdAt} />{item.agentName && `, ${item.agentName}`}</Fact>
+            <Fact label="Subject">
+              <Link href={`/settings/memory?handle=${item.handle}`} className="link">
+                {item.subject ?? 'All of this subject’s items'}
+              </Link>
+            </Fact>
+            <Fact label="Kept by">
+              <RunLink runId={item.runId} at={item.createdAt} />
+              {item.agentName && `, ${item.agentName}`}
+            </Fact>
             {item.text !== null && <Fact label="Source">{item.source ?? 'The request'}</Fact>}
-            <Fact label="Basis">{MEMORY_BASES[item.basis]}, in the use case {item.useCase}</Fact>
-            {item.correctedAt && <Fact label="Corrected"><Time at={item.correctedAt} /></Fact>}
-            <Fact label="Expires"><Time at={item.expiresAt} /></Fact>
+            <Fact label="Basis">
+              {MEMORY_BASES[item.basis]}, in the use case {item.useCase}
+            </Fact>
+            {item.correctedAt && (
+              <Fact label="Corrected">
+                <Time at={item.correctedAt} />
+              </Fact>
+            )}
+            <Fact label="Expires">
+              <Time at={item.expiresAt} />
+            </Fact>
             <Fact label="Read by">
-              <span className="flex flex-wrap gap-x-3 gap-y-2">{item.readBy.length > 0 ? item.readBy.map((read) => <RunLink key={read.runId} {...read} />) : 'No run yet'}</span>
+              <span className="flex flex-wrap gap-x-3 gap-y-2">
+                {item.readBy.length > 0
+                  ? item.readBy.map((read) => <RunLink key={read.runId} {...read} />)
+                  : 'No run yet'}
+              </span>
             </Fact>
           </Facts>
         </li>

@@ -21,11 +21,16 @@ import { MemoryItems } from './item';
 function DeleteAll({ handle }: { handle: string }): ReactNode {
   const [open, setOpen] = useState(false);
   const remove = useMutation(
-    trpc.memory.deleteSubject.mutationOptions({ meta: { inlineError: true }, onSuccess: ({ deleted }) => toast(`Deleted ${countOf(deleted, 'item')}.`) }),
+    trpc.memory.deleteSubject.mutationOptions({
+      meta: { inlineError: true },
+      onSuccess: ({ deleted }) => toast(`Deleted ${countOf(deleted, 'item')}.`),
+    }),
   );
   return (
     <>
-      <Button icon={<Trash2 />} onClick={() => setOpen(true)}>Delete all</Button>
+      <Button icon={<Trash2 />} onClick={() => setOpen(true)}>
+        Delete all
+      </Button>
       {open && (
         <FormDialog
           danger
@@ -44,8 +49,18 @@ function DeleteAll({ handle }: { handle: string }): ReactNode {
 export function Memory(): ReactNode {
   const seesAll = [useCan('memory.manage'), useCan('content.read')].some(Boolean);
   const [handle, setHandle] = useUrlState('handle');
-  const find = useMutation(trpc.memory.find.mutationOptions({ meta: { inlineError: true }, onSuccess: (found) => setHandle(found.handle) }));
-  const query = useInfiniteQuery(trpc.memory.list.infiniteQueryOptions({ handle: handle || undefined }, { getNextPageParam: (page) => page.nextCursor }));
+  const find = useMutation(
+    trpc.memory.find.mutationOptions({
+      meta: { inlineError: true },
+      onSuccess: (found) => setHandle(found.handle),
+    }),
+  );
+  const query = useInfiniteQuery(
+    trpc.memory.list.infiniteQueryOptions(
+      { handle: handle || undefined },
+      { getNextPageParam: (page) => page.nextCursor },
+    ),
+  );
   const items = itemsOf(query);
   const [first] = items;
   const ofOne = first && !query.hasNextPage && items.every((item) => item.handle === first.handle);
@@ -56,21 +71,41 @@ export function Memory(): ReactNode {
         <Form onSubmit={(form) => find.mutate({ subject: textOf(form, 'subject') })} error={find.error}>
           <div className="flex flex-wrap items-end gap-2">
             <Field label="Subject" className="max-w-md flex-1 basis-56">
-              <Input name="subject" placeholder="An e-mail address, or an id such as a customer number" maxLength={320} required />
+              <Input
+                name="subject"
+                placeholder="An e-mail address, or an id such as a customer number"
+                maxLength={320}
+                required
+              />
             </Field>
-            <Button type="submit" icon={<Search />} busy={find.isPending}>Find</Button>
-            {handle && <Button variant="ghost" onClick={() => setHandle(null)}>Show everyone</Button>}
+            <Button type="submit" icon={<Search />} busy={find.isPending}>
+              Find
+            </Button>
+            {handle && (
+              <Button variant="ghost" onClick={() => setHandle(null)}>
+                Show everyone
+              </Button>
+            )}
           </div>
         </Form>
       )}
       <Card
         flush
         title={about?.subject ? `Remembered about ${about.subject}` : 'Long-term memory'}
-        description={seesAll ? 'What agents have kept for later runs.' : 'What agents have kept about you for later runs.'}
+        description={
+          seesAll
+            ? 'What agents have kept for later runs.'
+            : 'What agents have kept about you for later runs.'
+        }
         actions={
           about && (
             <>
-              <DownloadButton href={`/api/v1/memory/export?handle=${about.handle}`} disabledReason={about.text === null && 'An export needs leave to read content.'}>Export</DownloadButton>
+              <DownloadButton
+                href={`/api/v1/memory/export?handle=${about.handle}`}
+                disabledReason={about.text === null && 'An export needs leave to read content.'}
+              >
+                Export
+              </DownloadButton>
               {about.mayChange && <DeleteAll handle={about.handle} />}
             </>
           )
@@ -82,13 +117,23 @@ export function Memory(): ReactNode {
               <MemoryItems label="Items" items={items} />
             ) : (
               <EmptyState icon={<Brain />} title="Nothing is remembered">
-                {handle ? 'No item is about this subject.' : 'Long-term memory is off unless a use case turns it on.'}
+                {handle
+                  ? 'No item is about this subject.'
+                  : 'Long-term memory is off unless a use case turns it on.'}
               </EmptyState>
             )
           }
         </Loaded>
       </Card>
-      {query.hasNextPage && <Button className="justify-self-start" busy={query.isFetching} onClick={() => void query.fetchNextPage()}>Show older items</Button>}
+      {query.hasNextPage && (
+        <Button
+          className="justify-self-start"
+          busy={query.isFetching}
+          onClick={() => void query.fetchNextPage()}
+        >
+          Show older items
+        </Button>
+      )}
     </div>
   );
 }

@@ -20,12 +20,22 @@ const WITHHELD = {
   under_review: 'The values are withheld while you could review an action of this run.',
 };
 
-function Entry({ name, dataDomains, gone, data, schema, text, sources }: OfRun['working'][number]): ReactNode {
+function Entry({
+  name,
+  dataDomains,
+  gone,
+  data,
+  schema,
+  text,
+  sources,
+}: OfRun['working'][number]): ReactNode {
   return (
     <li className="grid grid-cols-1 gap-2 px-4 py-3">
       <p className="flex flex-wrap items-center gap-1.5 font-medium">
         {name}
-        {dataDomains.map((domain) => <Badge key={domain}>{domain} data</Badge>)}
+        {dataDomains.map((domain) => (
+          <Badge key={domain}>{domain} data</Badge>
+        ))}
       </p>
       {gone && <p className="text-muted">Expired or erased.</p>}
       {data ? <Arguments value={data} schema={schema} /> : text && <p className="written">{text}</p>}
@@ -35,11 +45,22 @@ function Entry({ name, dataDomains, gone, data, schema, text, sources }: OfRun['
 }
 
 function LongTerm({ on, kept, read }: OfRun['longTerm']): ReactNode {
-  const lists = Object.entries({ 'Kept in long-term memory': kept, 'Read from long-term memory': read }).filter(([, items]) => items.length > 0);
+  const lists = Object.entries({
+    'Kept in long-term memory': kept,
+    'Read from long-term memory': read,
+  }).filter(([, items]) => items.length > 0);
   if (lists.length === 0)
-    return <p className="text-muted">{on ? 'The run kept and read no long-term item that you may see.' : 'Long-term memory is off in this run’s use case.'}</p>;
+    return (
+      <p className="text-muted">
+        {on
+          ? 'The run kept and read no long-term item that you may see.'
+          : 'Long-term memory is off in this run’s use case.'}
+      </p>
+    );
   return lists.map(([title, items]) => (
-    <Card flush key={title} title={title}><MemoryItems label={title} items={items} /></Card>
+    <Card flush key={title} title={title}>
+      <MemoryItems label={title} items={items} />
+    </Card>
   ));
 }
 
@@ -56,8 +77,17 @@ export function RunMemory({ id }: { id: string }): ReactNode {
             if (name === 'events' || entries.length === 0) return null;
             const { purpose, days } = classes[name];
             return (
-              <Card flush key={name} title={`Working memory: ${label.toLowerCase()}`} description={`${purpose} Kept ${days > 0 ? `for ${countOf(days, 'day')} after` : 'until'} the run ends.`}>
-                <ul className="divide-y">{entries.map((entry) => <Entry key={entry.stepId} {...entry} />)}</ul>
+              <Card
+                flush
+                key={name}
+                title={`Working memory: ${label.toLowerCase()}`}
+                description={`${purpose} Kept ${days > 0 ? `for ${countOf(days, 'day')} after` : 'until'} the run ends.`}
+              >
+                <ul className="divide-y">
+                  {entries.map((entry) => (
+                    <Entry key={entry.stepId} {...entry} />
+                  ))}
+                </ul>
               </Card>
             );
           })}

@@ -8,6 +8,7 @@ import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { DownloadEvents } from '@/components/evidence/download-events';
+import { RunMemory } from '@/components/memory/run-memory';
 import { OriginBadge, titleOf } from '@/components/runs/run-row';
 import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
@@ -131,6 +132,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
               label: 'Timeline',
               content: noPlan || <Timeline run={run} explanation={explanation} selection={selection} />,
             },
+            { value: 'memory', label: 'Memory', content: <RunMemory id={run.id} /> },
           ]}
         />
       </div>

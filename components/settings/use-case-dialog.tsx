@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { RetentionFields, retentionOf } from '@/components/evidence/retention-fields';
+import { KnowledgeFields, knowledgeOf } from '@/components/knowledge/use-case-fields';
 import { GuardrailFields, guardrailsOf } from '@/components/models/guardrail-fields';
 import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
@@ -60,6 +61,7 @@ export function UseCaseDialog(props: {
       admission: useCaseSchema.shape.admission.parse(form.get('admission')),
       guardrails: guardrailsOf(form),
       retention: retentionOf(form),
+      ...knowledgeOf(form),
       limits: {
         ...limits,
         tierCeiling: tierSchema.parse(Number(form.get('tier'))),
@@ -137,6 +139,7 @@ export function UseCaseDialog(props: {
         ))}
       </Fieldset>
       <GuardrailFields guardrails={draft.guardrails} />
+      <KnowledgeFields knowledge={draft.knowledge} memory={draft.memory} />
       <RetentionFields retention={draft.retention} />
     </FormDialog>
   );

@@ -1,6 +1,7 @@
 import {
   Activity,
   Blocks,
+  BookOpen,
   ChartNoAxesCombined,
   Coins,
   FileCheck2,
@@ -29,6 +30,7 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
   { group: 'Work', href: '/queue', label: 'Queue', Icon: Inbox, permission: 'reviews.decide' },
   { group: 'Work', href: '/runs', label: 'Runs', Icon: Workflow, permission: 'runs.read' },
   { group: 'Agents', href: '/catalog', label: 'Catalog', Icon: Blocks, permission: 'agents.read' },
+  { group: 'Agents', href: '/knowledge', label: 'Knowledge', Icon: BookOpen, permission: 'knowledge.read' },
   { group: 'Agents', href: '/adoption', label: 'Adoption', Icon: ChartNoAxesCombined, permission: 'adoption.read' },
   { group: 'Agents', href: '/costs', label: 'Costs', Icon: Coins, permission: 'costs.read' },
   { group: 'Control', href: '/operations', label: 'Operations', Icon: Activity, permission: 'stops.manage' },
@@ -41,6 +43,7 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
 export const SETTINGS: Destination[] = [
   { href: '/settings', label: 'Account', permission: 'self.manage' },
   { href: '/settings/notices', label: 'Notices', permission: 'self.manage' },
+  { href: '/settings/memory', label: 'Memory', permission: 'self.manage' },
   { href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
   { href: '/settings/people', label: 'People', permission: 'access.manage' },
   { href: '/settings/teams', label: 'Teams', permission: 'access.manage' },

@@ -22,6 +22,9 @@ export const documentKeySchema = z
   .trim()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u, 'must be up to 100 letters, digits, dots and dashes');
 
+/** Its page in the console. */
+export const documentPath = (key: string): string => `/knowledge/documents/${encodeURIComponent(key)}`;
+
 /** What governs a document, and can be changed. */
 export const documentTermsSchema = z.object({
   /** A person's id or e-mail address. */
@@ -91,6 +94,7 @@ export function standingOf(document: Dated, day: string): Standing {
   return document.effectiveOn > day ? 'future' : 'valid';
 }
 
+export const withdrawalReasonSchema = z.enum(['wrong', 'tampered', 'confidential', 'obsolete']);
 export const WITHDRAWAL_REASONS = {
   wrong: 'It is wrong',
   tampered: 'It was tampered with',

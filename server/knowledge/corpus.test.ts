@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { standingOf } from '../domain/knowledge';
 import { SCAN, addDocument, inDays, pdfOf } from '../testing/documents';
 import { startModelServer } from '../testing/embeddings';
@@ -14,7 +14,7 @@ const add = (id, text, fields, as = box.admin) => addDocument(as, id, text, fiel
 const api = () => box.admin.api.knowledge;
 const found = async (query, more = {}) =>
   (await api().search.mutate({ query, limit: 20, ...more })).passages.map(({ sourceId }) => sourceId);
-const embedded = () => expect.poll(async () => (await api().overview.query()).unembedded).toBe(0);
+const embedded = () => vi.waitUntil(async () => (await api().overview.query()).unembedded === 0, 30_000);
 
 async function upload(files, fields = {}, as = box.admin) {
   const body = new FormData();

@@ -1,8 +1,7 @@
 import type { Envelope } from '../domain/envelope';
-import { eventBodySchema } from '../domain/event';
 import { dayOf, standingOf } from '../domain/knowledge';
+import type { RunRequest } from '../domain/plan';
 import { MOST_SOURCES, type Source } from '../domain/result';
-import type { Db } from '../platform/database';
 import { patiently } from '../platform/patiently';
 import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
@@ -14,6 +13,7 @@ interface Run {
   runId: string;
   release: number;
   envelope: Envelope;
+  request: Pick<RunRequest, 'sources'>;
   now: number;
 }
 
@@ -37,25 +37,6 @@ async function handedTo({ platform, runId }: Run, stepId: string): Promise<Sourc
   return documents.map(({ key: id, title, effectiveOn: date }) => ({ id, title, date }));
 }
 
-/** A child run, such as a tool call that an agent makes, also rests on what the runs above it have read. */
-async function sourcesAbove(db: Db, runId: string): Promise<string[]> {
-  const parentId = (await db.run.findUnique({ where: { id: runId }, select: { parentId: true } }))?.parentId;
-  if (!parentId) return [];
-  const events = await db.event.findMany({
-    where: { runId: parentId, type: 'call.returned' },
-    select: { body: true },
-  });
-  const handed = await db.document.findMany({
-    where: { citations: { some: { runId: parentId } } },
-    select: { key: true },
-  });
-  return [
-    ...events.flatMap(({ body }) => eventBodySchema.parse(body).sources.map(({ id }) => id)),
-    ...handed.map(({ key }) => key),
-    ...(await sourcesAbove(db, parentId)),
-  ];
-}
-
 const SAYS = {
   future: 'is not in effect yet',
   expired: 'has expired',
@@ -73,7 +54,7 @@ export async function sourceProblem(run: Run, sources: Source[] = []): Promise<s
   if (!useCase?.body.knowledge.requireValidSource) return null;
   const documents = await platform.db.document.findMany({
     where: {
-      key: { in: [...sources.map(({ id }) => id), ...(await sourcesAbove(platform.db, run.runId))] },
+      key: { in: [...sources, ...(run.request.sources ?? [])].map(({ id }) => id) },
       domain: envelope.dataDomains ? { in: envelope.dataDomains } : undefined,
     },
     orderBy: { id: 'asc' },

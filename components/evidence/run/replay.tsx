@@ -3,6 +3,7 @@ import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Inputs, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
+import { UseSuccessor } from '@/components/knowledge/cited-document';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Checkbox, Field, Select, Textarea } from '@/components/ui/field';
@@ -45,6 +46,8 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
   const [chosen, setChosen] = useState('');
   const [dataError, setDataError] = useState<string | null>(null);
   const target = chosen ? targets[Number(chosen)] : undefined;
+  const [offered, setOffered] = useState<Pick<StepResult, 'text' | 'data'>>();
+  const draft = offered ?? target?.recorded;
   const replay = useMutation(trpc.evidence.replay.mutationOptions({ meta: { inlineError: true } }));
 
   function submit(form: FormData): void {
@@ -74,24 +77,30 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
           <Field label="Replace">
             <Select
               value={chosen}
-              onChange={setChosen}
+              onChange={(next) => {
+                setChosen(next);
+                setOffered(undefined);
+              }}
               options={[
                 { value: '', label: 'Nothing' },
                 ...targets.map(({ label }, index) => ({ value: String(index), label })),
               ]}
             />
           </Field>
+          {target?.names.sourceId && (
+            <UseSuccessor id={target.names.sourceId} recorded={target.recorded} onUse={setOffered} />
+          )}
           {target && (
-            <div key={chosen} className="grid gap-4">
+            <div key={`${chosen} ${Boolean(offered)}`} className="grid gap-4">
               <Field label="With this text">
-                <Textarea name="text" rows={5} defaultValue={target.recorded?.text} />
+                <Textarea name="text" rows={5} defaultValue={draft?.text} />
               </Field>
               <Field label="And this data" optional error={dataError}>
                 <Textarea
                   name="data"
                   rows={6}
                   className="font-mono text-xs"
-                  defaultValue={target.recorded?.data ? JSON.stringify(target.recorded.data, null, 2) : ''}
+                  defaultValue={draft?.data ? JSON.stringify(draft.data, null, 2) : ''}
                 />
               </Field>
             </div>

@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
+import { CitedDocument } from '@/components/knowledge/cited-document';
 import { NODE, edgesOf, positionsOf } from '@/components/run/layout-graph';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -105,11 +106,13 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
   );
 }
 
-function Detail({ node: { kind, title, text, at, sourceId, versionId, runId } }: { node: Node }): ReactNode {
+function Detail({ node, day }: { node: Node; day: string | undefined }): ReactNode {
+  const { kind, title, text, at, sourceId, versionId, runId } = node;
   return (
     <Card title={`${KINDS[kind][0]}: ${title}`} description={at && <Time at={at} seconds />}>
       <div className="grid justify-items-start gap-3 wrap-anywhere">
         <p>{text}</p>
+        {sourceId !== undefined && <CitedDocument id={sourceId} day={day} />}
         {sourceId !== undefined && (
           <ButtonLink href={runsCiting(sourceId)}>Every run that cited it</ButtonLink>
         )}
@@ -151,7 +154,10 @@ export function Trace({ id }: { id: string }): ReactNode {
                   onChange={(next) => setUrlParams({ step: next, node: null })}
                 />
               </Field>
-              <Detail node={selected} />
+              <Detail
+                node={selected}
+                day={nodes.find(({ after }) => after.includes(selected.id))?.at?.slice(0, 10)}
+              />
             </div>
             <Graph nodes={nodes} selectedId={selected.id} />
           </div>

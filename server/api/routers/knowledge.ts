@@ -4,6 +4,7 @@ import { byKey, changeDocument, changeSchema, markReviewed } from '../../knowled
 import { sourceEffects, sourceEffectsSchema } from '../../knowledge/corpus/effects';
 import { batchSchema, importTexts } from '../../knowledge/corpus/import';
 import {
+  citedDocument,
   corpusOverview,
   documentPageSchema,
   documentQuerySchema,
@@ -28,6 +29,7 @@ const saved = z.object({ key: z.string(), version: z.int() });
 
 export const knowledgeRouter = router({
   overview: procedure.query(({ ctx }) => corpusOverview(ctx.caller)),
+  cited: procedure.input(byKey).query(({ ctx, input }) => citedDocument(ctx.caller, input.id)),
   list: procedure
     .meta(rest('GET', '/knowledge/documents', 'List the documents of the corpus, the newest first'))
     .input(documentQuerySchema)

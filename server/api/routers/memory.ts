@@ -8,24 +8,12 @@ import {
   memoryPageSchema,
   memoryQuerySchema,
 } from '../../knowledge/memory/view';
-import { memoryOfRun, runMemorySchema } from '../../runs/working-memory';
 import { byId, procedure, rest, router } from '../trpc';
 
 const byHandle = z.object({ handle: handleSchema });
 const deleted = z.object({ deleted: z.int() });
 
 export const memoryRouter = router({
-  ofRun: procedure
-    .meta(
-      rest(
-        'GET',
-        '/runs/{id}/memory',
-        'A run’s working memory, and the long-term items that it kept and read',
-      ),
-    )
-    .input(byId)
-    .output(runMemorySchema)
-    .query(({ ctx, input }) => memoryOfRun(ctx.caller, input.id)),
   list: procedure
     .meta(rest('GET', '/memory/items', 'List the items of long-term memory, the newest first'))
     .input(memoryQuerySchema)

@@ -13,6 +13,7 @@ import { startRun } from '../../runs/start';
 import { steerRun } from '../../runs/steer';
 import { tailEntrySchema, tailRuns } from '../../runs/tail';
 import { awaitRun } from '../../runs/watch';
+import { memoryOfRun, runMemorySchema } from '../../runs/working-memory';
 import { byId, delegableProcedure, listOf, procedure, rest, router } from '../trpc';
 
 export const runsRouter = router({
@@ -58,6 +59,17 @@ export const runsRouter = router({
       const caller = await actingIn(ctx.caller, id);
       return waitSeconds ? awaitRun(caller, id, AbortSignal.timeout(waitSeconds * 1000)) : getRun(caller, id);
     }),
+  memory: procedure
+    .meta(
+      rest(
+        'GET',
+        '/runs/{id}/memory',
+        'A run’s working memory, and the long-term items that it kept and read',
+      ),
+    )
+    .input(byId)
+    .output(runMemorySchema)
+    .query(({ ctx, input }) => memoryOfRun(ctx.caller, input.id)),
   explain: procedure
     .meta(rest('GET', '/runs/{id}/explanation', 'Read a run’s explain log and what each step did'))
     .input(byId)

@@ -6,6 +6,7 @@ import {
   dayOf,
   daysAfter,
   documentKeySchema,
+  documentPath,
   documentTermsSchema,
   type DocumentFields,
 } from '../../domain/knowledge';
@@ -17,8 +18,6 @@ import { checkSupersedes, settleSupersession } from './supersede';
 
 export const byKey = z.object({ id: documentKeySchema });
 export const changeSchema = z.strictObject({ ...byKey.shape, ...documentTermsSchema.partial().shape });
-
-export const documentPath = (key: string): string => `/knowledge/documents/${encodeURIComponent(key)}`;
 
 export type Terms = Pick<
   Document,

@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
 import { plainText } from '../../domain/json';
-import { dayOf, standingOf, standingSchema, type Standing } from '../../domain/knowledge';
+import {
+  dayOf,
+  standingOf,
+  standingSchema,
+  withdrawalReasonSchema,
+  type Standing,
+} from '../../domain/knowledge';
 import { readPayload } from '../../evidence/payloads';
 import type { Document, Prisma } from '../../platform/generated/client';
 import { currentSpace } from '../../search/embedder';
@@ -51,7 +57,7 @@ export const documentSchema = summarySchema.extend({
   text: z.string().nullable(),
   supersededBy: z.array(z.string()),
   withdrawnAt: z.string().nullable(),
-  withdrawnFor: z.string().nullable(),
+  withdrawnFor: withdrawalReasonSchema.nullable(),
   mayManage: z.boolean(),
   mayWithdraw: z.boolean(),
 });
@@ -126,10 +132,19 @@ export async function getDocument(caller: Caller, key: string): Promise<z.infer<
     text: document.payloadId && (await readPayload(db, keys, document.payloadId, z.string())),
     supersededBy: successors.filter(counts).map((successor) => successor.key),
     withdrawnAt: document.withdrawnAt?.toISOString() ?? null,
-    withdrawnFor: document.withdrawnFor,
+    withdrawnFor: documentSchema.shape.withdrawnFor.parse(document.withdrawnFor),
     mayManage: mayManage(caller.principal, document),
     mayWithdraw: mayWithdraw(caller.principal, document),
   };
+}
+
+/** For a source id from a run, which is often no document. */
+export async function citedDocument(
+  caller: Caller,
+  key: string,
+): Promise<z.infer<typeof documentSchema> | null> {
+  demand(caller, 'knowledge.read');
+  return (await caller.platform.db.document.count({ where: { key } })) > 0 ? getDocument(caller, key) : null;
 }
 
 interface Overview {

@@ -1,12 +1,11 @@
 import { actorOf } from '../../domain/event';
-import { dayOf } from '../../domain/knowledge';
+import { dayOf, documentPath } from '../../domain/knowledge';
 import { SYSTEM } from '../../domain/principal';
 import { appendAll } from '../../evidence/append';
 import { notify } from '../../notices/notify';
 import type { Platform } from '../../platform/platform';
 import { transaction } from '../../platform/transaction';
 import { ownersIn } from '../../registry/tell-owner';
-import { documentPath } from './change';
 import { POSSIBLE_OWNERS, documentStream, lockCorpus } from './find';
 import { withStanding } from './list';
 

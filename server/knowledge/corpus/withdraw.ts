@@ -2,15 +2,16 @@ import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { command } from '../../access/command';
 import { Refusal } from '../../domain/errors';
+import { documentPath, withdrawalReasonSchema } from '../../domain/knowledge';
 import { notify, retractNotices } from '../../notices/notify';
-import { byKey, documentPath } from './change';
+import { byKey } from './change';
 import { sourceEffectsSchema, sourceEffects } from './effects';
 import { demandManaged, documentStream, findDocument, lockCorpus, mayWithdraw } from './find';
 import { settleSupersession } from './supersede';
 
 export const withdrawalSchema = z.strictObject({
   ...byKey.shape,
-  reason: z.enum(['wrong', 'tampered', 'confidential', 'obsolete']),
+  reason: withdrawalReasonSchema,
   /** Puts the documents that it superseded back in force. */
   restore: z.boolean().default(false),
 });

@@ -1,4 +1,5 @@
 import { extractText, getDocumentProxy, getMeta, inspectPages } from 'unpdf';
+import { supplyPdfGlobals } from './pdf-globals';
 import { FileProblem, demandShort } from './problem';
 
 const MAX_PAGES = 2000;
@@ -49,14 +50,13 @@ async function extract(bytes: Uint8Array): Promise<Pdf> {
 }
 
 export function readPdf(bytes: Uint8Array): Promise<Pdf> {
-  return extract(bytes).catch((error: unknown) => {
-    if (error instanceof FileProblem) throw error;
-    const locked = error instanceof Error && error.name === 'PasswordException';
-    throw new FileProblem(
-      'unreadable',
-      locked
-        ? 'The PDF is protected by a password. Save a copy without one.'
-        : 'The PDF is damaged or cut short. Export it again.',
-    );
+  supplyPdfGlobals();
+  return extract(bytes).catch((error: Error) => {
+    if (error.name === 'PasswordException')
+      throw new FileProblem('unreadable', 'The PDF is protected by a password. Save a copy without one.');
+    // These are the library's words for a fault in the file. Any other fault is ours.
+    if (/Exception$|^FormatError$/.test(error.name))
+      throw new FileProblem('unreadable', 'The PDF is damaged or cut short. Export it again.');
+    throw error;
   });
 }

@@ -4,6 +4,7 @@ import { decrypt } from '../../platform/cipher';
 import type { Platform } from '../../platform/platform';
 import { fuse } from '../../registry/discovery/fuse';
 import { currentSpace } from '../../search/embedder';
+import { termsOf } from '../../search/terms';
 import { literalOf } from '../../search/vector';
 import { passageSchema, type Passage } from '../files/passages';
 import { byMeaning, type Probe } from './by-meaning';
@@ -12,7 +13,7 @@ import { termsOfQuery } from './query';
 import { IN_SCOPE, scopeValues, type Scope } from './scope';
 
 const CANDIDATES = 40;
-/** Below this, a passage shares only a stray word with the query. */
+/** Below this a passage is left out, unless it has half of the query's words: they may just be common ones. */
 const LEAST_SCORE = 0.12;
 /** So that one long document cannot crowd out the rest. */
 const MOST_OF_ONE_DOCUMENT = 3;
@@ -47,6 +48,8 @@ type Row = Omit<Hit, keyof Passage | 'score'> & {
   position: number;
   sealed: Buffer;
   words: number;
+  /** How many of the query's terms it has. */
+  shared: number;
   product: number | null;
 };
 
@@ -82,11 +85,18 @@ export async function retrieve(
   // The scope is applied once more, so that a withdrawal that has committed meanwhile holds.
   const { rows } = await platform.pool.query<Row>(
     `SELECT p."documentId", p.position, p.sealed, ${wordScore(terms)} AS words, -(v.embedding <#> $5::vector) AS product,
+       (SELECT count(*)::int FROM unnest($7::int[]) term WHERE term = ANY(p.terms)) AS shared,
        d.key AS "sourceId", d.title, d.domain, d."effectiveOn", d."expiresOn", d.supersedes
      FROM "Passage" p JOIN "Document" d ON d.id = p."documentId"
        LEFT JOIN "PassageVector" v ON v."passageId" = p.id AND v.model = $6
      WHERE p.id = ANY($4::int[]) AND ${IN_SCOPE} ORDER BY p.id`,
-    [...scopeValues(scope), [...matching, ...near], probe?.literal, probe?.model],
+    [
+      ...scopeValues(scope),
+      [...matching, ...near],
+      probe?.literal,
+      probe?.model,
+      terms.map(({ hash }) => hash),
+    ],
   );
   const ranked = fuse(
     rows.map((row) => ({
@@ -102,7 +112,8 @@ export async function retrieve(
   const taken = new Map<string, number>();
   const withinShare = (key: string): boolean =>
     Number(taken.set(key, (taken.get(key) ?? 0) + 1).get(key)) <= MOST_OF_ONE_DOCUMENT;
-  const good = ranked.filter(({ match }) => match >= LEAST_SCORE);
+  const half = Math.max(1, new Set(termsOf(query)).size / 2);
+  const good = ranked.filter(({ match, row }) => match >= LEAST_SCORE || row.shared >= half);
   const chosen = new Set([...good.filter(({ family }) => withinShare(family)), ...good]);
   return [...chosen]
     .slice(0, limit)
