@@ -375,6 +375,101 @@ CREATE TABLE "PlanShape" (
 );
 
 -- CreateTable
+CREATE TABLE "Document" (
+    "id" SERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "format" TEXT NOT NULL,
+    "payloadId" UUID,
+    "digest" TEXT,
+    "passageCount" INTEGER NOT NULL,
+    "ownerId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "domain" TEXT NOT NULL,
+    "effectiveOn" TEXT NOT NULL,
+    "expiresOn" TEXT,
+    "supersedes" TEXT[],
+    "supersededOn" TEXT,
+    "reviewEveryDays" INTEGER,
+    "reviewedOn" TEXT NOT NULL,
+    "reviewDueOn" TEXT,
+    "remindedAt" TIMESTAMPTZ(3),
+    "withdrawnAt" TIMESTAMPTZ(3),
+    "withdrawnFor" TEXT,
+    "embeddedWith" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Document_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Passage" (
+    "id" SERIAL NOT NULL,
+    "documentId" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "terms" INTEGER[],
+    "weights" REAL[],
+    "sealed" BYTEA NOT NULL,
+
+    CONSTRAINT "Passage_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Term" (
+    "id" INTEGER NOT NULL,
+    "passages" INTEGER NOT NULL,
+
+    CONSTRAINT "Term_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PassageVector" (
+    "passageId" INTEGER NOT NULL,
+    "documentId" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "embedding" vector NOT NULL,
+
+    CONSTRAINT "PassageVector_pkey" PRIMARY KEY ("passageId")
+);
+
+-- CreateTable
+CREATE TABLE "Citation" (
+    "documentId" INTEGER NOT NULL,
+    "runId" UUID NOT NULL,
+    "stepId" TEXT NOT NULL,
+
+    CONSTRAINT "Citation_pkey" PRIMARY KEY ("runId","stepId","documentId")
+);
+
+-- CreateTable
+CREATE TABLE "MemoryItem" (
+    "id" UUID NOT NULL,
+    "subjectKey" TEXT NOT NULL,
+    "payloadId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "teamId" UUID NOT NULL,
+    "runId" UUID NOT NULL,
+    "caseId" UUID NOT NULL,
+    "agentId" UUID,
+    "documentKey" TEXT,
+    "basis" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "correctedAt" TIMESTAMPTZ(3),
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "MemoryItem_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "MemoryRead" (
+    "itemId" UUID NOT NULL,
+    "runId" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "MemoryRead_pkey" PRIMARY KEY ("itemId","runId")
+);
+
+-- CreateTable
 CREATE TABLE "Upstream" (
     "id" UUID NOT NULL,
     "name" TEXT NOT NULL,
@@ -1033,6 +1128,45 @@ CREATE INDEX "FormerTerms_capabilityId_idx" ON "FormerTerms"("capabilityId");
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Document_key_key" ON "Document"("key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Document_payloadId_key" ON "Document"("payloadId");
+
+-- CreateIndex
+CREATE INDEX "Document_supersedes_idx" ON "Document" USING GIN ("supersedes");
+
+-- CreateIndex
+CREATE INDEX "Document_reviewDueOn_idx" ON "Document"("reviewDueOn");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Passage_documentId_position_key" ON "Passage"("documentId", "position");
+
+-- CreateIndex
+CREATE INDEX "PassageVector_documentId_idx" ON "PassageVector"("documentId");
+
+-- CreateIndex
+CREATE INDEX "Citation_documentId_idx" ON "Citation"("documentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MemoryItem_payloadId_key" ON "MemoryItem"("payloadId");
+
+-- CreateIndex
+CREATE INDEX "MemoryItem_subjectKey_idx" ON "MemoryItem"("subjectKey");
+
+-- CreateIndex
+CREATE INDEX "MemoryItem_runId_idx" ON "MemoryItem"("runId");
+
+-- CreateIndex
+CREATE INDEX "MemoryItem_caseId_idx" ON "MemoryItem"("caseId");
+
+-- CreateIndex
+CREATE INDEX "MemoryItem_expiresAt_idx" ON "MemoryItem"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "MemoryRead_runId_idx" ON "MemoryRead"("runId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Upstream_name_key" ON "Upstream"("name");
 
 -- CreateIndex
@@ -1238,6 +1372,24 @@ ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_principalId_fkey" FOREIGN KEY ("prin
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Document" ADD CONSTRAINT "Document_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Passage" ADD CONSTRAINT "Passage_documentId_fkey" FOREIGN KEY ("documentId") REFERENCES "Document"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "PassageVector" ADD CONSTRAINT "PassageVector_passageId_fkey" FOREIGN KEY ("passageId") REFERENCES "Passage"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Citation" ADD CONSTRAINT "Citation_documentId_fkey" FOREIGN KEY ("documentId") REFERENCES "Document"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "MemoryItem" ADD CONSTRAINT "MemoryItem_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "MemoryRead" ADD CONSTRAINT "MemoryRead_itemId_fkey" FOREIGN KEY ("itemId") REFERENCES "MemoryItem"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "TemplateExample" ADD CONSTRAINT "TemplateExample_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;
