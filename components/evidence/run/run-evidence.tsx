@@ -85,7 +85,7 @@ function Story({ evidence }: { evidence: Evidence }): ReactNode {
 }
 
 function View({ evidence }: { evidence: Evidence }): ReactNode {
-  const { run, held, readable, erased } = evidence;
+  const { run, held } = evidence;
   const governs = useCan('evidence.govern');
   const [dialog, setDialog] = useState<'export' | 'hold' | 'erase' | null>(null);
   const close = (): void => setDialog(null);
