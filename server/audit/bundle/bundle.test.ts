@@ -131,7 +131,7 @@ describe('a bundle as exported', () => {
     const asked = { request: 'x', plan: { steps: [{ id: 'a', capability: 'none', after: [], inputs: {} }] } };
     const start = (count) =>
       Promise.all(Array.from({ length: count }, () => startRun(busy.requester.caller, asked)));
-    const before = await start(205);
+    const before = await start(105);
     const [bundle] = await Promise.all([
       download(auditor, `/evidence/bundle?teamId=${busy.teamId}`),
       start(20),

@@ -16,9 +16,10 @@ import { boundsOf, countRuns, isPeriod, matching, pagesOf, underReview, within }
 import { activityStreams } from '../reports/activity';
 import { retiredBy, retiredStream } from '../retention/retire';
 import { demandUnsealed } from '../story/record';
+import { inSmallHeap } from './small-heap';
 import { writeBundle, type Order } from './write';
 
-const PAGE = 200;
+const PAGE = 100;
 /** About what a zip's 4 GB for one file holds. */
 const MAX_EVENTS = 3_000_000;
 /** Content waits in memory until the events have gone. */
@@ -81,7 +82,8 @@ async function begin(
     await db.evidenceExport.update({ where: { id }, data: { runsDone } });
   }
   const cuts = [...earlier.map(({ logSize }) => Number(logSize)), since ?? 0];
-  return writeBundle(caller, { ...order, cuts, onProgress, withContent: content });
+  const chunks = writeBundle(caller, { ...order, cuts, onProgress, withContent: content });
+  return runs > PAGE ? inSmallHeap(caller.platform, chunks) : chunks;
 }
 
 function demandContent(allowed: boolean, { content }: Options): void {
