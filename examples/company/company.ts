@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Platform } from '../../server/platform/platform';
 import { openLedger, type Ledger } from './agents/ledger';
 import { hostAgents, type Host } from './hosting/host';
+import { installKnowledge } from './install/knowledge';
 import { installSignIns, installTeams, type SignIn } from './install/people';
 import { registerAgents } from './install/register';
 import { openMemory, type Memory } from './memory';
@@ -27,6 +28,7 @@ export async function openCompany(platform: Platform): Promise<Company> {
   const teams = await installTeams(platform);
   const company = { host, ledger, memory, teams, signIns: await installSignIns(platform, teams, memory) };
   await registerAgents(platform, company);
+  await installKnowledge(platform, company);
   companies.set(platform, company);
   return company;
 }

@@ -7,6 +7,7 @@ import { planRequest } from '../../server/planning/builtin/plan';
 import { unindexed } from '../../server/registry/discovery/indexer';
 import { registryView } from '../../server/registry/view';
 import { embedderStatus } from '../../server/search/embedder';
+import { TEST_KEY } from '../../server/testing/rest';
 import { AGENTS } from './agents/roster';
 import { recordsOn } from './data/records';
 import { useCompany } from './testing/company';
@@ -15,6 +16,9 @@ import { useCompany } from './testing/company';
 const model = process.env.TEST_EMBEDDING_MODEL;
 const demo = useCompany(model ? { SIGNALBOX_EMBEDDING_MODEL: model } : {});
 beforeAll(async () => {
+  // With no step there is no step token, so the agents search the corpus with a key.
+  const { rest, caller } = demo.box.admin;
+  await rest('POST', '/tools/entitlements', { tool: 'corpus.search', teamId: caller.principal.teamId });
   if (!model) return;
   await vi.waitUntil(() => embedderStatus(demo.box.platform).state === 'ready', { timeout: 60_000 });
   await vi.waitUntil(async () => (await unindexed(demo.box.platform)) === 0, { timeout: 60_000 });
@@ -51,7 +55,8 @@ async function outcomeOf(text) {
     try {
       results.set(
         step.id,
-        skill.answer(skill.input.parse(input.data), {
+        await skill.answer(skill.input.parse(input.data), {
+          grant: { token: TEST_KEY, toolsUrl: `${demo.box.url}/mcp` },
           text: input.text,
           records: recordsOn(DateTime.utc()),
           ledger,

@@ -11,6 +11,8 @@ export interface Call {
   text: string;
   records: Records;
   ledger: Ledger;
+  /** Given to an agent that is entitled to a tool. */
+  grant?: { token: string; toolsUrl: string };
 }
 
 export interface Outcome<Data> {
@@ -40,7 +42,7 @@ export interface Skill<Input extends z.ZodType = z.ZodType, Output extends z.Zod
   tier?: 2 | 3;
   /** Argument name to the attribute of the requester that fixes it. */
   bindings?: Record<string, string>;
-  answer(input: z.output<Input>, call: Call): Outcome<z.input<Output>>;
+  answer(input: z.output<Input>, call: Call): Outcome<z.input<Output>> | Promise<Outcome<z.input<Output>>>;
 }
 
 /** Ties a skill's logic to its two contracts. */

@@ -1,24 +1,44 @@
-import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { ARTICLES, BENEFITS, type Article } from '../data/articles';
+import { daysAfter } from '../../../server/domain/knowledge';
+import { BENEFITS } from '../data/articles';
 import { searchArticles } from '../data/search';
 import { skill, type ExampleAgent, type Outcome, type Skill } from './agent';
+import { withCorpus, type Passage, type Search } from './corpus';
 import * as field from './fields';
 
-/** The text and the dated sources of an answer that rests on these articles. */
-function quoting(found: Article[], today: string): Omit<Outcome<never>, 'data'> {
+/** The text and the dated sources of an answer that rests on these passages. */
+function quoting(found: Omit<Passage, 'supersedes' | 'score'>[]): Omit<Outcome<never>, 'data'> {
+  const sources = found.map(
+    ({ sourceId: id, title, effectiveOn: date }) => [id, { id, title, date }] as const,
+  );
   return {
-    text: found.map(({ title, body }) => `${title}: ${body}`).join('\n\n') || 'No article covers this.',
+    text: found.map(({ title, text }) => `${title}: ${text}`).join('\n\n') || 'No article covers this.',
     status: found.length > 0 ? 'success' : 'not_found',
-    sources: found.map(({ id, title, age }) => ({
-      id,
-      title,
-      date: DateTime.fromISO(today).minus({ days: age }).toFormat('yyyy-MM-dd'),
-    })),
+    sources: [...new Map(sources).values()],
   };
 }
 
-function searchOf(shelf: Article[], priceUsd: number): Skill {
+/** A brief on a rival gives its plan as "Label: value." sentences. */
+function factsOf({ title, text }: Passage): Record<string, string> | undefined {
+  if (!title.startsWith('Competitor brief')) return undefined;
+  return Object.fromEntries(
+    [...text.matchAll(/(?<=\. )([^.:]+): (.+?)\.(?= |$)/g)].map(([, label = '', value = '']) => [
+      label,
+      value,
+    ]),
+  );
+}
+
+/** The deliberate fault: of an article that has been revised, it asks for the edition before. */
+function lagging(search: Search): Search {
+  return async (query) => {
+    const found = await search(query);
+    const [best] = found;
+    return best?.supersedes.length ? search(query, daysAfter(best.effectiveOn, -1)) : found;
+  };
+}
+
+function searchOf(priceUsd: number, through = (search: Search): Search => search): Skill {
   return skill({
     id: 'knowledge.search',
     name: 'Search the knowledge base',
@@ -64,13 +84,19 @@ function searchOf(shelf: Article[], priceUsd: number): Skill {
       category: z.string().meta({ title: 'Category', description: 'From triage, if any.' }).optional(),
     }),
     output: z.object({ articles: field.articles }),
-    answer({ query, category }, { records }) {
-      const direct = searchArticles(shelf, query);
-      const found = direct.length > 0 ? direct : searchArticles(shelf, category ?? '');
-      return {
-        ...quoting(found, records.today),
-        data: { articles: found.map(({ id, title, body, facts }) => ({ id, title, body, facts })) },
-      };
+    async answer({ query, category }, call) {
+      const found = await withCorpus(call, async (corpus) => {
+        const search = through(corpus);
+        const direct = query.trim() ? await search(query) : [];
+        return direct.length > 0 || !category ? direct : search(category);
+      });
+      const articles = found.map((one) => ({
+        id: one.sourceId,
+        title: one.title,
+        body: one.text,
+        facts: factsOf(one),
+      }));
+      return { ...quoting(found), data: { articles } };
     },
   });
 }
@@ -83,17 +109,9 @@ export const knowledgeSearch: ExampleAgent = {
   version: '3.0.0',
   latencyMs: 60,
   openToCustomers: true,
-  skills: [
-    searchOf(
-      ARTICLES.filter((article) => !article.supersededBy),
-      0.004,
-    ),
-  ],
+  skills: [searchOf(0.004)],
 };
 
-const successors = new Set(ARTICLES.map((article) => article.supersededBy));
-
-/** Its index was last built before the policy on late deliveries changed. */
 export const legacyKnowledgeSearch: ExampleAgent = {
   slug: 'knowledge-search-legacy',
   name: 'Knowledge search (legacy)',
@@ -103,12 +121,7 @@ export const legacyKnowledgeSearch: ExampleAgent = {
   latencyMs: 180,
   failureRate: 0.4,
   openToCustomers: true,
-  skills: [
-    searchOf(
-      ARTICLES.filter((article) => !successors.has(article.id)),
-      0.003,
-    ),
-  ],
+  skills: [searchOf(0.003, lagging)],
 };
 
 export const benefits: ExampleAgent = {
@@ -149,7 +162,13 @@ export const benefits: ExampleAgent = {
       answer({ question }, { records }) {
         const matched = searchArticles(BENEFITS, question);
         const found = matched.length === 0 && /benefit/i.test(question) ? BENEFITS : matched;
-        return { ...quoting(found, records.today), data: { topics: found.map(({ title }) => title) } };
+        const passages = found.map(({ id, title, body, age }) => ({
+          sourceId: id,
+          title,
+          text: body,
+          effectiveOn: daysAfter(records.today, -age),
+        }));
+        return { ...quoting(passages), data: { topics: found.map(({ title }) => title) } };
       },
     }),
   ],

@@ -6,11 +6,9 @@ export interface Article {
   /** Other words that people search for it by. */
   keywords: string;
   body: string;
-  /** Days since it took effect. */
+  /** Days since it took effect; below zero for one that has yet to. */
   age: number;
-  supersededBy?: string;
-  /** A rival's plan, row by row. */
-  facts?: Record<string, string>;
+  supersedes?: string;
 }
 
 function article(id: number, age: number, title: string, keywords: string, body: string): Article {
@@ -82,22 +80,29 @@ export const ARTICLES: Article[] = [
     'Hardware can be refunded in full within 60 days of delivery. Plans are refunded pro rata within 14 days of a renewal. A reviewer approves every refund, and the money reaches the original payment method in 5 business days.',
   ),
   article(
-    210,
-    40,
+    200,
+    700,
     'Compensation for late deliveries',
     'compensation compensate goodwill voucher late delayed',
-    'When a delivery is more than 3 days late, offer a voucher for 10% of the order. Shipping fees are returned in full.',
+    'When a delivery is late by a day or more, offer $50 in cash, whatever the size of the order.',
   ),
   {
     ...article(
-      200,
-      700,
+      210,
+      40,
       'Compensation for late deliveries',
       'compensation compensate goodwill voucher late delayed',
-      'When a delivery is late by a day or more, offer $50 in cash, whatever the size of the order.',
+      'When a delivery is more than 3 days late, offer a voucher for 10% of the order. Shipping fees are returned in full.',
     ),
-    supersededBy: 'KB-210',
+    supersedes: 'KB-200',
   },
+  article(
+    211,
+    -120,
+    'Trade-in programme',
+    'trade-in buyback',
+    'A customer who trades in a working headset gets $20 off a new one.',
+  ),
   article(
     202,
     45,
@@ -155,8 +160,8 @@ export const ARTICLES: Article[] = [
     'recordings retain security privacy gdpr encryption encrypted retention compliance soc',
     'Meetings and recordings are encrypted in transit and at rest, and stay in the customer’s region. Deleted recordings are erased after 30 days.',
   ),
-  ...RIVALS.map(({ name, specs }, index) => ({
-    ...article(
+  ...RIVALS.map(({ name, specs }, index) =>
+    article(
       301 + index,
       30,
       `Competitor brief: ${name}`,
@@ -165,8 +170,7 @@ export const ARTICLES: Article[] = [
         .map(([label, value]) => `${label}: ${value}.`)
         .join(' ')}`,
     ),
-    facts: specs,
-  })),
+  ),
 ];
 
 export const BENEFITS: Article[] = [

@@ -10,7 +10,7 @@ import { anyRequest, type ExampleRequest } from './requests';
 import { reviewRun } from './reviewing';
 
 const BATCH = 6;
-const SUPERSEDED = new Set(ARTICLES.flatMap(({ id, supersededBy }) => (supersededBy ? id : [])));
+const SUPERSEDED = new Set(ARTICLES.flatMap(({ supersedes }) => supersedes ?? []));
 
 interface Scene {
   id: string;

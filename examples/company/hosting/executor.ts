@@ -23,9 +23,10 @@ export interface Instance {
 }
 
 const addressSchema = z.object({ skillId: z.string() });
+const grantSchema = z.object({ token: z.string(), toolsUrl: z.string() });
 
 /** Does the work that a message asks for, and returns the artifact in the protocol's JSON form. */
-function perform({ skills }: ExampleAgent, message: Message, ledger: Ledger): object {
+async function perform({ skills }: ExampleAgent, message: Message, ledger: Ledger): Promise<object> {
   const skillId = addressSchema.safeParse(message.metadata?.[SIGNALBOX_EXTENSION]).data?.skillId;
   const skill = skillId ? skills.find(({ id }) => id === skillId) : skills[0];
   if (!skill) throw new Declined('This agent has no such skill.');
@@ -33,7 +34,8 @@ function perform({ skills }: ExampleAgent, message: Message, ledger: Ledger): ob
   const input = skill.input.safeParse(contents.find((content) => content?.$case === 'data')?.value ?? {});
   if (!input.success) throw new Declined(z.prettifyError(input.error));
 
-  const { text, data, ...report } = skill.answer(input.data, {
+  const { text, data, ...report } = await skill.answer(input.data, {
+    grant: grantSchema.safeParse(message.metadata?.[SIGNALBOX_EXTENSION]).data,
     text: contents.flatMap((content) => (content?.$case === 'text' ? content.value : [])).join('\n'),
     records: recordsOn(DateTime.utc()),
     ledger,
@@ -63,7 +65,7 @@ export function executorOf(instance: Instance, ledger: Ledger): AgentExecutor {
       await sleep(instance.condition === 'slow' ? 2 * TIMEOUT_MS : agent.latencyMs * (0.5 + Math.random()));
       if (Math.random() < (agent.failureRate ?? 0)) return end('FAILED', 'The index is being rebuilt.');
       try {
-        const artifact = perform(agent, userMessage, ledger);
+        const artifact = await perform(agent, userMessage, ledger);
         bus.publish(
           AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, artifact })),
         );
