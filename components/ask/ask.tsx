@@ -24,12 +24,14 @@ export function Ask(): ReactNode {
     setSeen(given);
     setText(given);
   }
+  const preview = useMutation(trpc.runs.preview.mutationOptions({ meta: { inlineError: true } }));
   const start = useMutation(
     trpc.runs.start.mutationOptions({
       meta: { inlineError: true },
       onSuccess({ id }) {
         setText('');
         setFiles([]);
+        preview.reset();
         setUrlParams({ run: id, q: null }, 'push');
       },
     }),
@@ -48,9 +50,8 @@ export function Ask(): ReactNode {
         text={text}
         onChange={setText}
         attached={{ files, onChange: setFiles }}
-        onSubmit={start.mutate}
-        busy={start.isPending}
-        error={start.error}
+        start={start}
+        preview={preview}
       />
       {runId ? <AskedRun key={runId} id={runId} onAskAgain={pick} /> : <Examples onPick={pick} />}
       <RunLinks

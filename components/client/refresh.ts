@@ -14,6 +14,7 @@ const TOPICS_OF_ROUTER: Record<string, LiveTopic[]> = {
   agents: ['registry', 'policy'],
   discovery: ['registry', 'policy'],
   policy: ['policy'],
+  workflows: ['policy'],
 };
 
 /** On a busy installation a list would otherwise be fetched without pause. */

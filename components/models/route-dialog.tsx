@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { ArrowUp, Plus, X } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
-import { PRIORITIES } from '@/components/settings/use-case-dialog';
+import { MODE_OPTIONS } from '@/components/settings/mode-fields';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
@@ -75,7 +75,7 @@ function Targets(props: {
             {others.length > 0 && (
               <div className="flex flex-wrap items-center gap-x-3">
                 <span className="text-muted">Goes first for</span>
-                {optionsOf(PRIORITIES).map(({ value, label }) => (
+                {MODE_OPTIONS.map(({ value, label }) => (
                   <Checkbox
                     key={value}
                     label={label}

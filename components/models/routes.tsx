@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { Plus, Route as RouteIcon, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
-import { PRIORITIES } from '@/components/settings/use-case-dialog';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
@@ -12,6 +11,7 @@ import { Table } from '@/components/ui/table';
 import { toast } from '@/components/ui/toast';
 import { ExportYaml, ImportYaml } from '@/components/ui/yaml-buttons';
 import { ROUTE_DEFAULTS, keyedRouteSchema, type KeyedRoute, type Target } from '@/server/domain/model-route';
+import { MODES } from '@/server/domain/priority-mode';
 import { RouteDialog } from './route-dialog';
 import type { Overview, SavedRoute, Upstream } from './types';
 
@@ -28,7 +28,7 @@ function RouteModels({ route, upstreams }: { route: SavedRoute; upstreams: Upstr
   return (
     <ol>
       {route.targets.map(({ preferredIn, ...target }, place) => {
-        const modes = preferredIn.map((mode) => `“${PRIORITIES[mode]}”`).join(' and ');
+        const modes = preferredIn.map((mode) => `“${MODES[mode].label}”`).join(' and ');
         return line(target, modes ? `first for ${modes}` : place > 0 && 'as a fallback', place);
       })}
       {route.cascade && line(route.cascade, 'when an output fails its check', -1)}

@@ -1,11 +1,11 @@
 import { useRef, type ReactNode } from 'react';
 import { viewerZone } from '@/components/adoption/range';
-import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
+import { Checkbox } from '@/components/ui/field';
 import { calendarSchema, type Calendar } from '@/server/domain/queue';
+import { HoursFields, ZoneField } from './hours-fields';
 import { ListField } from './inputs';
 import { Repeated } from './repeated';
 
-const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const WEEKDAYS = { days: [1, 2, 3, 4, 5], from: '09:00', to: '17:00' };
 
 /** Why the calendar cannot be saved, in the words of this form. */
@@ -43,16 +43,7 @@ export function CalendarFields({
       />
       {calendar && (
         <>
-          <Field label="Time zone">
-            <Select
-              className="max-w-xs"
-              value={calendar.zone}
-              onChange={(zone) => set({ zone })}
-              options={[...new Set([calendar.zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])]
-                .sort()
-                .map((zone) => ({ value: zone, label: zone.replaceAll('_', ' ') }))}
-            />
-          </Field>
+          <ZoneField zone={calendar.zone} onChange={(zone) => set({ zone })} />
           <Repeated
             noun="shift"
             max={21}
@@ -60,45 +51,10 @@ export function CalendarFields({
             blank={WEEKDAYS}
             onChange={(hours) => set({ hours })}
           >
-            {({ days, from, to }, row) => (
-              <div className="flex flex-wrap items-end gap-x-4 gap-y-3 rounded-lg border p-3">
-                <div className="flex-auto">
-                  <Fieldset legend="Days" className="grid-cols-4 py-1 sm:flex">
-                    {DAYS.map((label, index) => (
-                      <Checkbox
-                        key={label}
-                        label={label}
-                        checked={days.includes(index + 1)}
-                        onChange={(on) =>
-                          row.set({
-                            days: on ? [...days, index + 1].sort() : days.filter((day) => day !== index + 1),
-                          })
-                        }
-                      />
-                    ))}
-                  </Fieldset>
-                </div>
-                <Field label="From">
-                  <Input
-                    type="time"
-                    required
-                    defaultValue={from}
-                    onChange={({ target }) => row.set({ from: target.value })}
-                  />
-                </Field>
-                <Field label="To">
-                  {/* A time box has no 24:00, so the end of the day is entered as midnight. */}
-                  <Input
-                    type="time"
-                    required
-                    defaultValue={to === '24:00' ? '00:00' : to}
-                    onChange={({ target }) =>
-                      row.set({ to: target.value === '00:00' ? '24:00' : target.value })
-                    }
-                  />
-                </Field>
+            {(shift, row) => (
+              <HoursFields hours={shift} onChange={row.set}>
                 {row.removeButton}
-              </div>
+              </HoursFields>
             )}
           </Repeated>
           <ListField

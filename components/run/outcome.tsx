@@ -9,6 +9,8 @@ import { Progress } from '@/components/ui/progress';
 import { STATUSES, shownStatus } from '@/components/ui/status';
 import type { Source } from '@/server/domain/result';
 import { Files } from './files';
+import { Time } from '@/components/ui/time';
+import { MODES } from '@/server/domain/priority-mode';
 import { MarkWrong } from './mark-wrong';
 import { Question } from './question';
 import { ReviewNote } from './review-note';
@@ -21,7 +23,14 @@ export function Outcome({ run }: { run: Run }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <div aria-live="polite" className="grid grid-cols-1 gap-4 empty:hidden">
-        {working && <Working run={run} />}
+        {run.deferredUntil ? (
+          <Callout title="This run waits for the next batch">
+            It starts <Time at={run.deferredUntil} />, as its priority mode is “
+            {MODES[run.priorityMode].label}”.
+          </Callout>
+        ) : (
+          working && <Working run={run} />
+        )}
         {shownStatus(run) === 'paused' && (
           <Callout tone="warn" title="This run is paused">
             Calls under way still return. No other starts until it is resumed.
@@ -149,7 +158,7 @@ function Withheld({ why }: { why: NonNullable<Run['withheld']> }): ReactNode {
   );
 }
 
-function Nearest({ run: { nearest } }: { run: Run }): ReactNode {
+export function Nearest({ run: { nearest } }: { run: Pick<Run, 'nearest'> }): ReactNode {
   const mayRegister = useCan('agents.manage');
   return (
     <section aria-label="Nearest skills" className="grid grid-cols-1 gap-2">

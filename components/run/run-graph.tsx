@@ -1,161 +1,47 @@
-import {
-  Background,
-  Handle,
-  MarkerType,
-  Panel,
-  Position,
-  ReactFlow,
-  useReactFlow,
-  type Edge,
-  type Node,
-  type NodeProps,
-} from '@xyflow/react';
-import '@xyflow/react/dist/base.css';
 import { clsx } from 'clsx';
-import { Maximize, Minus, Plus } from 'lucide-react';
-import { useEffect, useMemo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { TierBadge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { StatusIcon } from '@/components/ui/status';
-import { NODE, edgesOf, positionsOf, type Outline } from './layout-graph';
+import { PlanGraph } from './plan-graph';
 import type { Selection, Step } from './types';
 
-type StepNode = Node<{ step: Step; selection: Selection }, 'step'>;
-
-const FIT = { maxZoom: 1, padding: '16px' } as const;
-/** A larger plan is too small to read when it is fitted, so the view goes to the selected step. */
-const READABLE_STEPS = 10;
-const NODE_TYPES = { step: StepBox };
-
-const isDropped = (step: Step | undefined): boolean =>
-  step?.status === 'skipped' || step?.status === 'failed';
+const isDropped = ({ status }: Step): boolean => status === 'skipped' || status === 'failed';
 
 export function RunGraph({ steps, selection }: { steps: Step[]; selection: Selection }): ReactNode {
-  // Steps change state many times, but the picture is laid out again only when the plan changes.
-  const shape = JSON.stringify(steps.map(({ id, after }) => ({ id, after })));
-  const { positions, links } = useMemo(() => {
-    const outline = JSON.parse(shape) as Outline[];
-    return { positions: positionsOf(outline), links: edgesOf(outline) };
-  }, [shape]);
-
-  const byId = new Map(steps.map((step) => [step.id, step]));
-  const nodes = steps.map((step, index): StepNode => ({
-    id: step.id,
-    type: 'step',
-    position: positions[index] ?? { x: 0, y: 0 },
-    data: { step, selection },
-    ...NODE,
-    measured: NODE,
+  const drawn = steps.map((step) => ({
+    ...step,
+    running: step.status === 'running',
+    dropped: isDropped(step),
+    box: <StepButton step={step} selection={selection} />,
   }));
-  const edges = links.map(({ source, target }): Edge => {
-    const flowing = byId.get(target)?.status === 'running';
-    const dropped = isDropped(byId.get(source)) || isDropped(byId.get(target));
-    const stroke = `var(--color-${flowing ? 'accent' : dropped ? 'line-strong' : 'control'})`;
-    return {
-      id: `${source} ${target}`,
-      source,
-      target,
-      animated: flowing,
-      markerEnd: { type: MarkerType.Arrow, color: stroke },
-      ariaLabel: `${byId.get(target)?.name} follows ${byId.get(source)?.name}`,
-      style: {
-        stroke,
-        strokeWidth: 1.25,
-        strokeDasharray: dropped ? '3 4' : undefined,
-      },
-    };
-  });
-
-  return (
-    <ReactFlow
-      key={shape}
-      aria-label="Plan"
-      nodes={nodes}
-      edges={edges}
-      nodeTypes={NODE_TYPES}
-      fitView
-      fitViewOptions={FIT}
-      minZoom={0.05}
-      nodesDraggable={false}
-      nodesConnectable={false}
-      nodesFocusable={false}
-      edgesFocusable={false}
-      elementsSelectable={false}
-      zoomOnScroll={false}
-      zoomOnDoubleClick={false}
-      preventScrolling={false}
-      panActivationKeyCode={null}
-      deleteKeyCode={null}
-      className="[&_.react-flow\_\_attribution]:bg-transparent [&_.react-flow\_\_attribution_a]:text-muted"
-    >
-      <Background gap={16} color="var(--color-line-strong)" bgColor="var(--color-subtle)" />
-      <Zoom focusId={steps.length > READABLE_STEPS ? selection.stepId : ''} />
-    </ReactFlow>
-  );
+  return <PlanGraph steps={drawn} focusId={selection.stepId} />;
 }
 
-function StepBox({ data: { step, selection } }: NodeProps<StepNode>): ReactNode {
+function StepButton({ step, selection }: { step: Step; selection: Selection }): ReactNode {
   const selected = selection.stepId === step.id;
   return (
-    <>
-      <Handle type="target" position={Position.Top} className="invisible top-0.5" />
-      <button
-        aria-pressed={selected}
-        title={step.name}
-        onClick={() => selection.toggle(step.id)}
-        className={clsx(
-          'pointer-events-auto flex size-full items-center gap-2 rounded-lg border px-2.5 text-left',
-          isDropped(step) ? 'border-dashed bg-subtle text-muted' : 'bg-raised shadow-card',
-          selected ? 'border-accent ring-3 ring-accent/20' : 'border-line-strong hover:border-control',
-        )}
-      >
-        <StatusIcon status={step.status} />
-        <span className="grid min-w-0 flex-1">
-          <span className="truncate font-medium">{step.name}</span>
-          <span className="flex items-center justify-between gap-1">
-            <span className="truncate text-xs text-muted">
-              {(step.status === 'running' ? step.progress : null) ??
-                step.agentName ??
-                (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
-            </span>
-            {step.tier > 1 && <TierBadge tier={step.tier} />}
+    <button
+      aria-pressed={selected}
+      title={step.name}
+      onClick={() => selection.toggle(step.id)}
+      className={clsx(
+        'pointer-events-auto flex size-full items-center gap-2 rounded-lg border px-2.5 text-left',
+        isDropped(step) ? 'border-dashed bg-subtle text-muted' : 'bg-raised shadow-card',
+        selected ? 'border-accent ring-3 ring-accent/20' : 'border-line-strong hover:border-control',
+      )}
+    >
+      <StatusIcon status={step.status} />
+      <span className="grid min-w-0 flex-1">
+        <span className="truncate font-medium">{step.name}</span>
+        <span className="flex items-center justify-between gap-1">
+          <span className="truncate text-xs text-muted">
+            {(step.status === 'running' ? step.progress : null) ??
+              step.agentName ??
+              (isDropped(step) ? 'Dropped' : 'No agent chosen yet')}
           </span>
+          {step.tier > 1 && <TierBadge tier={step.tier} />}
         </span>
-      </button>
-      <Handle type="source" position={Position.Bottom} className="invisible bottom-0.5" />
-    </>
-  );
-}
-
-function Zoom({ focusId }: { focusId: string }): ReactNode {
-  const flow = useReactFlow();
-  const { fitView } = flow;
-  useEffect(() => {
-    if (focusId) void fitView({ ...FIT, nodes: [{ id: focusId }] });
-  }, [focusId, fitView]);
-  return (
-    <Panel position="bottom-left" className="m-2 flex rounded-md border bg-raised shadow-card">
-      <Button
-        variant="ghost"
-        size="sm"
-        icon={<Minus />}
-        aria-label="Zoom out"
-        onClick={() => void flow.zoomOut()}
-      />
-      <Button
-        variant="ghost"
-        size="sm"
-        icon={<Plus />}
-        aria-label="Zoom in"
-        onClick={() => void flow.zoomIn()}
-      />
-      <Button
-        variant="ghost"
-        size="sm"
-        icon={<Maximize />}
-        aria-label="Fit the graph"
-        onClick={() => void flow.fitView(FIT)}
-      />
-    </Panel>
+      </span>
+    </button>
   );
 }

@@ -10,7 +10,9 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { formatDuration } from '@/components/ui/format';
 import { Money } from '@/components/ui/money';
 import { labelOf } from '@/server/domain/fields';
+import { MODES } from '@/server/domain/priority-mode';
 import { Outcome } from './outcome';
+import { PlannedBy } from './planned-by';
 import { Section } from './section';
 import type { Explanation, Run } from './types';
 
@@ -53,6 +55,8 @@ export function RunSummary({
           <Fact label="Use case">
             {useCases?.find(({ key }) => key === run.useCase)?.name ?? labelOf(run.useCase)}
           </Fact>
+          <Fact label="Mode">{MODES[run.priorityMode].label}</Fact>
+          <PlannedBy plan={run} />
           <Fact label="Budget">
             <Money usd={run.budgetUsd} />
           </Fact>

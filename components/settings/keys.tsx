@@ -3,9 +3,10 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { trpc, type Outputs } from '@/components/client/trpc';
+import { trpc } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
 import { useCan, useViewer } from '@/components/client/viewer';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
@@ -16,13 +17,14 @@ import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { ROLES } from '@/server/domain/roles';
+import { KeyTermsDialog, KeyTermsFields, type Key, type KeyTerms } from './key-terms';
 import { RoleBadges, RolesField, rolesOf } from './roles';
-
-type Key = Outputs['access']['keys']['items'][number];
 
 export function Keys(): ReactNode {
   const keys = useQuery(trpc.access.keys.queryOptions());
   const [dialog, setDialog] = useState<Key | 'new' | null>(null);
+  const [editing, setEditing] = useState<Key | null>(null);
+  const isAdmin = useCan('access.manage');
   const close = (): void => setDialog(null);
   return (
     <Card
@@ -49,10 +51,11 @@ export function Keys(): ReactNode {
             columns={[
               {
                 header: 'Name',
-                cell: ({ name, hint }) => (
+                cell: ({ name, hint, vouchesFor }) => (
                   <>
                     <p className="font-medium wrap-anywhere">{name}</p>
                     {hint && <p className="font-mono text-xs text-muted">{hint}…</p>}
+                    {vouchesFor && <Badge tone="accent">Acts for end users</Badge>}
                   </>
                 ),
               },
@@ -69,9 +72,16 @@ export function Keys(): ReactNode {
                 hideHeader: true,
                 numeric: true,
                 cell: (key) => (
-                  <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => setDialog(key)}>
-                    Revoke
-                  </Button>
+                  <div className="flex flex-wrap justify-end gap-1">
+                    {isAdmin && (
+                      <Button size="sm" aria-label={`Edit ${key.name}`} onClick={() => setEditing(key)}>
+                        Edit
+                      </Button>
+                    )}
+                    <Button size="sm" aria-label={`Revoke ${key.name}`} onClick={() => setDialog(key)}>
+                      Revoke
+                    </Button>
+                  </div>
                 ),
               },
             ]}
@@ -79,6 +89,7 @@ export function Keys(): ReactNode {
         )}
       </Loaded>
       {dialog === 'new' ? <NewKey onClose={close} /> : dialog && <Revoke target={dialog} onClose={close} />}
+      {editing && <KeyTermsDialog target={editing} onClose={() => setEditing(null)} />}
     </Card>
   );
 }
@@ -93,6 +104,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
   const isAdmin = useCan('access.manage');
   const teams = useTeamOptions().filter(({ value }) => isAdmin || viewer.teamIds.includes(value));
   const [teamId, setTeamId] = useState(viewer.teamId);
+  const [terms, setTerms] = useState<KeyTerms>({ useCaseKeys: [], vouchesFor: null });
   const create = useMutation(
     trpc.access.createKey.mutationOptions({ meta: { inlineError: true }, gcTime: 0 }),
   );
@@ -128,6 +140,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
           name: textOf(form, 'name'),
           roles: rolesOf(form),
           teamId,
+          ...(isAdmin && terms),
           expiresInDays: Number(textOf(form, 'days')) || undefined,
         })
       }
@@ -147,6 +160,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
         offered={offered}
         held={offered.includes('requester') ? ['requester'] : offered.slice(0, 1)}
       />
+      {isAdmin && <KeyTermsFields terms={terms} onChange={setTerms} />}
     </FormDialog>
   );
 }

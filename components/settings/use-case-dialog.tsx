@@ -7,21 +7,23 @@ import { GuardrailFields, guardrailsOf } from '@/components/models/guardrail-fie
 import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
-import { textOf } from '@/components/ui/form';
+import { textOf, textsOf } from '@/components/ui/form';
 import { optionsOf } from '@/components/ui/options';
+import { STATUSES } from '@/components/ui/status';
 import { toast } from '@/components/ui/toast';
 import { tierSchema } from '@/server/domain/capability';
-import { priorityModeSchema, useCaseSchema, type PriorityMode } from '@/server/domain/use-case';
+import { END_STATES } from '@/server/domain/run-status';
+import { useCaseSchema } from '@/server/domain/use-case';
 import { LimitFields, limitsOf } from './limit-fields';
+import { ModeFields, scheduleProblem, type Pace } from './mode-fields';
 import type { KeyedUseCase } from './use-case-yaml';
 
-export const PRIORITIES: Record<PriorityMode, string> = {
-  smart_fast: 'Quality and speed',
-  smart_cheap: 'Quality and price',
-  fast_cheap: 'Speed and price',
-};
-
 const ADMISSIONS = { high: 'Its runs go first', normal: 'Its runs take their turn', low: 'Its runs go last' };
+
+/** A run that would end in a state that is not allowed ends as a policy conflict. */
+const OPTIONAL_ENDS = END_STATES.filter(
+  (state): boolean => state !== 'policy_conflict' && state !== 'cancelled',
+);
 
 const WIDENABLE = [
   ['costLimitMicros', 'The budget'],
@@ -38,6 +40,8 @@ export function UseCaseDialog(props: {
   const [exists] = useState(takenKeys.includes(draft.key));
   const [key, setKey] = useState(draft.key);
   const [anyDomain, setAnyDomain] = useState(limits.dataDomains === null);
+  const { priorityMode, schedule, batchMinutes } = draft;
+  const [pace, setPace] = useState<Pace>({ priorityMode, schedule, batchMinutes });
   const clash = !exists && takenKeys.includes(key) && 'Another use case has this key.';
   const save = useMutation(
     trpc.policy.saveUseCase.mutationOptions({
@@ -57,7 +61,7 @@ export function UseCaseDialog(props: {
       ...draft,
       key,
       name: textOf(form, 'name'),
-      priorityMode: priorityModeSchema.parse(form.get('priority')),
+      ...pace,
       admission: useCaseSchema.shape.admission.parse(form.get('admission')),
       guardrails: guardrailsOf(form),
       retention: retentionOf(form),
@@ -67,6 +71,10 @@ export function UseCaseDialog(props: {
         tierCeiling: tierSchema.parse(Number(form.get('tier'))),
         ...limitsOf(form),
         hedging: form.has('hedging'),
+        workflowsOnly: form.has('workflowsOnly'),
+        endStates: END_STATES.filter(
+          (state) => !OPTIONAL_ENDS.includes(state) || textsOf(form, 'ends').includes(state),
+        ),
         dataDomains: anyDomain ? null : domains.filter(Boolean),
         widenable: WIDENABLE.map(([limit]) => limit).filter((limit) => form.has(limit)),
       },
@@ -79,7 +87,7 @@ export function UseCaseDialog(props: {
       title={exists ? `Edit ${draft.name}` : 'New use case'}
       submitLabel={exists ? 'Save new version' : 'Create use case'}
       mutation={save}
-      disabledReason={clash}
+      disabledReason={clash || scheduleProblem(pace.schedule)}
       onClose={onClose}
       onSubmit={submit}
     >
@@ -96,9 +104,7 @@ export function UseCaseDialog(props: {
             required
           />
         </Field>
-        <Field label="Prefer agents for">
-          <Select name="priority" defaultValue={draft.priorityMode} options={optionsOf(PRIORITIES)} />
-        </Field>
+
         <Field label="Highest tier">
           <Select
             name="tier"
@@ -114,6 +120,12 @@ export function UseCaseDialog(props: {
         </Field>
         <LimitFields limits={limits} />
       </div>
+      <Checkbox
+        name="workflowsOnly"
+        label="Run only its stored workflows"
+        hint="No planner and no plan of the caller’s. A request that fits no workflow goes to a person."
+        defaultChecked={limits.workflowsOnly}
+      />
       <Checkbox
         name="hedging"
         label="Hedge slow reads"
@@ -138,6 +150,18 @@ export function UseCaseDialog(props: {
           />
         ))}
       </Fieldset>
+      <Fieldset legend="A run may end as" className="sm:grid-cols-3">
+        {OPTIONAL_ENDS.map((state) => (
+          <Checkbox
+            key={state}
+            name="ends"
+            value={state}
+            label={STATUSES[state].label}
+            defaultChecked={limits.endStates.includes(state)}
+          />
+        ))}
+      </Fieldset>
+      <ModeFields pace={pace} onChange={setPace} />
       <GuardrailFields guardrails={draft.guardrails} />
       <KnowledgeFields knowledge={draft.knowledge} memory={draft.memory} />
       <RetentionFields retention={draft.retention} />

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
-import { TierBadge } from '@/components/ui/badge';
+import { Badge, TierBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { formatDuration } from '@/components/ui/format';
@@ -12,13 +12,14 @@ import { Money } from '@/components/ui/money';
 import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { ExportYaml, ImportYaml } from '@/components/ui/yaml-buttons';
+import { MODES } from '@/server/domain/priority-mode';
 import { useCaseSchema } from '@/server/domain/use-case';
 import { NAME_COLUMN } from './name-column';
-import { PRIORITIES, UseCaseDialog } from './use-case-dialog';
+import { UseCaseDialog } from './use-case-dialog';
 import { useCaseFileSchema, type KeyedUseCase } from './use-case-yaml';
 
 export function UseCases(): ReactNode {
-  const useCases = useQuery(trpc.policy.useCases.queryOptions());
+  const useCases = useQuery(trpc.policy.useCases.queryOptions(undefined, { refetchInterval: 60_000 }));
   const [draft, setDraft] = useState<KeyedUseCase | null>(null);
   return (
     <Card
@@ -47,9 +48,19 @@ export function UseCases(): ReactNode {
             columns={[
               NAME_COLUMN,
               {
-                header: 'Prefers',
+                header: 'Mode now',
                 className: 'max-md:hidden',
-                cell: ({ priorityMode }) => PRIORITIES[priorityMode],
+                cell: ({ modeNow, schedule }) => (
+                  <span className="flex items-center gap-1.5">
+                    {MODES[modeNow].label}
+                    {schedule && <Badge>Scheduled</Badge>}
+                  </span>
+                ),
+              },
+              {
+                header: 'Plans',
+                className: 'max-md:hidden',
+                cell: ({ limits }) => (limits.workflowsOnly ? 'Workflows only' : 'Any'),
               },
               { header: 'Up to', cell: ({ limits }) => <TierBadge tier={limits.tierCeiling} /> },
               {

@@ -8,17 +8,21 @@ import { readSettings } from './read-settings';
 import { saveFile } from './save-file';
 
 /** `onImport` should fill a form, so that nothing is saved unseen. */
-export function ImportYaml<T>({
-  schema,
+export function ImportYaml<T>(props: { schema: z.ZodType<T>; onImport: (value: T) => void }): ReactNode {
+  return <ImportFile read={(file) => readSettings(props.schema, file)} onImport={props.onImport} />;
+}
+
+export function ImportFile<T>({
+  read,
   onImport,
 }: {
-  schema: z.ZodType<T>;
+  read: (file: File) => Promise<T>;
   onImport: (value: T) => void;
 }): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const importing = useMutation({
-    mutationFn: (file: File) => readSettings(schema, file),
-    onSuccess: onImport,
+    mutationFn: read,
+    onSuccess: (value) => onImport(value),
   });
   return (
     <>

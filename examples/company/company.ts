@@ -5,6 +5,7 @@ import { hostAgents, type Host } from './hosting/host';
 import { installKnowledge } from './install/knowledge';
 import { installSignIns, installTeams, type SignIn } from './install/people';
 import { registerAgents } from './install/register';
+import { installWorkflows } from './install/workflows';
 import { openMemory, type Memory } from './memory';
 
 export interface Company {
@@ -29,6 +30,7 @@ export async function openCompany(platform: Platform): Promise<Company> {
   const company = { host, ledger, memory, teams, signIns: await installSignIns(platform, teams, memory) };
   await registerAgents(platform, company);
   await installKnowledge(platform, company);
+  await installWorkflows(platform, company);
   companies.set(platform, company);
   return company;
 }

@@ -5,7 +5,7 @@ import { configurationKeySchema } from '../domain/configuration-key';
 import { Refusal } from '../domain/errors';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
-import { DEFAULT_USE_CASE, useCaseSchema, type UseCase } from '../domain/use-case';
+import { DEFAULT_USE_CASE, useCaseSchema, type PriorityMode, type UseCase } from '../domain/use-case';
 import {
   configurationAt,
   currentRelease,
@@ -13,6 +13,7 @@ import {
   type ConfigurationKind,
   type Configured,
 } from './configuration';
+import { modeAt } from './mode';
 
 export const USE_CASES: ConfigurationKind<UseCase> = {
   name: 'use_case',
@@ -36,12 +37,14 @@ export function mayPick(principal: Principal, key: string): boolean {
 }
 
 /** The use cases that the caller may pick. */
-export async function listUseCases(caller: Caller): Promise<(UseCase & { key: string; version: number })[]> {
+export async function listUseCases(
+  caller: Caller,
+): Promise<(UseCase & { key: string; version: number; modeNow: PriorityMode })[]> {
   demand(caller, 'self.manage');
   const all = await configurationAt(caller.platform, USE_CASES, await currentRelease(caller.platform));
   return [...all.values()]
     .filter(({ key }) => mayPick(caller.principal, key))
-    .map(({ key, version, body }) => ({ ...body, key, version }));
+    .map(({ key, version, body }) => ({ ...body, key, version, modeNow: modeAt(body, Date.now()) }));
 }
 
 /** For filters and stop switches: whoever sees every run also sees the name of every use case. */

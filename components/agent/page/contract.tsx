@@ -15,7 +15,10 @@ const KINDS = new Map([
   ['object', 'record'],
 ]);
 
-function describeField({ name, required, schema }: Field, bindings: Skill['bindings']): string {
+type Ties = Pick<Skill, 'bindings' | 'lookups'>;
+
+function describeField({ name, required, schema }: Field, { bindings, lookups }: Ties): string {
+  if (Object.hasOwn(lookups, name)) return `only as “${lookups[name]}” returned it`;
   const bound = Object.hasOwn(bindings, name) && bindings[name];
   if (bound) return `always the requester’s ${labelOf(bound).toLowerCase()}`;
   const kind = Array.isArray(schema.enum) ? `one of ${schema.enum.length}` : KINDS.get(String(schema.type));
@@ -25,11 +28,11 @@ function describeField({ name, required, schema }: Field, bindings: Skill['bindi
 interface SideProps {
   title: string;
   schema: JsonObject | null;
-  bindings?: Skill['bindings'];
+  ties?: Ties;
   asJson: boolean;
 }
 
-function Side({ title, schema, bindings = {}, asJson }: SideProps): ReactNode {
+function Side({ title, schema, ties = { bindings: {}, lookups: {} }, asJson }: SideProps): ReactNode {
   const fields = fieldsOf(schema);
   return (
     <div className="grid min-w-0 content-start gap-1">
@@ -40,7 +43,7 @@ function Side({ title, schema, bindings = {}, asJson }: SideProps): ReactNode {
         <ul className="grid gap-0.5 wrap-anywhere">
           {fields.map((field) => (
             <li key={field.name}>
-              {field.label} <span className="text-xs text-muted">{describeField(field, bindings)}</span>
+              {field.label} <span className="text-xs text-muted">{describeField(field, ties)}</span>
             </li>
           ))}
         </ul>
@@ -49,12 +52,13 @@ function Side({ title, schema, bindings = {}, asJson }: SideProps): ReactNode {
   );
 }
 
-export function Contract({ skill: { inputSchema, outputSchema, bindings } }: { skill: Skill }): ReactNode {
+export function Contract({ skill }: { skill: Skill }): ReactNode {
+  const { inputSchema, outputSchema } = skill;
   const [asJson, setAsJson] = useState(false);
   return (
     <div className="flex items-start gap-2 border-t pt-3">
       <div className="grid min-w-0 flex-1 gap-4 sm:grid-cols-2">
-        <Side title="Takes" schema={inputSchema} bindings={bindings} asJson={asJson} />
+        <Side title="Takes" schema={inputSchema} ties={skill} asJson={asJson} />
         <Side title="Gives" schema={outputSchema} asJson={asJson} />
       </div>
       {(inputSchema || outputSchema) && (

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select, Textarea } from '@/components/ui/field';
@@ -78,13 +78,19 @@ export function SkillDialog({
 
   function submit(form: FormData): void {
     const link = textOf(form, 'link');
-    const bindings = fields.map(({ name }): [string, string] => [name, textOf(form, `bind:${name}`).trim()]);
+    const typed = (kind: string): Record<string, string> =>
+      Object.fromEntries(
+        fields
+          .map(({ name }): [string, string] => [name, textOf(form, `${kind}:${name}`).trim()])
+          .filter(([, value]) => value),
+      );
     save.mutate({
       id,
       capabilityId,
       ...termsOf(draft),
       contract: { input, output },
-      bindings: Object.fromEntries(bindings.filter(([, attribute]) => attribute)),
+      bindings: typed('bind'),
+      lookups: typed('lookup'),
       linkTo: link === ALONE ? null : link || undefined,
     });
   }
@@ -113,16 +119,26 @@ export function SkillDialog({
           {fields.length > 0 && (
             <p className="text-muted sm:col-span-2">
               Name an attribute of the requester beside an argument, and no plan can put anything else in it.
+              Name a skill as its lookup, and its value must have come from that skill in the same run.
             </p>
           )}
           {fields.map(({ name, label }) => (
-            <Field key={name} label={label}>
-              <Input
-                name={`bind:${name}`}
-                placeholder="Not bound"
-                defaultValue={Object.hasOwn(skill.bindings, name) ? skill.bindings[name] : ''}
-              />
-            </Field>
+            <Fragment key={name}>
+              <Field label={label}>
+                <Input
+                  name={`bind:${name}`}
+                  placeholder="Not bound"
+                  defaultValue={Object.hasOwn(skill.bindings, name) ? skill.bindings[name] : ''}
+                />
+              </Field>
+              <Field label={`Lookup for ${label.toLowerCase()}`}>
+                <Input
+                  name={`lookup:${name}`}
+                  placeholder="None"
+                  defaultValue={Object.hasOwn(skill.lookups, name) ? skill.lookups[name] : ''}
+                />
+              </Field>
+            </Fragment>
           ))}
         </div>
       </details>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { priorityModeSchema } from '../../domain/priority-mode';
 import { liftStop, listStops, newStopSchema, setStop, stopSummarySchema } from '../../policy/stop-switches';
 import { keyedUseCaseSchema, listUseCaseNames, listUseCases, saveUseCase } from '../../policy/use-cases';
 import { byId, listOf, procedure, rest, router } from '../trpc';
@@ -7,7 +8,7 @@ export const policyRouter = router({
   useCases: procedure
     .meta(rest('GET', '/use-cases', 'List the use cases that the caller may pick'))
     .input(z.void())
-    .output(listOf(keyedUseCaseSchema.extend({ version: z.int() })))
+    .output(listOf(keyedUseCaseSchema.extend({ version: z.int(), modeNow: priorityModeSchema })))
     .query(async ({ ctx }) => ({ items: await listUseCases(ctx.caller) })),
   useCaseNames: procedure.query(async ({ ctx }) => ({ items: await listUseCaseNames(ctx.caller) })),
   saveUseCase: procedure

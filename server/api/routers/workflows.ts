@@ -11,6 +11,7 @@ import {
   workflowSavedSchema,
   workflowSummarySchema,
 } from '../../planning/workflows/manage';
+import { skillsNamed } from '../../planning/workflows/skills';
 import { listOf, procedure, rest, router } from '../trpc';
 
 export const workflowsRouter = router({
@@ -24,6 +25,9 @@ export const workflowsRouter = router({
     .input(checkInputSchema)
     .output(checkedSchema)
     .mutation(({ ctx, input }) => checkWorkflow(ctx.caller, input)),
+  skills: procedure
+    .input(z.object({ text: z.string().max(200) }))
+    .query(async ({ ctx, input }) => ({ items: await skillsNamed(ctx.caller, input.text) })),
   get: procedure
     .meta(rest('GET', '/workflows/{key}', 'Read a workflow’s text and its versions'))
     .input(z.object({ key: configurationKeySchema.clone(), version: z.int32().min(1).optional() }))

@@ -51,8 +51,9 @@ function carriedBy(wire: Wire, steps: JudgedSteps): string[] | string {
     case 'step': {
       const output = steps.get(wire.step)?.capability.outputSchema;
       const found = output ? schemaAt(output, wire.path.split('.').filter(Boolean)) : {};
+      // A number is written out for an argument that takes text, as one service's id often is for another.
       return found
-        ? typesOf(found)
+        ? typesOf(found).flatMap((type) => (type === 'number' ? [type, 'string'] : type))
         : `reads “${wire.path}” from step “${wire.step}”, which gives only: ${listed(output ?? null)}`;
     }
   }

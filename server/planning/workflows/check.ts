@@ -26,7 +26,7 @@ export const checkInputSchema = z.object({
 export const checkedSchema = z.object({
   problems: z.array(problemSchema),
   /** The skill that each step would use, where one was found. */
-  steps: z.array(z.object({ id: z.string(), name: z.string(), tier: tierSchema })),
+  steps: z.array(z.object({ id: z.string(), capability: z.string(), name: z.string(), tier: tierSchema })),
   fit: z.object({ fits: z.boolean(), why: z.string().optional() }).nullable(),
 });
 type Checked = z.infer<typeof checkedSchema>;

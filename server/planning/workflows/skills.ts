@@ -1,7 +1,10 @@
+import { demand, type Caller } from '../../access/caller';
 import { mayUse, type Capability } from '../../domain/capability';
 import type { Principal } from '../../domain/principal';
 import type { StoredWorkflow } from '../../domain/workflow';
-import type { Registry } from '../../registry/view';
+import { registryView, type Registry } from '../../registry/view';
+
+const MOST_OFFERED = 50;
 
 const indexes = new WeakMap<Registry, Map<string, Capability[]>>();
 
@@ -27,4 +30,19 @@ export function existsFor(
     const skills = listedAs(registry, capability);
     return skills.length === 0 || skills.some((skill) => mayUse(principal, skill));
   });
+}
+
+/** For the editor to offer: the skills whose id or name holds some text. */
+export async function skillsNamed(caller: Caller, text: string): Promise<{ key: string; name: string }[]> {
+  demand(caller, 'workflows.manage');
+  const wanted = text.trim().toLowerCase();
+  const names = new Map<string, string>();
+  for (const skill of (await registryView(caller.platform)).listed.values()) {
+    if (mayUse(caller.principal, skill) && `${skill.key} ${skill.name}`.toLowerCase().includes(wanted))
+      names.set(skill.key, skill.name);
+  }
+  return [...names]
+    .map(([key, name]) => ({ key, name }))
+    .sort((a, b) => a.key.localeCompare(b.key))
+    .slice(0, MOST_OFFERED);
 }

@@ -1,0 +1,3 @@
+export { WorkflowPage as default } from '@/components/workflows/workflow-page';
+
+export const metadata = { title: 'Workflow' };
