@@ -146,6 +146,8 @@ function readDocument(text: string): ReadWorkflow {
     uniqueKeys: false,
     logLevel: 'error',
   });
+  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION'))
+    throw new RangeError('It is too deep.');
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const lineOf = (path: readonly PropertyKey[]): number => lineAt(offsetOf(document, path));
   const outcome = (

@@ -6,10 +6,16 @@ import { canonicalJson } from '../../evidence/digest';
 import { NAMES_A_RECORD } from '../../review/resources';
 import type { Judged, JudgedSteps, PlanRefusal } from './judged';
 
-/** The value that an argument will have, when that can be told before the run. */
-function foreseen(run: RunContext, steps: JudgedSteps, { step, capability }: Judged, name: string): unknown {
-  const own = run.principal.attributes[capability.bindings[name] ?? ''];
-  if (own !== undefined) return own;
+/** The value that an argument will have, when that can be told before the run and whichever agent serves it. */
+function foreseen(run: RunContext, steps: JudgedSteps, judged: Judged, name: string): unknown {
+  const given = wired(run, steps, judged, name);
+  const values = new Set(
+    judged.members.map(({ bindings }) => run.principal.attributes[bindings[name] ?? ''] ?? given),
+  );
+  return values.size === 1 ? [...values][0] : undefined;
+}
+
+function wired(run: RunContext, steps: JudgedSteps, { step }: Judged, name: string): unknown {
   const wire = step.inputs[name];
   if (!wire && step.after.length === 0) return run.request.input[name];
   if (wire?.from === 'value') return wire.value;

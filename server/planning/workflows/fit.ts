@@ -2,15 +2,24 @@ import type { WorkflowFile } from '../../domain/workflow';
 import { CLAIM, claimOn, type Profile } from '../builtin/cards/profile';
 import { askingFor, changeAsked } from '../builtin/match/intent';
 import { clausesOf, type Clause } from '../builtin/text/clauses';
-import { LIGHT_VERBS, NEGATIONS, isFault, isGeneral, onlyReads, synonymsOf } from '../builtin/text/english';
+import {
+  AUXILIARIES,
+  LIGHT_VERBS,
+  NEGATIONS,
+  isVerb,
+  isFault,
+  isGeneral,
+  onlyReads,
+  synonymsOf,
+} from '../builtin/text/english';
 import { isAcronym } from '../builtin/text/roles';
-import { isTelling, termsIn, tokenize, type Token } from '../builtin/text/tokens';
+import { termsIn, tokenize, type Token } from '../builtin/text/tokens';
 import { argumentsIn } from '../builtin/values/arguments';
 
 /** How much of an example a request must say, and how much of each thing that it asks the workflow must know. */
 const ENOUGH = 0.65;
-/** What a word such as "get" or "status" counts for, beside one that names a subject. */
-const GENERAL_WEIGHT = 0.3;
+/** What a bare verb such as "get" and a common noun such as "status" count for, beside a word that names a subject. */
+const WEIGHTS = { verb: 0.3, common: 0.6 };
 /** A longer request asks for more than any example does. */
 const MOST_TOKENS = 400;
 
@@ -24,6 +33,8 @@ interface Wording {
   /** The clauses that ask for something; in a report of trouble, those that state it. */
   asks: Clause[];
   wordsOf(clause: Clause): Token[];
+  /** What its ids stand for: "ORD-1002" says "order". */
+  implied: string[];
   /** It names several records for an argument that takes one. */
   several: boolean;
 }
@@ -31,7 +42,9 @@ interface Wording {
 const same = (one: string, other: string): boolean => one === other || synonymsOf(one).includes(other);
 const isAmong = (terms: string[], term: string): boolean => terms.some((other) => same(term, other));
 const isSubject = (term: string): boolean => !isGeneral(term) && !LIGHT_VERBS.has(term) && !onlyReads(term);
-const weightOf = (term: string): number => (isSubject(term) || isTelling(term) ? 1 : GENERAL_WEIGHT);
+const isTopic = (term: string): boolean => isSubject(term) || !isVerb(term);
+const weightOf = (term: string): number =>
+  isSubject(term) ? 1 : isTopic(term) ? WEIGHTS.common : WEIGHTS.verb;
 const termsOf = (tokens: Token[]): string[] => [...new Set(tokens.flatMap((token) => token.terms))];
 
 function shareOf(terms: string[], counts: (term: string) => boolean): number {
@@ -39,8 +52,22 @@ function shareOf(terms: string[], counts: (term: string) => boolean): number {
   return terms.length > 0 ? total(terms.filter(counts)) / total(terms) : 0;
 }
 
-function read(text: string, tokens: Token[], profiles: Profile[], title: string[]): Wording {
-  const clauses = clausesOf(text, tokens, (term) => profiles.some(({ verbs }) => verbs.includes(term)));
+/** What a workflow brings to the reading of a text. */
+interface Setting {
+  profiles: Profile[];
+  /** The terms of its name and description. */
+  title: string[];
+  verbs: string[];
+}
+
+/** "Onboard Ada" is an order, though no card or list has that verb. */
+function leadingVerb(tokens: Token[]): string[] {
+  const [first, second] = tokens;
+  return second?.proper && !tokens.some(({ lower }) => AUXILIARIES.has(lower)) ? (first?.terms ?? []) : [];
+}
+
+function read(text: string, tokens: Token[], { profiles, title, verbs }: Setting): Wording {
+  const clauses = clausesOf(text, tokens, (term) => verbs.includes(term));
   const given = profiles.flatMap((profile) => [...argumentsIn(profile, tokens)]);
   const values = new Set(
     given
@@ -65,7 +92,8 @@ function read(text: string, tokens: Token[], profiles: Profile[], title: string[
       !list &&
       new Set(mentions.flatMap(({ certain, value }) => (certain ? value : []))).size > 1,
   );
-  return { clauses, asks: asks.length > 0 ? asks : stated, wordsOf, several };
+  const implied = given.flatMap(([{ kind, label }]) => (kind === 'identifier' ? label : []));
+  return { clauses, implied, asks: asks.length > 0 ? asks : stated, wordsOf, several };
 }
 
 const changesIn = ({ asks }: Wording): string[] => asks.flatMap((clause) => changeAsked(clause) ?? []);
@@ -99,14 +127,17 @@ function ordersIt(request: Wording, example: Wording, profiles: Profile[]): bool
 function judge(request: Wording, example: Wording, profiles: Profile[], own: string[]): Fit {
   const no = (why: string): Fit => ({ fits: false, why });
   const meant = termsOf(example.asks.flatMap(example.wordsOf));
-  const said = termsOf(request.clauses.flatMap(({ forbids, tokens }) => (forbids ? [] : tokens)));
+  const said = [
+    ...termsOf(request.clauses.flatMap(({ forbids, tokens }) => (forbids ? [] : tokens))),
+    ...request.implied,
+  ];
   const recall = shareOf(meant, (term) => isAmong(said, term));
   const asked = request.asks.map((clause) => termsOf(request.wordsOf(clause)));
   const names = request.asks.flatMap(({ tokens }) => termsOf(tokens.filter(({ proper }) => proper)));
   // One subject in place of another is a different request, however much else is the same.
-  const swapped =
-    meant.some((term) => isSubject(term) && !isAmong(said, term)) &&
-    [...asked.flat(), ...names].some((term) => isSubject(term) && !isAmong(own, term));
+  const missing = meant.filter((term) => isTopic(term) && !isAmong(said, term));
+  const instead = [...asked.flat(), ...(missing.some(isSubject) ? names : [])];
+  const swapped = missing.length > 0 && instead.some((term) => isTopic(term) && !isAmong(own, term));
   if (recall < ENOUGH || swapped) return UNLIKE;
 
   if (profiles.some(({ capability }) => capability.tier > 1)) {
@@ -126,10 +157,7 @@ function judge(request: Wording, example: Wording, profiles: Profile[], own: str
   return { fits: true, score: recall * shareOf([...new Set(asked.flat())], (term) => isAmong(meant, term)) };
 }
 
-const examplesRead = new WeakMap<
-  WorkflowFile,
-  { profiles: Profile[]; examples: Wording[]; title: string[] }
->();
+const examplesRead = new WeakMap<WorkflowFile, Setting & { examples: Wording[] }>();
 
 /**
  * Whether a request is one that the workflow was written for. A miss costs only a plan made afresh, and a
@@ -147,15 +175,21 @@ export function fitOf(
     known.profiles.some((one, place) => one !== profiles[place])
   ) {
     const title = termsIn(`${workflow.name}. ${workflow.description}`);
-    const examples = workflow.examples.map((example) => read(example, tokenize(example), profiles, title));
-    examplesRead.set(workflow, (known = { profiles, examples, title }));
+    const verbs = [
+      ...profiles.flatMap((profile) => profile.verbs),
+      ...workflow.examples.flatMap((example) => leadingVerb(tokenize(example))),
+    ];
+    const examples = workflow.examples.map((example) =>
+      read(example, tokenize(example), { profiles, title, verbs }),
+    );
+    examplesRead.set(workflow, (known = { profiles, title, verbs, examples }));
   }
   const { examples, title } = known;
   if (examples.length === 0)
     return { fits: false, why: 'The workflow has no examples, so it runs only when it is named.' };
   if (tokens.length > MOST_TOKENS)
     return { fits: false, why: 'The request is too long to be matched to a workflow.' };
-  const request = read(text, tokens, profiles, title);
+  const request = read(text, tokens, known);
   const own = [...title, ...examples.flatMap(({ clauses, wordsOf }) => termsOf(clauses.flatMap(wordsOf)))];
   const rankOf = (fit: Fit): number => (fit.fits ? 1 + fit.score : fit === UNLIKE ? -1 : 0);
   return examples
