@@ -3,6 +3,7 @@ import { installBootstrapKey } from './access/setup';
 import { startConsole } from './api/console';
 import { apiEndpoints } from './api/endpoints';
 import { listen, stopListening } from './api/listen';
+import { takeUpRestore } from './audit/restore/take-up';
 import type { Config } from './platform/config';
 import { openPlatform, type Platform } from './platform/platform';
 import { StartupError } from './platform/startup-error';
@@ -26,6 +27,8 @@ export async function start(config: Config, options: StartOptions = {}): Promise
   try {
     const listener = await listen(platform);
     platform.closers.add(() => stopListening(listener.server));
+    // First, so that nothing is written to a restored database, or served from it, until it has been put right.
+    await takeUpRestore(platform);
     await installBootstrapKey(platform);
     await startShared(platform);
 

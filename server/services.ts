@@ -1,3 +1,5 @@
+import { startJournal } from './audit/restore/journal';
+import { watchRestores } from './audit/restore/release';
 import { checkAuditSettings, startAudit } from './audit/service';
 import { startLedger } from './budget/sweep';
 import type { BuiltinTool } from './domain/builtin-tool';
@@ -12,6 +14,7 @@ import { corpusSearch } from './knowledge/retrieval/search';
 import { startKnowledge } from './knowledge/service';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
+import { offerSnapshots } from './operations/backup/snapshot';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startIndexer } from './registry/discovery/indexer';
@@ -45,10 +48,13 @@ const SHARED: Service[] = [
 const BACKGROUND: Service[] = [
   startRegistryUpkeep,
   // Runs come first, so that they are the last to be shut down.
+  watchRestores,
   startSweeper,
   startWorker,
   startReruns,
   startSealer,
+  startJournal,
+  offerSnapshots,
   startAudit,
   startMaintenance,
   startReview,

@@ -3,6 +3,7 @@ import { bundleExportSchema, exportBundle, exportRun, runExportSchema } from '..
 import { exportPopulation } from '../audit/export-population';
 import { checkpointFile, keyFile, verifierFile } from '../audit/files';
 import { exportReport, reportQuerySchema } from '../audit/reports/standing';
+import { exportLostActions } from '../audit/restore/status';
 import type { Download } from '../domain/download';
 import { costsExportSchema, exportCosts } from '../insights/costs/export';
 import { filterSchema } from '../domain/evidence/filter';
@@ -98,6 +99,12 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'A fresh signed checkpoint, to keep and to check later bundles against',
     contentType: 'application/json',
     get: checkpointFile,
+  },
+  {
+    path: '/restore/actions',
+    summary: 'The actions that were sent in the time that the last restore lost, as CSV',
+    contentType: 'text/csv',
+    get: exportLostActions,
   },
   {
     path: '/evidence/verifier',

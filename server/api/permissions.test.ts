@@ -36,6 +36,7 @@ const OPEN_TO_REQUESTERS = Object.entries({
   memory: ['list', 'correct', 'delete', 'deleteSubject'],
   reviews: ['reply'],
   evidence: ['progress'],
+  restore: ['dispatch'],
   notices: ['list', 'markRead', 'preferences', 'savePreferences'],
   insights: ['catalog', 'agentUsage'],
 })

@@ -12,6 +12,7 @@ import { oversightRouter } from './routers/oversight';
 import { planCacheRouter } from './routers/plan-cache';
 import { policyRouter } from './routers/policy';
 import { queuesRouter } from './routers/queues';
+import { restoreRouter } from './routers/restore';
 import { reviewsRouter } from './routers/reviews';
 import { runsRouter } from './routers/runs';
 import { toolsRouter } from './routers/tools';
@@ -36,6 +37,7 @@ export const appRouter = router({
   memory: memoryRouter,
   models: modelsRouter,
   budgets: budgetsRouter,
+  restore: restoreRouter,
   tools: toolsRouter,
   planCache: planCacheRouter,
 });

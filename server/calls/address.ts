@@ -1,8 +1,8 @@
 import { NIL } from 'uuid';
-import { sha256 } from '../evidence/digest';
 import { pickInstance } from '../registry/pick-instance';
 import { reputationView } from '../registry/reputation/view';
 import type { Action, Call } from './call';
+import { callKey } from './call-key';
 import type { RunContext } from './context';
 import { needsAllowance } from './metering';
 import type { Intent, ReadyStep } from './ready-step';
@@ -10,12 +10,6 @@ import type { Intent, ReadyStep } from './ready-step';
 /** A call is slow once it has taken this many times its skill's mean. */
 const SLOW_FACTOR = 3;
 const SOONEST_HEDGE_MS = 50;
-
-/** A UUID that is the same on every attempt. It begins with the run's time, so the journal's index grows at one end. */
-function keyOf(runId: string, { step, turn }: ReadyStep): string {
-  const hex = sha256(`${runId} ${step.id} ${turn}`);
-  return `${runId.slice(0, 15)}${hex.slice(0, 3)}-8${hex.slice(3, 6)}-${hex.slice(6, 18)}`;
-}
 
 /** An even share of what no step's price will need. */
 function allowanceOf(ready: ReadyStep, action: Action): Call['allowance'] {
@@ -56,7 +50,7 @@ export async function addressCall(
       run.registry.entitled.has(capability.agentId) ||
       (await needsAllowance(run.platform)));
   return {
-    key: keyOf(run.runId, ready),
+    key: callKey(run.runId, step.id, ready.turn),
     attempt: ready.attempt,
     instanceId,
     alone,

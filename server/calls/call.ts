@@ -26,6 +26,9 @@ export const actionSchema = z.object({
 });
 export type Action = z.infer<typeof actionSchema>;
 
+/** After a restore, an idempotent tier 3 call could go to another agent or with other arguments than it had. */
+export const mayRepeatBlindly = ({ idempotent, tier }: Action): boolean => idempotent && tier < 3;
+
 export const remoteTaskSchema = z.object({ id: z.string(), contextId: z.string().optional() });
 export type RemoteTask = z.infer<typeof remoteTaskSchema>;
 
@@ -76,6 +79,7 @@ export type Approval = z.infer<typeof approvalSchema>;
 export type Preparation =
   | { next: 'send'; call: Call; candidates: Candidate[]; rule: string | null; clearedBy: string | null }
   | { next: 'review'; action: Action; candidates: Candidate[]; rule: string | null }
+  | { next: 'doubt'; action: Action }
   | { next: 'defer'; ms: number; why: 'agent_busy' | 'rate_limited' }
   | { next: 'ask'; question: PayloadRef }
   | { next: 'refuse'; reason: Reason; detail?: PayloadRef };

@@ -8,7 +8,7 @@ import { approvalStands } from '../review/authority';
 import { routeCall } from '../review/routing';
 import { addressCall } from './address';
 import { inputFor } from './arguments';
-import type { Action, Preparation } from './call';
+import { mayRepeatBlindly, type Action, type Preparation } from './call';
 import { chooseAgent } from './choose';
 import type { RunContext } from './context';
 import { gateFacts } from './eligible';
@@ -87,6 +87,7 @@ export async function prepareCall(run: RunContext, ready: ReadyStep): Promise<Pr
   const unsourced = capability.tier === 3 && (await sourceProblem(run, ready.sources));
   if (unsourced) return refuse(run, 'no_valid_source', unsourced);
   const action = actionOf(run, intent, approved?.action);
+  if (ready.suspect && !mayRepeatBlindly(action)) return { next: 'doubt', action };
   const routing = await routeCall(run.platform, {
     release: run.release,
     useCaseKey: run.envelope.useCaseKey,

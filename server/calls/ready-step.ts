@@ -24,6 +24,8 @@ export interface ReadyStep extends Means, Pick<Material, 'earlier' | 'lacking' |
   remainingTokens: number;
   /** What the requester has replied to a question of the agent's. */
   continuation?: { capabilityId: string; instanceId: string; task?: RemoteTask; reply: StepInput };
+  /** It may have been taken in the time that a restore lost. */
+  suspect?: boolean;
   approved?: { action: Action; approval: Approval };
 }
 

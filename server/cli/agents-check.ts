@@ -4,6 +4,7 @@ import { checkSize, parseCardJson } from '../a2a/card-json';
 import { readCard } from '../a2a/read-card';
 import { Refusal } from '../domain/errors';
 import { adviceOn } from '../registry/advice';
+import { printable } from './printable';
 
 async function readCardFile(path: string): Promise<CardReading> {
   const unreadable = (error: NodeJS.ErrnoException): never => {
@@ -16,8 +17,6 @@ async function readCardFile(path: string): Promise<CardReading> {
   return readCard(parseCardJson(await readFile(path).catch(unreadable)));
 }
 
-/** A card's text must not be able to steer the terminal. */
-const printable = (line: string): string => line.replace(/\p{Cc}+/gu, ' ');
 
 function describe({ card, warnings }: CardReading, advice: string[]): string {
   return [

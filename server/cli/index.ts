@@ -1,6 +1,7 @@
 import { Option, program } from 'commander';
 import { StartupError } from '../platform/startup-error';
 import { VERSION } from '../platform/version';
+import { remote } from './remote';
 import { asVerifier } from './verify';
 
 // Each command loads its own code, so that one that needs no server starts at once.
@@ -37,6 +38,34 @@ program
   .description('Add a new key for signing evidence. The old ones stay, to check what they signed')
   .argument('[file]', 'the key file; by default the one that `serve` uses')
   .action(async (file?: string) => (await import('./rotate-key')).rotateKey(file));
+
+program
+  .command('backup')
+  .description('Write the database and its keys to one file, whether or not Signalbox is running')
+  .argument('[file]', 'a new file, or - for standard output; by default one named after the time')
+  .option('--json', 'print one line of JSON')
+  .action(async (file: string | undefined, options: { json?: boolean }) =>
+    (await import('./backup')).backup(file, options),
+  );
+
+program
+  .command('restore <file>')
+  .description('Restore a backup into an empty data folder, or the empty database in DATABASE_URL')
+  .option('--check', 'only read the file to its end, and say whether it is whole')
+  .option('--json', 'print one line of JSON')
+  .action(async (file: string, options: { check?: boolean; json?: boolean }) =>
+    (await import('./backup')).restore(file, options),
+  );
+
+const dispatch = program.command('dispatch').description('See or lift the stop that follows a restore');
+remote(dispatch.command('status'), async (server) => (await import('./dispatch')).showDispatch(server)).description(
+  'Say whether dispatch is stopped, and what the restore found. Exits with 1 while it is',
+);
+remote(dispatch.command('release'), async (server, command) =>
+  (await import('./dispatch')).releaseDispatch(server, command.opts<{ reason: string }>().reason),
+)
+  .description('Let runs be driven again')
+  .requiredOption('--reason <text>', 'what you checked; it goes on record');
 
 try {
   await program.parseAsync();

@@ -43,6 +43,8 @@ export const envelopeSchema = limitsSchema.extend({
   deferredUntil: z.number().optional(),
   /** In a child run, the agents of the steps that it runs inside, the outermost first. */
   callerAgentIds: z.array(z.string()).optional(),
+  /** The database was restored, and this work may have been done in the time that was lost. */
+  restored: z.boolean().optional(),
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 

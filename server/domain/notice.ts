@@ -14,6 +14,7 @@ export const noticeKindSchema = z.enum([
   'flag',
   'budget',
   'integrity',
+  'restore',
   'agent_changed',
   'agent_cut_off',
   'tool_held',

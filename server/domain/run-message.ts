@@ -37,6 +37,8 @@ export const runMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('resume'), ...sent }),
   /** An agent has pushed news of a task. The run asks the agent; it does not take the push's word. */
   z.object({ type: z.literal('pushed'), stepId: z.string(), ...sent }),
+  /** The database went back to an earlier state. With `erased`, the run's content had been erased since. */
+  z.object({ type: z.literal('restored'), erased: z.boolean().optional(), ...sent }),
   /** An operator has discarded the run as a dead letter. */
   z.object({ type: z.literal('discard'), ...sent }),
 ]);

@@ -67,6 +67,7 @@ export const REASONS = {
   auth_required: ['failed', 'The agent asked for credentials that it has not been given.'],
   earlier_step: ['failed', 'A step that it depends on did not finish.'],
   interrupted: ['failed', 'Signalbox stopped while the call was under way.'],
+  restored: ['failed', 'The database was restored, and the action may have been taken in the time that was lost.'],
   did_not_happen: ['failed', 'A person confirmed that the action did not happen.'],
   outcome_unknown: ['expired', 'Nobody confirmed whether the action happened. It was not sent again.'],
   internal_error: ['failed', 'Signalbox hit an internal error. The server log has the cause.'],
@@ -95,6 +96,7 @@ export const REASONS = {
   input_expired: ['expired', 'The requester did not reply in time.'],
   pause_expired: ['expired', 'The run was left paused for too long.'],
   cancelled: ['cancelled', 'Cancelled.'],
+  erased: ['cancelled', 'A restore brought it back unfinished after its content had been erased.'],
 } as const satisfies Record<string, readonly [EndState, string]>;
 
 export type Reason = keyof typeof REASONS;

@@ -31,6 +31,7 @@ export type Topic =
   | 'plan_cache'
   | 'knowledge'
   | 'budgets'
+  | 'restore'
   | 'policy';
 
 const CHANNEL = 'signalbox';

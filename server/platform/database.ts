@@ -19,6 +19,14 @@ export interface Database {
   embedded: EmbeddedDatabase | null;
 }
 
+export function embeddedConnection({ host }: EmbeddedDatabase): pg.ClientConfig {
+  return { host, port: 5432, user: 'postgres', database: 'postgres', ssl: false };
+}
+
+export function cannotConnect(error: Error & { code?: string }): never {
+  throw new StartupError(`Cannot connect to the database in DATABASE_URL: ${error.message || error.code}.`);
+}
+
 export async function openDatabase(config: Config, log: Logger, closers: Closers): Promise<Database> {
   let embedded: EmbeddedDatabase | null = null;
   if (!config.databaseUrl) {
@@ -28,15 +36,7 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
   }
   // PGlite has one session. Several connections to it would interleave and return wrong results.
   const connection = embedded
-    ? {
-        host: embedded.host,
-        port: 5432,
-        user: 'postgres',
-        database: 'postgres',
-        ssl: false,
-        max: 1,
-        idleTimeoutMillis: 0,
-      }
+    ? { ...embeddedConnection(embedded), max: 1, idleTimeoutMillis: 0 }
     : { connectionString: config.databaseUrl, max: 16, connectionTimeoutMillis: 30_000 };
   // Prisma sends times without an offset. The pool replaces a connection after a failed query, and
   // PGlite's one session would still hold the prepared statements that the new one is about to name.
@@ -48,9 +48,7 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
   pool.on('connect', (client) => client.on('error', () => {}));
   closers.add(() => pool.end());
 
-  await pool.query('SELECT 1').catch((error: Error & { code?: string }) => {
-    throw new StartupError(`Cannot connect to the database in DATABASE_URL: ${error.message || error.code}.`);
-  });
+  await pool.query('SELECT 1').catch(cannotConnect);
   await migrate(pool);
   const db = new PrismaClient({
     adapter: new PrismaPg(pool),

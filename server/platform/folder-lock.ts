@@ -8,13 +8,18 @@ import { StartupError } from './startup-error';
  * it ends with the process however that dies. Returns the function that releases it.
  */
 export function lockFolder(dataDir: string): () => void {
-  const fd = openSync(join(dataDir, 'lock'), 'a+', 0o600);
-  if (!tryLock(fd)) {
-    closeSync(fd);
-    throw new StartupError(
-      `Another Signalbox process is already using the data folder ${dataDir}. ` +
-        'Stop it, or set SIGNALBOX_DATA_DIR to another folder. To run several processes, set DATABASE_URL.',
-    );
-  }
-  return () => closeSync(fd);
+  const release = tryLockFolder(dataDir);
+  if (release) return release;
+  throw new StartupError(
+    `Another Signalbox process is already using the data folder ${dataDir}. ` +
+      'Stop it, or set SIGNALBOX_DATA_DIR to another folder. To run several processes, set DATABASE_URL.',
+  );
+}
+
+/** Null when the lock is held elsewhere. */
+export function tryLockFolder(dataDir: string, name = 'lock'): (() => void) | null {
+  const fd = openSync(join(dataDir, name), 'a+', 0o600);
+  if (tryLock(fd)) return () => closeSync(fd);
+  closeSync(fd);
+  return null;
 }

@@ -6,14 +6,14 @@ import { z } from 'zod';
 import type { PrismaClient } from './generated/client';
 import { StartupError } from './startup-error';
 
-const keyFileSchema = z.object({
+export const keyFileSchema = z.object({
   format: z.literal(1),
   /** 32 random bytes in base64, from which the encryption and session keys derive. */
   secret: z.base64().length(44),
   /** Ed25519 private keys in PKCS #8 PEM. The last one signs. */
   signingKeys: z.array(z.string()).min(1),
 });
-type KeyFile = z.infer<typeof keyFileSchema>;
+export type KeyFile = z.infer<typeof keyFileSchema>;
 
 export interface Keys {
   fingerprint: string;
@@ -40,7 +40,7 @@ export function loadKeys(db: PrismaClient, path: string): Promise<Keys> {
   });
 }
 
-function keyError(path: string, problem: string): StartupError {
+export function keyError(path: string, problem: string): StartupError {
   return new StartupError(`The key file ${path} ${problem}. Set SIGNALBOX_KEY_FILE to the right one.`);
 }
 
@@ -61,11 +61,18 @@ async function generateKeyFile(path: string): Promise<void> {
 /** Adds a signing key. The old ones stay, to check what they signed. The file is replaced in one step. */
 export async function addSigningKey(path: string): Promise<void> {
   const file = await readKeyFile(path);
-  const target = await realpath(path);
+  await replaceKeyFile(path, { ...file, signingKeys: [...file.signingKeys, newSigningKey()] });
+}
+
+export async function replaceKeyFile(path: string, file: KeyFile): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const target = existsSync(path) ? await realpath(path) : path;
   const next = `${target}.${randomBytes(6).toString('hex')}`;
-  await writeKeyFile(next, { ...file, signingKeys: [...file.signingKeys, newSigningKey()] });
+  await writeKeyFile(next, file);
   await rename(next, target);
 }
+
+export const fingerprintOf = (file: KeyFile): string => derive(file).fingerprint;
 
 /** Takes up signing keys that were added to the file since it was loaded. */
 export async function rereadSigningKeys(keys: Keys, path: string): Promise<void> {
@@ -74,7 +81,7 @@ export async function rereadSigningKeys(keys: Keys, path: string): Promise<void>
   if (read.signingKeys.join() !== keys.signingKeys.join()) keys.signingKeys = read.signingKeys;
 }
 
-async function readKeyFile(path: string): Promise<KeyFile> {
+export async function readKeyFile(path: string): Promise<KeyFile> {
   try {
     return keyFileSchema.parse(JSON.parse(new TextDecoder().decode(await readFile(path))));
   } catch {

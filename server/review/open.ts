@@ -31,7 +31,11 @@ function place(rules: ReviewRules, subject: ReviewSubject): Placement & { why: s
       return {
         ...routed,
         approvers: 1,
-        why: `${describeReason(subject.reason)} It is not safe to send again, so someone must find out whether it happened.`,
+        why: `${describeReason(subject.reason)} ${
+          subject.reason === 'restored'
+            ? 'Check the agent’s own records. If it did not happen, the run goes on to it, with any approval that it needs.'
+            : 'It is not safe to send again, so someone must find out whether it happened.'
+        }`,
       };
     case 'sample':
       return {

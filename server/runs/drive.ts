@@ -40,8 +40,8 @@ interface Work {
   told: Record<'mail' | 'drain' | 'abandon', boolean>;
 }
 
-/** An operator gave up on the run, perhaps because its content cannot be read. So none is read to end it. */
-const isDiscarded = ({ halt }: RunState): boolean => halt?.reason === 'internal_error';
+/** The run was given up, perhaps because its content cannot be read. So none is read to end it. */
+const isDiscarded = ({ halt }: RunState): boolean => halt?.reason === 'internal_error' || halt?.reason === 'erased';
 
 function requestOf({ keys }: Platform, { requestId: id, ciphertext }: Lease): RunRequest {
   if (!ciphertext) throw new Error(`Payload ${id} has been erased.`);

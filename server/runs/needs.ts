@@ -70,6 +70,7 @@ async function readyStep(run: RunContext, state: RunState, step: Step): Promise<
     deferrals: step.deferrals ?? 0,
     avoid: tried.map(({ instanceId }) => instanceId),
     approved: step.approved,
+    suspect: state.envelope.restored && !step.cleared,
     remainingMs: state.envelope.deadlineMs - state.activeMs,
     // A hedge is a luxury, so it may not touch what the later steps need.
     remainingMicros: step.flights ? left.micros - floorOf(later) : left.micros,

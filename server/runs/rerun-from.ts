@@ -7,6 +7,7 @@ import { stepResultSchema } from '../domain/result';
 import { readPayloads } from '../evidence/payloads';
 import { endedRunOf } from './follow-up';
 import type { Step } from './machine/state';
+import { predatesRestore } from './predates-restore';
 import { submit } from './start';
 
 export const rerunSchema = z.object({
@@ -75,6 +76,7 @@ export async function rerunFrom(
     idempotencyKey,
     useCase: useCaseKey,
     limits: state.envelope,
+    restored: await predatesRestore(db, id),
     after,
   });
 }

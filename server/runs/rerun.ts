@@ -5,6 +5,7 @@ import { readPayload } from '../evidence/payloads';
 import { RERUN_QUEUE, type RerunJob } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { runStateSchema } from './machine/state';
+import { predatesRestore } from './predates-restore';
 import { submit } from './start';
 
 /** Runs a referred request again for its requester, inside the same limits, on the agent that a reviewer chose. */
@@ -29,6 +30,7 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
       origin: run.origin,
       useCase: run.useCaseKey,
       limits: envelope,
+      restored: await predatesRestore(db, runId),
       idempotencyKey: `rerun ${reviewId}`,
       after: { caseId: run.caseId, cause: { stream: runStream(runId), seq } },
     },

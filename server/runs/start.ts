@@ -21,7 +21,7 @@ export async function submit(caller: Caller, request: RunRequest, terms: Terms):
     origin,
     idempotencyKey,
     cause: after?.cause,
-    envelope,
+    envelope: terms.restored ? { restored: true, ...envelope } : envelope,
     priorityMode,
     priority,
   };

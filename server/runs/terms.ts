@@ -22,6 +22,8 @@ export interface Terms extends StartOptions {
   useCase?: string;
   limits: Partial<Limits>;
   after?: { caseId: string; cause: EventRef };
+  /** It repeats a run from before a restore, which someone may have repeated already. */
+  restored?: true;
 }
 
 /** Tells what is asked from how it is to be run. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { dispatchHold } from '../platform/dispatch-hold';
 import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
@@ -61,6 +62,7 @@ async function drain(active: Active): Promise<void> {
 export function startWorker(platform: Platform): void {
   const { jobs, log, config, bus, closers } = platform;
   const active: Active = new Map();
+  const hold = dispatchHold(platform);
   // A job whose run has let go of it does nothing, so there is no hurry to delete it.
   const spentJobs: string[] = [];
   const dropJobs = async (): Promise<unknown> =>
@@ -70,6 +72,7 @@ export function startWorker(platform: Platform): void {
   let closing = false;
 
   function room(): number {
+    if (hold.restored || hold.rewound) return 0;
     let working = promised;
     for (const { driver } of active.values()) if (driver.waitedMs() < SLOW_MS) working += 1;
     return Math.min(config.runSlots - working, config.runSlots * MOST_HELD - active.size);

@@ -57,9 +57,9 @@ export function Alerts({ item }: { item: Item }): ReactNode {
           The wider limit applies to this one action.
         </Callout>
       )}
-      {item.sentAt && (
+      {item.kind === 'unknown_outcome' && (
         <Callout tone="warn" title="Check the agent’s own system before you answer">
-          The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.
+          {item.sentAt ? (<>The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.</>) : ('The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.')}
           {item.messageId && (
             <p className="flex flex-wrap items-center gap-x-1.5">
               Message id <code className="wrap-anywhere">{item.messageId}</code>

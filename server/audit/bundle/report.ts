@@ -1,4 +1,5 @@
 import type { Period } from '../../domain/evidence/bundle';
+import { describeEpoch, lossOf, type Epoch } from '../../domain/evidence/epoch';
 import type { Checkpoint } from '../../domain/evidence/log';
 import { labelOf } from '../../domain/fields';
 import { formatUsd } from '../../domain/money';
@@ -148,18 +149,20 @@ export function reportEnd(totals: {
   open: number;
   retired: number;
   period: Period | null;
+  epochs: Epoch[];
 }): string {
-  const { runs, events, open, retired, period } = totals;
+  const { runs, events, open, retired, period, epochs } = totals;
   const span = period && `${period.from ? `from ${time(period.from)} and ` : ''}before ${time(period.to)}`;
   return markup`<footer><h2>In this bundle</h2>${table([
     ['Runs', runs],
     ['Still open', open],
     ['Retired', retired > 0 && `${retired} more, past the time for which their events are kept`],
     ['Events', events],
+    ['Restores', epochs.length > 0 && epochs.map(describeEpoch).join(' ')],
     [
       'Covers',
       span
-        ? `Every run${period?.teamIds ? ' of the chosen teams' : ''} that began ${span}.`
+        ? `Every run${period?.teamIds ? ' of the chosen teams' : ''} that began ${span}${lossOf(period, epochs)}.`
         : 'A selection of runs.',
     ],
   ])}</footer></main></body></html>\n`.text;

@@ -5,6 +5,7 @@ import { runStream } from '../../domain/event';
 import { BUNDLE_FORMAT, FILES, manifestText, type Manifest, type Period } from '../../domain/evidence/bundle';
 import type { Checkpoint } from '../../domain/evidence/log';
 import { sha256 } from '../../evidence/digest';
+import { readEpochs } from '../../evidence/log/epochs';
 import { signText } from '../../evidence/signing-key';
 import { toCsv } from '../../platform/csv';
 import type { Db } from '../../platform/database';
@@ -162,6 +163,7 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
   const { platform, principal } = caller;
   const { db, keys } = platform;
   const { checkpoint, filter, period, cuts, withContent, withheldRuns } = order;
+  const epochs = await readEpochs(db);
   const archive = createArchive();
   const exportedAt = new Date().toISOString();
   const files = {
@@ -208,7 +210,7 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
     if (withContent) await writeContent(writing, [], streams.flatMap(eventsOf));
     yield* archive.take();
   }
-  await files.report.write(reportEnd({ ...counts, open: openRuns.length, retired, period }));
+  await files.report.write(reportEnd({ ...counts, open: openRuns.length, retired, period, epochs }));
   const digests: Manifest['files'] = {};
   for (const name of ['events', 'runs', 'report', 'payloads'] as const) {
     const file = files[name];
@@ -231,6 +233,7 @@ export async function* writeBundle(caller: Caller, order: Order): AsyncIterable<
     filter,
     period,
     checkpoint,
+    epochs,
     counts,
     openRuns,
     withheldRuns,

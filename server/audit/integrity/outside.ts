@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { checkpointSchema, type Checkpoint } from '../../domain/evidence/log';
 import { jsonOf } from '../../domain/evidence/verify/source';
 import { logId } from '../../evidence/log/tree';
-import { parseSettings } from '../../platform/config';
+import { parseSettings, type Config } from '../../platform/config';
+import type { Keys } from '../../platform/keys';
 import { outbound } from '../../platform/outbound';
 import { perPlatform, type Platform } from '../../platform/platform';
 
@@ -19,11 +20,13 @@ const settingsSchema = z.object({
 });
 
 /** Where checkpoints go. Each log has a folder of its own, so installations can share the setting. */
-export const outsideOf = perPlatform(({ config, keys }) => {
+export function outsideFor(config: Config, keys: Pick<Keys, 'fingerprint'>): { folder: string; webhook?: string } {
   const settings = parseSettings(settingsSchema, config.environment);
   const parent = resolve(settings.SIGNALBOX_CHECKPOINT_DIR ?? join(config.dataDir, 'checkpoints'));
   return { folder: join(parent, logId(keys)), webhook: settings.SIGNALBOX_CHECKPOINT_WEBHOOK };
-});
+}
+
+export const outsideOf = perPlatform(({ config, keys }) => outsideFor(config, keys));
 
 async function lastIn(path: string): Promise<Checkpoint[]> {
   const file = await open(path);

@@ -1,9 +1,12 @@
 import { actorOf } from '../../domain/event';
+import { undoneBy } from '../../domain/evidence/epoch';
 import type { Checkpoint } from '../../domain/evidence/log';
 import { SYSTEM } from '../../domain/principal';
 import { appendIn } from '../../evidence/append';
+import { isBehind, readEpochs } from '../../evidence/log/epochs';
 import { BrokenLog, checkedFrontier, readCheckpoint } from '../../evidence/log/tree';
 import { keyIds } from '../../evidence/signing-key';
+import { dispatchHold } from '../../platform/dispatch-hold';
 import { rereadSigningKeys } from '../../platform/keys';
 import { perPlatform, type Platform } from '../../platform/platform';
 import { lockName, transaction } from '../../platform/transaction';
@@ -19,13 +22,14 @@ const sent = perPlatform(() => ({
   keyId: '',
 }));
 
-/** Null when the database's log is this checkpoint's, or has grown from it. */
+/** Null when the database's log has grown from this checkpoint, or a restore that is on record undid it. */
 export async function mismatchWith(platform: Platform, kept: Checkpoint): Promise<string | null> {
   try {
     await checkedFrontier(platform, platform.db, kept);
     return null;
   } catch (error) {
     if (!(error instanceof BrokenLog)) throw error;
+    if (undoneBy(kept, await readEpochs(platform.db))) return null;
     return `The log no longer matches the checkpoint of ${kept.time}, kept outside the database with ${kept.size} leaves. An older backup was restored, or the log was rewritten.`;
   }
 }
@@ -48,10 +52,14 @@ const isNews = (head: Checkpoint, last: Checkpoint | null): boolean =>
   head.root !== last?.root || Date.parse(head.time) - Date.parse(last.time) >= IDLE_MS;
 
 async function toFolder(platform: Platform, head: Checkpoint): Promise<void> {
-  // Asked before each write, or the checkpoints of a restored database would bury the one that exposes it.
   const [kept] = await keptOutside(platform, 1);
   const problem = kept && (await mismatchWith(platform, kept));
   if (problem) await raiseAlert(platform, problem);
+  // Its checkpoints would bury the one by which the next start knows that the database went back.
+  if (problem && (await isBehind(platform, platform.db, kept))) {
+    dispatchHold(platform).rewound = true;
+    throw new Error('The database is behind the last checkpoint, so dispatch is stopped. Restart Signalbox.');
+  }
   await writeOutside(platform, head);
 }
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { command } from '../../access/command';
+import { epochSchema } from '../../domain/evidence/epoch';
 import { checkpointSchema } from '../../domain/evidence/log';
+import { readEpochs } from '../../evidence/log/epochs';
 import { readCheckpoint } from '../../evidence/log/tree';
 import { keyIds } from '../../evidence/signing-key';
 import { LOG_STREAM } from './alerts';
@@ -13,6 +15,7 @@ const PATIENCE_MS = 10_000;
 
 export const statusSchema = z.object({
   checkpoint: checkpointSchema.nullable(),
+  epochs: z.array(epochSchema),
   /** The one that signs is last. */
   keyIds: z.array(z.string()),
   folder: z.string(),
@@ -39,6 +42,7 @@ export async function integrityStatus(caller: Caller): Promise<Status> {
   });
   return {
     checkpoint: await readCheckpoint(db),
+    epochs: await readEpochs(db),
     keyIds: keyIds(keys),
     folder,
     webhookHost: webhook ? new URL(webhook).host : null,

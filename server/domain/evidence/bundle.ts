@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { epochSchema } from './epoch';
 import { checkpointSchema, hashSchema, leafSchema } from './log';
 
 // docs/evidence-format.md describes all of this for people who write their own verifier.
@@ -39,6 +40,8 @@ export const manifestSchema = z.object({
   /** Null for a selection, which does not claim to be all the runs of any period. */
   period: periodSchema.nullable(),
   checkpoint: checkpointSchema,
+  /** The restores that the log has been through, the oldest first. */
+  epochs: z.array(epochSchema),
   counts: z.object({ runs: z.int(), streams: z.int(), events: z.int(), payloads: z.int() }),
   /** Runs that had not ended at the checkpoint. */
   openRuns: z.array(z.string()),

@@ -22,6 +22,8 @@ export type Leaf = z.infer<typeof leafSchema>;
 export const checkpointSchema = z.object({
   /** Tells one installation's log from another's. */
   log: z.string(),
+  /** Absent in the first. Each restore of the database begins another. */
+  epoch: z.int().min(2).optional(),
   size: z.int().min(0),
   root: hashSchema,
   time: z.iso.datetime(),
@@ -32,6 +34,6 @@ export const checkpointSchema = z.object({
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-export function checkpointText({ log, size, root, time }: Omit<Checkpoint, 'keyId' | 'signature'>): string {
-  return `signalbox checkpoint 1\n${log}\n${size}\n${root}\n${time}\n`;
+export function checkpointText({ log, epoch, size, root, time }: Omit<Checkpoint, 'keyId' | 'signature'>): string {
+  return `signalbox checkpoint 1\n${log}\n${size}\n${root}\n${time}\n${epoch ? `epoch ${epoch}\n` : ''}`;
 }

@@ -61,6 +61,18 @@ async function addLeaves({ db }: Tx, frontier: Frontier, heads: Head[], sealed: 
       AS l(index bigint, stream text, opened timestamptz, entry text, hashes text)`;
 }
 
+/** Signs the log's newest checkpoint. The caller holds the sealer's lock. */
+export async function signHead(
+  { platform: { keys }, db }: Tx,
+  frontier: Frontier,
+  { time, epoch }: Pick<Checkpoint, 'time' | 'epoch'>,
+): Promise<Checkpoint> {
+  const body = { log: logId(keys), ...(epoch && { epoch }), size: frontier.size, root: rootOf(frontier), time };
+  const checkpoint = { ...body, ...signText(keys, checkpointText(body)) };
+  await db.logHead.upsert({ where: { id: 1 }, create: { id: 1, checkpoint }, update: { checkpoint } });
+  return checkpoint;
+}
+
 async function sealPage(tx: Tx, notBefore: number): Promise<{ checkpoint: Checkpoint; more: boolean }> {
   const { platform, db } = tx;
   // The cursor's lock also makes this the log's only writer.
@@ -75,11 +87,7 @@ async function sealPage(tx: Tx, notBefore: number): Promise<{ checkpoint: Checkp
   if (!last && (await db.leaf.findFirst())) throw new BrokenLog('The log has leaves but no checkpoint.');
   const time = new Date(Math.max(tx.now.getTime(), lastTime, heads[0]?.at.getTime() ?? 0)).toISOString();
   if (heads.length > 0) await addLeaves(tx, frontier, heads, time);
-
-  const body = { log: logId(platform.keys), size: frontier.size, root: rootOf(frontier), time };
-  const checkpoint = { ...body, ...signText(platform.keys, checkpointText(body)) };
-  await db.logHead.upsert({ where: { id: 1 }, create: { id: 1, checkpoint }, update: { checkpoint } });
-  return { checkpoint, more };
+  return { checkpoint: await signHead(tx, frontier, { time, epoch: last?.epoch }), more };
 }
 
 /** Seals every event that has committed, and returns a checkpoint over them from `notBefore` or later. */

@@ -10,7 +10,7 @@ const HASH_BYTES = 32;
 /** The stored log is not what was signed. */
 export class BrokenLog extends Error {}
 
-export const logId = ({ fingerprint }: Keys): string => fingerprint.slice(0, 32);
+export const logId = ({ fingerprint }: Pick<Keys, 'fingerprint'>): string => fingerprint.slice(0, 32);
 
 export async function readSubtrees(db: Db, spans: Span[]): Promise<Subtree[]> {
   if (spans.length === 0) return [];

@@ -114,6 +114,10 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
     data.envelope?.deferredUntil ? 'Its priority mode has it wait for the next batch.' : '',
   ],
   'run.paused': ({ actor }, names) => [`${names.person(actor.id)} paused the run.`],
+  'run.restored': () => [
+    'The database was restored to a time when this run was unfinished.',
+    'Approvals that it had not used are void, and a person is asked before any action is taken.',
+  ],
   'run.resumed': ({ actor }, names) => [`${names.person(actor.id)} resumed the run.`],
   'call.progressed': ({ data }, names) => [`${agent(names, data.capabilityId)} reported progress.`],
   'step.kept': ({ data }, names) => [
@@ -143,6 +147,7 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
   'step.reviewed': reviewed,
   'step.in_doubt': ({ data }, names) => [
     `It is not known whether ${names.step(data.stepId)} took effect.`,
+    data.reason === 'restored' ? 'It may have been taken in the time that the restore lost.' : '',
     'It is not safe to send twice, so a person has been asked.',
   ],
   'step.failed': (event, names) => [

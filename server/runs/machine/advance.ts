@@ -5,6 +5,7 @@ import { halt } from './halt';
 import { applyPlan, applyReplan } from './planned';
 import type { Input, Transition } from './protocol';
 import { batchOf, stepOf, wakeAtOf } from './read';
+import { takeRestore } from './restored';
 import { applyResult } from './results';
 import type { RunState } from './state';
 import { endWait, pause, resume } from './waits';
@@ -52,6 +53,8 @@ function apply(next: Transition, input: Input): void {
       return resume(next, input);
     case 'cancel':
       return halt(next, 'cancelled', input);
+    case 'restored':
+      return takeRestore(next, input);
     case 'discard':
       return halt(next, 'internal_error', input);
     case 'halted':

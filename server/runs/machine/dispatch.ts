@@ -3,6 +3,7 @@ import type { EventRef } from '../../domain/event';
 import { recoverOrLose } from './losses';
 import type { Transition } from './protocol';
 import { stepOf } from './read';
+import { doubtAfterRestore } from './restored';
 import type { Step } from './state';
 import { emit, eventAt, nextWaitId, patchStep } from './transition';
 import { askRequester } from './waits';
@@ -112,6 +113,8 @@ export function applyPreparation(next: Transition, step: Step, preparation: Prep
       return send(next, step, preparation);
     case 'review':
       return propose(next, step, preparation);
+    case 'doubt':
+      return doubtAfterRestore(next, step, preparation.action);
     case 'defer':
       return defer(next, step, preparation);
     case 'ask':

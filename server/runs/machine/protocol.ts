@@ -34,7 +34,7 @@ export type ReviewRequest = { seq: number } & (
       kind: 'unknown_outcome';
       stepId: string;
       waitId: string;
-      action: Call;
+      action: Action & Pick<Call, 'key'>;
       reason: Reason;
       sentAt: number;
     }

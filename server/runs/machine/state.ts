@@ -17,7 +17,7 @@ const phaseSchema = z.discriminatedUnion('is', [
   /** At `hedgeAt` the call becomes `slow`, and a second one is prepared. */
   z.object({ is: z.literal('sent'), hedgeAt: z.number().optional(), slow: z.boolean().optional() }),
   /** The call may or may not have taken effect, and a person has been asked. */
-  z.object({ is: z.literal('unknown'), waitId: z.string() }),
+  z.object({ is: z.literal('unknown'), waitId: z.string(), restored: z.boolean().optional() }),
   /** It has failed, and the planner is asked for a skill to take its place. */
   z.object({ is: z.literal('replanning'), ...failure }),
   /** With no result, a person confirmed that it happened. `confidence` is the lowest up to and including it. */
@@ -58,6 +58,8 @@ const stepSchema = stepOutlineSchema.extend({
       task: remoteTaskSchema.optional(),
     })
     .optional(),
+  /** A person found that it was not taken in the time that a restore lost. */
+  cleared: z.boolean().optional(),
   /** The requester's latest reply. */
   reply: payloadRefSchema.optional(),
 });

@@ -90,6 +90,9 @@ function applyDecision(next: Transition, step: Step, { decision, reviewId, actor
         sources: sourcesUpTo(next.state, step),
       },
     });
+  } else if (phase.is === 'unknown' && phase.restored && !next.state.halt) {
+    // It was never tried, so it takes its turn at the gate like any other step.
+    patchStep(next, step.id, { phase: { is: 'pending' }, cleared: true });
   } else {
     loseStep(next, step, rejection ? 'review_rejected' : 'did_not_happen');
   }

@@ -36,6 +36,7 @@ export interface Verification {
     erasedPayloads: number;
     period: Manifest['period'];
     checkpoint: Checkpoint;
+    epochs: Manifest['epochs'];
     earlier: Checkpoint | null;
     /** Files beside the bundle's own, which nothing vouches for. */
     otherFiles: string[];

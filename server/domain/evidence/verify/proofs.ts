@@ -1,4 +1,5 @@
 import { FILES, SEALING_MARGIN_MS, proofLineSchema, type Manifest, type Period } from '../bundle';
+import { describeEpoch, undoneBy } from '../epoch';
 import type { Checkpoint, Leaf } from '../log';
 import { emptyFrontier, extend, fits, leafHash, rootOf } from '../merkle';
 import { NO_HASH, hashAt, isRun, type Events, type Stream } from './events';
@@ -36,10 +37,13 @@ function checkCover(stream: Stream, flag: Flag): void {
     flag('altered', name, `${span(sealedTo + 1, length)} not in the log.`);
 }
 
-function checkGrowth(earlier: Checkpoint, now: Checkpoint, rootThen: string | undefined, flag: Flag): void {
+function checkGrowth(earlier: Checkpoint, { checkpoint: now, epochs }: Manifest, rootThen: string | undefined, flag: Flag): void {
   const place = 'the earlier checkpoint';
+  const restore = undoneBy(earlier, epochs);
   if (earlier.log !== now.log) {
     flag('altered', place, 'It belongs to another installation’s log.');
+  } else if (restore) {
+    flag('missing', place, `It covers events that a restore lost. ${describeEpoch(restore)}`);
   } else if (earlier.size > now.size && earlier.time > now.time) {
     flag('missing', place, 'It is newer than the bundle, so the bundle cannot prove anything about it.');
   } else if (earlier.size > now.size) {
@@ -58,10 +62,11 @@ function checkGrowth(earlier: Checkpoint, now: Checkpoint, rootThen: string | un
 /** One pass over the tree gives inclusion, consistency with an earlier checkpoint, and completeness. */
 export async function checkProofs(
   chunks: AsyncIterable<Uint8Array>,
-  { checkpoint, period }: Manifest,
+  manifest: Manifest,
   { streams, retired, earlier }: Events & { earlier: Checkpoint | undefined },
   flag: Flag,
 ): Promise<void> {
+  const { checkpoint, period } = manifest;
   const inLog = new Map(
     [...streams.values()].map((one) => [isRun(one.name) ? one.name : hashAt(one, 1), one]),
   );
@@ -109,5 +114,5 @@ export async function checkProofs(
       FILES.proofs,
       'Part of the period’s log is not shown, so a run could have been left out.',
     );
-  if (earlier) checkGrowth(earlier, checkpoint, rootThen, flag);
+  if (earlier) checkGrowth(earlier, manifest, rootThen, flag);
 }

@@ -74,6 +74,8 @@ async function readManifest(
     return null;
   }
   await checkSigned(keys, 'the checkpoint', checkpointText(manifest.checkpoint), manifest.checkpoint, flag);
+  if (manifest.checkpoint.epoch !== manifest.epochs.at(-1)?.number)
+    flag('altered', FILES.manifest, 'Its list of restores does not end in the checkpoint’s epoch.');
   if (earlier) await checkSigned(keys, 'the earlier checkpoint', checkpointText(earlier), earlier, flag);
   return manifest;
 }
@@ -165,6 +167,7 @@ async function check(source: BundleSource, trust: Trust, flag: Flag): Promise<Ve
     erasedPayloads: events.erasedCount + (content?.erasedSince ?? 0),
     period: manifest.period,
     checkpoint: manifest.checkpoint,
+    epochs: manifest.epochs,
     earlier: earlier ?? null,
     otherFiles: source.names.filter((name) => !own.includes(name)),
   };

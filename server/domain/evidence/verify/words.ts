@@ -1,3 +1,4 @@
+import { describeEpoch, lossOf } from '../epoch';
 import { isWhole, type Verification } from './findings';
 
 const counted = (count: number, noun: string): string =>
@@ -19,8 +20,9 @@ export function whatItProves(verification: Verification): string[] {
   return [
     `${counted(runs, 'run')} and ${counted(events, 'event')}, sealed in the log as it stood at ${checkpoint.time}.`,
     period
-      ? `No run${teams} that began ${period.from ? `from ${period.from} and ` : ''}before ${period.to} was left out.`
+      ? `No run${teams} that began ${period.from ? `from ${period.from} and ` : ''}before ${period.to} was left out${lossOf(period, more.epochs)}.`
       : 'It is a selection of runs, and does not claim to be all those of a period.',
+    ...more.epochs.map(describeEpoch),
     more.openRuns > 0 && `Still open at the checkpoint: ${counted(more.openRuns, 'run')}.`,
     more.withheldRuns > 0 &&
       `Withheld from the exporter, who could review them: ${counted(more.withheldRuns, 'run')}.`,

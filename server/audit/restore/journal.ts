@@ -1,0 +1,90 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { appendFile, mkdir, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import type { EventBody } from '../../domain/event';
+import { epochOf } from '../../domain/evidence/epoch';
+import { canonicalJson, sha256 } from '../../evidence/digest';
+import { followEvents } from '../../evidence/follow';
+import { readCheckpoint } from '../../evidence/log/tree';
+import { decrypt, encrypt } from '../../platform/cipher';
+import type { Platform } from '../../platform/platform';
+import { repeat } from '../../platform/repeat';
+import type { Tx } from '../../platform/transaction';
+import { outsideOf } from '../integrity/outside';
+import { entrySchema, type Entry, type Journalled } from './entry';
+import { ERASURES } from './erasures';
+import { REVOCATIONS } from './revocations';
+
+// The journal trails the database by about a second. So it can show that something happened, and never that it did not.
+
+const INTERVAL_MS = 1000;
+const CONTEXT = 'journal 1';
+
+export const ACTION = 'call.sent';
+
+export const JOURNALLED: Record<string, Journalled> = {
+  ...ERASURES,
+  ...REVOCATIONS,
+  [ACTION]: {
+    what: 'Actions',
+    keep: (_db, { data: { tier, skill, agentId, key } }) => (tier === 1 ? null : { tier, skill, agentId, key }),
+  },
+};
+
+/** Encrypted, because an entry can hold a password's hash, and because a forged one would be obeyed. */
+const lineSchema = z.object({ at: z.string(), type: z.string(), sealed: z.base64() });
+
+const folderOf = (platform: Platform): string => join(outsideOf(platform).folder, 'journal');
+
+async function write({ db, platform, now }: Tx, events: EventBody[]): Promise<void> {
+  const lines: string[] = [];
+  let epoch: number | undefined;
+  for (const event of events) {
+    const { stream, seq, type, at, runId } = event;
+    const kind = JOURNALLED[type];
+    const data = kind?.keep ? await kind.keep(db, event) : event.data;
+    if (!data) continue;
+    epoch ??= epochOf(await readCheckpoint(db));
+    const entry: Entry = { stream, seq, type, at, runId, data, epoch, hash: sha256(canonicalJson(event)) };
+    const sealed = encrypt(platform.keys, JSON.stringify(entry), CONTEXT).toString('base64');
+    lines.push(JSON.stringify({ at, type, sealed }));
+  }
+  if (lines.length === 0) return;
+  const folder = folderOf(platform);
+  await mkdir(folder, { recursive: true });
+  // The first line feed ends a line that a crash cut short.
+  await appendFile(join(folder, `${now.toISOString().slice(0, 10)}.jsonl`), `\n${lines.join('\n')}\n`, {
+    flush: true,
+  });
+}
+
+/** The file is flushed before the cursor commits, so an entry may be written twice but is never skipped. */
+export function keepJournal(platform: Platform): Promise<void> {
+  return followEvents(platform, 'journal', Object.keys(JOURNALLED), write);
+}
+
+export function startJournal(platform: Platform): void {
+  platform.closers.add(() => keepJournal(platform));
+  repeat(platform, 'journal', INTERVAL_MS, () => keepJournal(platform));
+}
+
+function entryOf({ keys }: Platform, line: string): Entry | null {
+  try {
+    const { sealed } = lineSchema.parse(JSON.parse(line));
+    return entrySchema.parse(JSON.parse(decrypt(keys, Buffer.from(sealed, 'base64'), CONTEXT)));
+  } catch {
+    return null;
+  }
+}
+
+/** What was written on a day or later, with null for a line that cannot be read. */
+export async function* readJournal(platform: Platform, fromDay: string): AsyncIterable<Entry | null> {
+  const folder = folderOf(platform);
+  const names = existsSync(folder) ? await readdir(folder) : [];
+  for (const name of names.filter((one) => /^[\d-]{10}\.jsonl$/.test(one) && one >= fromDay).sort()) {
+    for await (const line of createInterface({ input: createReadStream(join(folder, name)) }))
+      if (line.trim()) yield entryOf(platform, line);
+  }
+}

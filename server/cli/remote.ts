@@ -1,0 +1,117 @@
+import { readFile } from 'node:fs/promises';
+import { Option, type Command } from 'commander';
+import { printable } from './printable';
+
+/** What the exit code of a command that talks to a server means. */
+export const EXIT = {
+  ok: 0,
+  /** It worked, and the answer is no: there are differences, or dispatch is stopped. */
+  no: 1,
+  /** The command line, a file or the request was wrong. Nothing was changed. */
+  invalid: 2,
+  /** The key is missing, unknown or not allowed. */
+  denied: 3,
+  /** The server could not be reached, or failed. */
+  unreachable: 4,
+} as const;
+
+const TIMEOUT_MS = 120_000;
+
+export class CommandFailure extends Error {
+  constructor(
+    readonly exit: keyof typeof EXIT,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A running Signalbox, as a command sees it. */
+export interface Remote {
+  /** Calls REST, with `path` under /api/v1. A refusal throws, and ends the command with its message. */
+  call<T>(method: string, path: string, body?: object): Promise<T>;
+  /** Prints `value` under --json, and `lines` otherwise. */
+  print(value: object, lines: string[]): void;
+  json: boolean;
+}
+
+interface RemoteOptions {
+  url?: string;
+  key?: string;
+  keyFile?: string;
+  json?: boolean;
+}
+
+function originOf({ url }: RemoteOptions): string {
+  const { SIGNALBOX_PUBLIC_URL, PORT } = process.env;
+  const given = url || SIGNALBOX_PUBLIC_URL || `http://127.0.0.1:${PORT || 3000}`;
+  if (URL.canParse(given) && /^https?:$/.test(new URL(given).protocol)) return new URL(given).origin;
+  throw new CommandFailure('invalid', `“${given}” is not an address such as https://signalbox.example.com.`);
+}
+
+async function keyOf({ key, keyFile }: RemoteOptions): Promise<string> {
+  const stored =
+    keyFile &&
+    (await readFile(keyFile, 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
+      throw new CommandFailure('invalid', `${keyFile} cannot be read (${code}).`);
+    }));
+  const found = (stored || key || process.env.SIGNALBOX_BOOTSTRAP_KEY || '').trim();
+  if (/^[!-~]+$/.test(found)) return found;
+  throw new CommandFailure('denied', 'Give an API key in SIGNALBOX_API_KEY, or with --key or --key-file.');
+}
+
+async function call<T>(options: RemoteOptions, method: string, path: string, body?: object): Promise<T> {
+  const origin = originOf(options);
+  const headers = { authorization: `Bearer ${await keyOf(options)}`, 'content-type': 'application/json' };
+  const response = await fetch(`${origin}/api/v1${path}`, {
+    method,
+    headers,
+    body: body && JSON.stringify(body),
+    // The key is for this address alone.
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error: Error & { cause?: NodeJS.ErrnoException }) => {
+    const cause = error.cause?.code ?? error.cause?.message ?? error.message;
+    throw new CommandFailure(
+      'unreachable',
+      `No answer from ${origin} (${cause}). Start Signalbox, or give its address with --url or SIGNALBOX_URL.`,
+    );
+  });
+  const { ok, status } = response;
+  const reply = (await response.json().catch(() => null)) as (T & { message?: string }) | null;
+  if (ok && reply) return reply;
+  if (!reply?.message)
+    throw new CommandFailure('unreachable', `${origin} answered with HTTP ${status}, and not as Signalbox does.`);
+  const denied = status === 401 || status === 403;
+  throw new CommandFailure(denied ? 'denied' : status >= 500 || status === 429 ? 'unreachable' : 'invalid', reply.message);
+}
+
+/** Makes `command` one that talks to a running server: its options, its errors and its exit code. */
+export function remote(
+  command: Command,
+  action: (server: Remote, command: Command) => Promise<keyof typeof EXIT | void>,
+): Command {
+  return command
+    .addOption(new Option('--url <url>', 'where Signalbox runs; by default on this machine').env('SIGNALBOX_URL'))
+    .addOption(new Option('--key <key>', 'an API key').env('SIGNALBOX_API_KEY'))
+    .option('--key-file <file>', 'a file that holds the API key')
+    .option('--json', 'print one line of JSON')
+    .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.invalid))
+    .action(async () => {
+      const options = command.opts<RemoteOptions>();
+      const json = options.json ?? false;
+      const server: Remote = {
+        json,
+        call: (method, path, body) => call(options, method, path, body),
+        print: (value, lines) => console.log(json ? JSON.stringify(value) : lines.map(printable).join('\n')),
+      };
+      try {
+        process.exitCode = EXIT[(await action(server, command)) ?? 'ok'];
+      } catch (error) {
+        if (!(error instanceof CommandFailure)) throw error;
+        if (json) console.log(JSON.stringify({ error: error.message }));
+        console.error(error.message.split('\n').map(printable).join('\n'));
+        process.exitCode = EXIT[error.exit];
+      }
+    });
+}
