@@ -17,7 +17,6 @@ async function readCardFile(path: string): Promise<CardReading> {
   return readCard(parseCardJson(await readFile(path).catch(unreadable)));
 }
 
-
 function describe({ card, warnings }: CardReading, advice: string[]): string {
   return [
     `${card.name} ${card.version}`,

@@ -15,7 +15,8 @@ async function tidily<T>(work: (closers: Closers) => Promise<T>): Promise<T> {
   return work(closers).finally(() => closers.close());
 }
 
-const sizeOf = ({ rows, tables }: Summary): string => `${rows.toLocaleString('en-US')} rows of ${tables} tables`;
+const sizeOf = ({ rows, tables }: Summary): string =>
+  `${rows.toLocaleString('en-US')} rows of ${tables} tables`;
 
 export async function backup(
   file = `signalbox-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.backup`,
@@ -35,7 +36,9 @@ async function check(file: string, json: boolean | undefined): Promise<void> {
   const { header, summary } = await checkBackup(file);
   await refuseNewer('backup', header);
   console.log(
-    json ? JSON.stringify({ file, ...summary }) : `${file} is whole: ${sizeOf(summary)}, taken at ${summary.takenAt}.`,
+    json
+      ? JSON.stringify({ file, ...summary })
+      : `${file} is whole: ${sizeOf(summary)}, taken at ${summary.takenAt}.`,
   );
 }
 

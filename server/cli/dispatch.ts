@@ -8,7 +8,9 @@ export async function showDispatch(server: Remote): Promise<'ok' | 'no'> {
   server.print(status, [
     stopped ? 'Dispatch is stopped.' : 'Dispatch is running.',
     ...(stopped && restore && !restore.released ? describeRestore(restore) : []),
-    ...(status.mustRestart ? ['The database went back in time while Signalbox ran. Restart every process.'] : []),
+    ...(status.mustRestart
+      ? ['The database went back in time while Signalbox ran. Restart every process.']
+      : []),
   ]);
   return stopped ? 'no' : 'ok';
 }

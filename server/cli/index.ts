@@ -58,9 +58,9 @@ program
   );
 
 const dispatch = program.command('dispatch').description('See or lift the stop that follows a restore');
-remote(dispatch.command('status'), async (server) => (await import('./dispatch')).showDispatch(server)).description(
-  'Say whether dispatch is stopped, and what the restore found. Exits with 1 while it is',
-);
+remote(dispatch.command('status'), async (server) =>
+  (await import('./dispatch')).showDispatch(server),
+).description('Say whether dispatch is stopped, and what the restore found. Exits with 1 while it is');
 remote(dispatch.command('release'), async (server, command) =>
   (await import('./dispatch')).releaseDispatch(server, command.opts<{ reason: string }>().reason),
 )

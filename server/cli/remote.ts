@@ -81,9 +81,15 @@ async function call<T>(options: RemoteOptions, method: string, path: string, bod
   const reply = (await response.json().catch(() => null)) as (T & { message?: string }) | null;
   if (ok && reply) return reply;
   if (!reply?.message)
-    throw new CommandFailure('unreachable', `${origin} answered with HTTP ${status}, and not as Signalbox does.`);
+    throw new CommandFailure(
+      'unreachable',
+      `${origin} answered with HTTP ${status}, and not as Signalbox does.`,
+    );
   const denied = status === 401 || status === 403;
-  throw new CommandFailure(denied ? 'denied' : status >= 500 || status === 429 ? 'unreachable' : 'invalid', reply.message);
+  throw new CommandFailure(
+    denied ? 'denied' : status >= 500 || status === 429 ? 'unreachable' : 'invalid',
+    reply.message,
+  );
 }
 
 /** Makes `command` one that talks to a running server: its options, its errors and its exit code. */
@@ -92,7 +98,9 @@ export function remote(
   action: (server: Remote, command: Command) => Promise<keyof typeof EXIT | void>,
 ): Command {
   return command
-    .addOption(new Option('--url <url>', 'where Signalbox runs; by default on this machine').env('SIGNALBOX_URL'))
+    .addOption(
+      new Option('--url <url>', 'where Signalbox runs; by default on this machine').env('SIGNALBOX_URL'),
+    )
     .addOption(new Option('--key <key>', 'an API key').env('SIGNALBOX_API_KEY'))
     .option('--key-file <file>', 'a file that holds the API key')
     .option('--json', 'print one line of JSON')

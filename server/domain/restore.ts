@@ -54,7 +54,9 @@ export function describeRestore(restore: Restore): string[] {
           `To redo by hand: ${listed(restore.toRedo)}.`,
           `Actions known to have been sent in the time that was lost: ${restore.lostActionCount}.`,
         ]
-      : [`No journal was found. Copy the old checkpoint folder to ${folder} and restart, or later erasures and revocations stay undone.`]),
+      : [
+          `No journal was found. Copy the old checkpoint folder to ${folder} and restart, or later erasures and revocations stay undone.`,
+        ]),
     ...(unreadableLines > 0 ? [`Lines of the journal that could not be read: ${unreadableLines}.`] : []),
   ];
 }

@@ -67,7 +67,10 @@ export const REASONS = {
   auth_required: ['failed', 'The agent asked for credentials that it has not been given.'],
   earlier_step: ['failed', 'A step that it depends on did not finish.'],
   interrupted: ['failed', 'Signalbox stopped while the call was under way.'],
-  restored: ['failed', 'The database was restored, and the action may have been taken in the time that was lost.'],
+  restored: [
+    'failed',
+    'The database was restored, and the action may have been taken in the time that was lost.',
+  ],
   did_not_happen: ['failed', 'A person confirmed that the action did not happen.'],
   outcome_unknown: ['expired', 'Nobody confirmed whether the action happened. It was not sent again.'],
   internal_error: ['failed', 'Signalbox hit an internal error. The server log has the cause.'],

@@ -41,7 +41,8 @@ interface Work {
 }
 
 /** The run was given up, perhaps because its content cannot be read. So none is read to end it. */
-const isDiscarded = ({ halt }: RunState): boolean => halt?.reason === 'internal_error' || halt?.reason === 'erased';
+const isDiscarded = ({ halt }: RunState): boolean =>
+  halt?.reason === 'internal_error' || halt?.reason === 'erased';
 
 function requestOf({ keys }: Platform, { requestId: id, ciphertext }: Lease): RunRequest {
   if (!ciphertext) throw new Error(`Payload ${id} has been erased.`);

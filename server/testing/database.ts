@@ -47,11 +47,11 @@ async function onServer(sql) {
 }
 
 /** The settings for a fresh installation, and the function that deletes it. */
-export async function freshDatabase() {
+export async function freshDatabase({ empty = false } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), 'signalbox-test-'));
   const name = `signalbox_test_${randomUUID().replaceAll('-', '')}`;
   if (SERVER) await onServer(`CREATE DATABASE ${name}`);
-  else cpSync(template, dataDir, { recursive: true });
+  else if (!empty) cpSync(template, dataDir, { recursive: true });
   return {
     settings: {
       SIGNALBOX_DATA_DIR: dataDir,

@@ -59,7 +59,13 @@ export function Alerts({ item }: { item: Item }): ReactNode {
       )}
       {item.kind === 'unknown_outcome' && (
         <Callout tone="warn" title="Check the agent’s own system before you answer">
-          {item.sentAt ? (<>The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.</>) : ('The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.')}
+          {item.sentAt ? (
+            <>
+              The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.
+            </>
+          ) : (
+            'The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.'
+          )}
           {item.messageId && (
             <p className="flex flex-wrap items-center gap-x-1.5">
               Message id <code className="wrap-anywhere">{item.messageId}</code>

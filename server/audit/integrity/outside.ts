@@ -20,7 +20,10 @@ const settingsSchema = z.object({
 });
 
 /** Where checkpoints go. Each log has a folder of its own, so installations can share the setting. */
-export function outsideFor(config: Config, keys: Pick<Keys, 'fingerprint'>): { folder: string; webhook?: string } {
+export function outsideFor(
+  config: Config,
+  keys: Pick<Keys, 'fingerprint'>,
+): { folder: string; webhook?: string } {
   const settings = parseSettings(settingsSchema, config.environment);
   const parent = resolve(settings.SIGNALBOX_CHECKPOINT_DIR ?? join(config.dataDir, 'checkpoints'));
   return { folder: join(parent, logId(keys)), webhook: settings.SIGNALBOX_CHECKPOINT_WEBHOOK };

@@ -28,7 +28,10 @@ async function absent(db: Db, entries: Entry[]): Promise<Entry[]> {
   return entries.filter(({ hash }) => !present.has(hash));
 }
 
-async function lostEntries(platform: Platform, loss: Loss): Promise<{ lost: Entry[]; unreadableLines: number }> {
+async function lostEntries(
+  platform: Platform,
+  loss: Loss,
+): Promise<{ lost: Entry[]; unreadableLines: number }> {
   const from = loss.sealedUntil ? new Date(Date.parse(loss.sealedUntil) - MARGIN_MS).toISOString() : '';
   const lost = new Map<string, Entry>();
   const page: Entry[] = [];

@@ -14,7 +14,8 @@ import { again, withRow } from './revocations';
 async function eraseAgain(tx: Tx, { stream, runId, data }: Entry): Promise<boolean> {
   await lockContent(tx);
   const actor = actorOf(SYSTEM);
-  const run = runId && (await tx.db.run.findUnique({ where: { id: runId }, select: { id: true, caseId: true } }));
+  const run =
+    runId && (await tx.db.run.findUnique({ where: { id: runId }, select: { id: true, caseId: true } }));
   if (run) return (await dropContent(tx, [{ ...run, all: true }], 'erased', actor)) > 0;
   const gone = await tx.db.$queryRaw<{ id: string }[]>`
     DELETE FROM "Payload" WHERE id = ANY(${z.array(z.string()).parse(data.payloadIds)}::uuid[]) RETURNING id`;
@@ -42,7 +43,10 @@ export const ERASURES: Record<string, Journalled> = {
   'hold.released': {
     what: 'Legal holds released',
     apply: again((db, entry) =>
-      db.legalHold.updateMany({ where: { id: subjectOf(entry), releasedAt: null }, data: { releasedAt: entry.at } }),
+      db.legalHold.updateMany({
+        where: { id: subjectOf(entry), releasedAt: null },
+        data: { releasedAt: entry.at },
+      }),
     ),
   },
 };

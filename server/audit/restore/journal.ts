@@ -29,7 +29,8 @@ export const JOURNALLED: Record<string, Journalled> = {
   ...REVOCATIONS,
   [ACTION]: {
     what: 'Actions',
-    keep: (_db, { data: { tier, skill, agentId, key } }) => (tier === 1 ? null : { tier, skill, agentId, key }),
+    keep: (_db, { data: { tier, skill, agentId, key } }) =>
+      tier === 1 ? null : { tier, skill, agentId, key },
   },
 };
 

@@ -32,7 +32,10 @@ export async function watchRestores(platform: Platform): Promise<void> {
   platform.closers.add(platform.bus.subscribe('restore', repeat(platform, 'restores', LOOK_MS, look)));
 }
 
-export function releaseRestore(caller: Caller, { reason }: z.infer<typeof releaseSchema>): Promise<{ releasedAt: string }> {
+export function releaseRestore(
+  caller: Caller,
+  { reason }: z.infer<typeof releaseSchema>,
+): Promise<{ releasedAt: string }> {
   demand(caller, 'stops.manage');
   if (dispatchHold(caller.platform).rewound)
     throw new Refusal('conflict', 'The database went back in time while Signalbox ran. Restart it first.');
@@ -41,7 +44,10 @@ export function releaseRestore(caller: Caller, { reason }: z.infer<typeof releas
     const last = await tx.db.restore.findFirst({ where: { releasedAt: null }, orderBy: { id: 'desc' } });
     if (!last) throw new Refusal('conflict', 'Dispatch is not stopped by a restore.');
     if (!last.findings)
-      throw new Refusal('conflict', 'Signalbox is still going through the unfinished runs. Try again shortly.');
+      throw new Refusal(
+        'conflict',
+        'Signalbox is still going through the unfinished runs. Try again shortly.',
+      );
     await tx.db.restore.updateMany({
       where: { releasedAt: null },
       data: { releasedAt: tx.now, releaserId: caller.principal.id, reason },

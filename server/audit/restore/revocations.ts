@@ -17,13 +17,20 @@ export function again(
     if ((await change(tx.db, entry)).count === 0) return false;
     // The row stays out of the event: it may hold a password's hash, or what someone typed.
     const { row, ...data } = entry.data;
-    await appendIn(tx, entry.stream, { type: entry.type, data: { ...data, firstMadeAt: entry.at } }, actorOf(SYSTEM));
+    await appendIn(
+      tx,
+      entry.stream,
+      { type: entry.type, data: { ...data, firstMadeAt: entry.at } },
+      actorOf(SYSTEM),
+    );
     return true;
   };
 }
 
 /** Keeps a row beside the event's data, for a change that its event does not describe in full. */
-export function withRow(read: (db: Db, id: string) => Promise<object | null>): NonNullable<Journalled['keep']> {
+export function withRow(
+  read: (db: Db, id: string) => Promise<object | null>,
+): NonNullable<Journalled['keep']> {
   return async (db: Db, event: EventBody): Promise<JsonObject | null> => {
     const row = await read(db, subjectOf(event));
     return row && { ...event.data, row };
@@ -52,7 +59,9 @@ const ACCOUNT: Journalled = {
   what: 'Changes to accounts and passwords',
   keep: withRow((db, id) => db.principal.findUnique({ where: { id }, omit: { name: true, email: true } })),
   apply: again(async (db, entry) => {
-    const { teamId, otherTeamIds, attributes, auditScope, ...standing } = standingSchema.parse(entry.data.row);
+    const { teamId, otherTeamIds, attributes, auditScope, ...standing } = standingSchema.parse(
+      entry.data.row,
+    );
     const teams = await db.team.findMany({ where: { id: { in: [teamId, ...otherTeamIds] } } });
     const exists = (id: string): boolean => teams.some((team) => team.id === id);
     return db.principal.updateMany({
@@ -77,13 +86,19 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'key.revoked': {
     what: 'Revoked API keys',
     apply: again((db, entry) =>
-      db.principal.updateMany({ where: { id: subjectOf(entry), disabledAt: null }, data: { disabledAt: entry.at } }),
+      db.principal.updateMany({
+        where: { id: subjectOf(entry), disabledAt: null },
+        data: { disabledAt: entry.at },
+      }),
     ),
   },
   'model_key.revoked': {
     what: 'Revoked model keys',
     apply: again((db, entry) =>
-      db.modelKey.updateMany({ where: { id: idIn(entry, 'keyId'), revokedAt: null }, data: { revokedAt: entry.at } }),
+      db.modelKey.updateMany({
+        where: { id: idIn(entry, 'keyId'), revokedAt: null },
+        data: { revokedAt: entry.at },
+      }),
     ),
   },
   'agent.credential_removed': {
@@ -101,7 +116,9 @@ export const REVOCATIONS: Record<string, Journalled> = {
   },
   'agent.updated': {
     what: 'Changes to who may use an agent',
-    keep: withRow((db, id) => db.agent.findUnique({ where: { id }, select: { permittedTeamIds: true, permittedRoles: true } })),
+    keep: withRow((db, id) =>
+      db.agent.findUnique({ where: { id }, select: { permittedTeamIds: true, permittedRoles: true } }),
+    ),
     apply: again((db, entry) =>
       db.agent.updateMany({
         where: { id: subjectOf(entry) },
@@ -130,7 +147,10 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'stop.lifted': {
     what: 'Stop switches lifted',
     apply: again((db, entry) =>
-      db.stopSwitch.updateMany({ where: { id: subjectOf(entry), liftedAt: null }, data: { liftedAt: entry.at } }),
+      db.stopSwitch.updateMany({
+        where: { id: subjectOf(entry), liftedAt: null },
+        data: { liftedAt: entry.at },
+      }),
     ),
   },
 

@@ -39,19 +39,24 @@ async function named(db: Db, actions: LostAction[]): Promise<Restore['lostAction
     select: { id: true, name: true },
   });
   const names = new Map(agents.map(({ id, name }) => [id, name]));
-  return actions.map((action) => ({ ...action, agentName: names.get(action.agentId) ?? 'An agent registered since' }));
+  return actions.map((action) => ({
+    ...action,
+    agentName: names.get(action.agentId) ?? 'An agent registered since',
+  }));
 }
 
 function counted({ changes }: Findings, wanted: Findings['changes'][number]['outcome']): Restore['toRedo'] {
   const counts = new Map<string, number>();
-  for (const { what, outcome } of changes) if (outcome === wanted) counts.set(what, (counts.get(what) ?? 0) + 1);
+  for (const { what, outcome } of changes)
+    if (outcome === wanted) counts.set(what, (counts.get(what) ?? 0) + 1);
   return [...counts].map(([what, count]) => ({ what, count }));
 }
 
 async function describe(platform: Platform, row: RestoreRow): Promise<Restore> {
   const findings = findingsSchema.parse(row.findings ?? {});
   const { changes, lostActions, ...figures } = findings;
-  const releaser = row.releaserId && (await principalNames(platform.db, [row.releaserId])).get(row.releaserId);
+  const releaser =
+    row.releaserId && (await principalNames(platform.db, [row.releaserId])).get(row.releaserId);
   return {
     ...figures,
     foundAt: row.createdAt.toISOString(),
@@ -91,7 +96,15 @@ export async function exportLostActions(caller: Caller): Promise<Download> {
     fileName: 'signalbox-lost-actions.csv',
     body: toCsv([
       ['Sent at', 'Agent', 'Skill', 'Tier', 'Message id', 'Run', 'Run is in the database'],
-      ...actions.map((one) => [one.at, one.agentName, one.skill, one.tier, one.messageId, one.runId, one.runKept ? 'yes' : 'no']),
+      ...actions.map((one) => [
+        one.at,
+        one.agentName,
+        one.skill,
+        one.tier,
+        one.messageId,
+        one.runId,
+        one.runKept ? 'yes' : 'no',
+      ]),
     ]),
   };
 }

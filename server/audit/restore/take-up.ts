@@ -32,7 +32,11 @@ async function requeueJobs({ db }: Tx): Promise<void> {
 }
 
 /** What is done once for a restore, in the transaction that first sees it. */
-async function begin(tx: Tx, { id, backupAt, releasedAt }: Restore, kept: Checkpoint | undefined): Promise<void> {
+async function begin(
+  tx: Tx,
+  { id, backupAt, releasedAt }: Restore,
+  kept: Checkpoint | undefined,
+): Promise<void> {
   const { db } = tx;
   const epoch = await beginEpoch(tx, kept);
   await db.restore.update({ where: { id }, data: { epoch: epoch ?? undefined } });
@@ -45,7 +49,8 @@ async function begin(tx: Tx, { id, backupAt, releasedAt }: Restore, kept: Checkp
   const operators = await db.principal.findMany({
     where: { kind: 'person', disabledAt: null, roles: { hasSome: ['admin', 'operator'] } },
   });
-  const text = 'The database was restored to an earlier state. No run is driven until an operator releases dispatch.';
+  const text =
+    'The database was restored to an earlier state. No run is driven until an operator releases dispatch.';
   await notify(
     tx,
     operators.map((person) => person.id),
@@ -57,7 +62,8 @@ async function begin(tx: Tx, { id, backupAt, releasedAt }: Restore, kept: Checkp
 async function unreleased(tx: Tx, kept: Checkpoint | undefined): Promise<Restore[]> {
   const { db, platform } = tx;
   await lockName(tx, 'restore');
-  const read = (): Promise<Restore[]> => db.restore.findMany({ where: { releasedAt: null }, orderBy: { id: 'asc' } });
+  const read = (): Promise<Restore[]> =>
+    db.restore.findMany({ where: { releasedAt: null }, orderBy: { id: 'asc' } });
   const last = (await read()).at(-1);
   if (last && !last.epoch && !last.findings) await begin(tx, last, kept);
   else if (kept && (await isBehind(platform, db, kept))) {
@@ -69,7 +75,10 @@ async function unreleased(tx: Tx, kept: Checkpoint | undefined): Promise<Restore
 }
 
 async function lossOf({ db }: Platform, [first]: Restore[]): Promise<Loss> {
-  const settled = await db.restore.findMany({ where: { releasedAt: { not: null } }, select: { epoch: true } });
+  const settled = await db.restore.findMany({
+    where: { releasedAt: { not: null } },
+    select: { epoch: true },
+  });
   const began = epochSchema.safeParse(first?.epoch).data;
   const numbers = settled.map(({ epoch }) => epochSchema.safeParse(epoch).data?.number ?? 1);
   return { epoch: Math.max(1, ...numbers), sealedUntil: began?.sealedUntil ?? null };
@@ -102,7 +111,9 @@ export async function takeUpRestore(platform: Platform): Promise<void> {
     ...applied,
     // Checkpoints of the new epoch were written by this installation, and say nothing of the old one's folder.
     journalFound:
-      before.journalFound || (await keptOutside(platform).catch(() => [])).some((one) => epochOf(one) !== own) || applied.changes.length + applied.lostActions.length > 0,
+      before.journalFound ||
+      (await keptOutside(platform).catch(() => [])).some((one) => epochOf(one) !== own) ||
+      applied.changes.length + applied.lostActions.length > 0,
     unfinishedRuns: Math.max(before.unfinishedRuns, told.runs),
     voidedApprovals: before.voidedApprovals + told.voided,
   };

@@ -22,7 +22,11 @@ async function voidApprovals(tx: Tx, runIds: string[]): Promise<number> {
   return rows.length;
 }
 
-async function tellPage(tx: Tx, after: string, toldOnly: boolean): Promise<{ ids: string[]; voided: number }> {
+async function tellPage(
+  tx: Tx,
+  after: string,
+  toldOnly: boolean,
+): Promise<{ ids: string[]; voided: number }> {
   await lockName(tx, 'restore');
   if ((await tx.db.restore.count({ where: { releasedAt: null } })) === 0) return { ids: [], voided: 0 };
   const runs = await tx.db.$queryRaw<{ id: string; erased: boolean }[]>`
@@ -35,9 +39,11 @@ async function tellPage(tx: Tx, after: string, toldOnly: boolean): Promise<{ ids
   await tx.db.$executeRaw`
     UPDATE "Run" r SET "jobId" = NULL, "timerJobId" = NULL, version = version + 1
     WHERE id = ANY(${ids}::uuid[]) AND NOT EXISTS (SELECT FROM pgboss.job WHERE name = ${DEAD_QUEUE} AND id = r."jobId")`;
-  await tx.db.$executeRaw`DELETE FROM "Inbox" WHERE "runId" = ANY(${ids}::uuid[]) AND message->>'type' = 'restored'`;
+  await tx.db
+    .$executeRaw`DELETE FROM "Inbox" WHERE "runId" = ANY(${ids}::uuid[]) AND message->>'type' = 'restored'`;
   const voided = await voidApprovals(tx, ids);
-  for (const { id, erased } of runs) await wakeRun(tx, id, { type: 'restored', erased, actor: actorOf(SYSTEM) });
+  for (const { id, erased } of runs)
+    await wakeRun(tx, id, { type: 'restored', erased, actor: actorOf(SYSTEM) });
   return { ids, voided };
 }
 
@@ -45,7 +51,10 @@ async function tellPage(tx: Tx, after: string, toldOnly: boolean): Promise<{ ids
  * Leaves each unfinished run the news, which its driver reads before it does anything else, and takes its
  * proposals out of the queues. `toldOnly` leaves alone the runs that were accepted since the first telling.
  */
-export async function tellRuns(platform: Platform, toldOnly: boolean): Promise<{ runs: number; voided: number }> {
+export async function tellRuns(
+  platform: Platform,
+  toldOnly: boolean,
+): Promise<{ runs: number; voided: number }> {
   const total = { runs: 0, voided: 0 };
   let after: string | undefined = NIL;
   while (after) {

@@ -26,7 +26,9 @@ export function undoneBy(checkpoint: Checkpoint, epochs: Epoch[]): Epoch | undef
 
 export function describeEpoch({ number, beganAt, sealedUntil, lost }: Epoch): string {
   const state = sealedUntil ? `its state of ${sealedUntil}` : 'an empty log';
-  const known = lost ? ` The lost log is known to have run until ${lost.time}, with ${lost.size} leaves.` : '';
+  const known = lost
+    ? ` The lost log is known to have run until ${lost.time}, with ${lost.size} leaves.`
+    : '';
   return `Epoch ${number} began at ${beganAt}, when the database had been restored to ${state}. What was recorded in between is not in the log.${known}`;
 }
 

@@ -34,6 +34,12 @@ export const checkpointSchema = z.object({
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-export function checkpointText({ log, epoch, size, root, time }: Omit<Checkpoint, 'keyId' | 'signature'>): string {
+export function checkpointText({
+  log,
+  epoch,
+  size,
+  root,
+  time,
+}: Omit<Checkpoint, 'keyId' | 'signature'>): string {
   return `signalbox checkpoint 1\n${log}\n${size}\n${root}\n${time}\n${epoch ? `epoch ${epoch}\n` : ''}`;
 }

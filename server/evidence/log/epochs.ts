@@ -10,7 +10,9 @@ import { BrokenLog, checkedFrontier, readCheckpoint, readFrontier } from './tree
 /** The epochs after the first, the oldest first. */
 export async function readEpochs(db: Db): Promise<Epoch[]> {
   const rows = await db.restore.findMany({ select: { epoch: true } });
-  return rows.flatMap(({ epoch }) => (epoch ? epochSchema.parse(epoch) : [])).sort((a, b) => a.number - b.number);
+  return rows
+    .flatMap(({ epoch }) => (epoch ? epochSchema.parse(epoch) : []))
+    .sort((a, b) => a.number - b.number);
 }
 
 async function contains(platform: Platform, db: Db, checkpoint: Checkpoint): Promise<boolean> {
@@ -28,7 +30,8 @@ async function contains(platform: Platform, db: Db, checkpoint: Checkpoint): Pro
  * checkpoint was tampered with instead, and is left to the self-check: a new epoch would launder it.
  */
 export async function isBehind(platform: Platform, db: Db, kept: Checkpoint): Promise<boolean> {
-  if (undoneBy(kept, await readEpochs(db)) || !(await isOurs(platform, checkpointText(kept), kept))) return false;
+  if (undoneBy(kept, await readEpochs(db)) || !(await isOurs(platform, checkpointText(kept), kept)))
+    return false;
   const head = await readCheckpoint(db);
   if (epochOf(kept) <= epochOf(head) && (await contains(platform, db, kept))) return false;
   return head ? contains(platform, db, head) : !(await db.leaf.findFirst());

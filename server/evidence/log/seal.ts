@@ -67,7 +67,13 @@ export async function signHead(
   frontier: Frontier,
   { time, epoch }: Pick<Checkpoint, 'time' | 'epoch'>,
 ): Promise<Checkpoint> {
-  const body = { log: logId(keys), ...(epoch && { epoch }), size: frontier.size, root: rootOf(frontier), time };
+  const body = {
+    log: logId(keys),
+    ...(epoch && { epoch }),
+    size: frontier.size,
+    root: rootOf(frontier),
+    time,
+  };
   const checkpoint = { ...body, ...signText(keys, checkpointText(body)) };
   await db.logHead.upsert({ where: { id: 1 }, create: { id: 1, checkpoint }, update: { checkpoint } });
   return checkpoint;

@@ -17,7 +17,9 @@ async function* rowsOf(client: ClientBase, { name, columns }: Table): AsyncItera
     `DECLARE dump NO SCROLL CURSOR FOR SELECT to_json(ARRAY[${values.join()}])::text AS line FROM ${pg.escapeIdentifier(name)}`,
   );
   for (let size = FIRST_PAGE_ROWS; ;) {
-    const rows = (await client.query<{ line: string }>(`FETCH ${size} FROM dump`)).rows.map(({ line }) => line);
+    const rows = (await client.query<{ line: string }>(`FETCH ${size} FROM dump`)).rows.map(
+      ({ line }) => line,
+    );
     if (rows.length > 0) yield { is: 'rows', rows };
     if (rows.length < size) break;
     // A payload can be a megabyte, so the page follows the size of the rows.

@@ -33,7 +33,9 @@ async function loosen(client: ClientBase, tables: Table[]): Promise<string[]> {
     ].join(';'),
   );
   return [
-    ...keys.map(({ table, name, definition }) => `ALTER TABLE ${table} ADD CONSTRAINT ${quoted(name)} ${definition}`),
+    ...keys.map(
+      ({ table, name, definition }) => `ALTER TABLE ${table} ADD CONSTRAINT ${quoted(name)} ${definition}`,
+    ),
     ...names.map((name) => `ALTER TABLE ${name} ENABLE TRIGGER USER; ANALYZE ${name}`),
   ];
 }
@@ -69,7 +71,10 @@ export async function load(client: ClientBase, header: Header, parts: AsyncItera
     else if (part.is === 'rows') await client.query(insert, [`[${part.rows.join()}]`]);
     else if (part.is === 'job') jobs.push(part.row);
     else if (part.is === 'sequence')
-      await client.query('SELECT setval($1::text::regclass, $2::text::bigint)', [quoted(part.name), part.value]);
+      await client.query('SELECT setval($1::text::regclass, $2::text::bigint)', [
+        quoted(part.name),
+        part.value,
+      ]);
   }
   await client.query(tighten.join(';'));
   await client.query('INSERT INTO "Restore" (id, "backupAt", jobs) VALUES ($1, $2, $3::text::jsonb)', [

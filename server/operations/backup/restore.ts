@@ -57,7 +57,11 @@ async function intoFolder(
 }
 
 /** Restores into the empty database that the settings name, all or nothing. The file is checked whole first. */
-export async function restoreBackup(config: Config, path: string, closers: Closers): Promise<Summary & { fingerprint: string }> {
+export async function restoreBackup(
+  config: Config,
+  path: string,
+  closers: Closers,
+): Promise<Summary & { fingerprint: string }> {
   const { header, summary } = await checkBackup(path);
   await refuseNewer('backup', header);
   const keys = await keysToWrite(config.keyFile, header.keys);

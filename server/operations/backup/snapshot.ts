@@ -65,7 +65,8 @@ export function offerSnapshots(platform: Platform): void {
 export async function quietFolder(dataDir: string, closers: Closers): Promise<string> {
   const { asked, folder, copy, failure } = placesIn(dataDir);
   // The server holds this lock for a moment while it clears up.
-  const unlock = tryLockFolder(dataDir, BACKUP_LOCK) ?? (await sleep(2000), tryLockFolder(dataDir, BACKUP_LOCK));
+  const unlock =
+    tryLockFolder(dataDir, BACKUP_LOCK) ?? (await sleep(2000), tryLockFolder(dataDir, BACKUP_LOCK));
   if (!unlock) throw new StartupError(`Another backup of ${dataDir} is under way.`);
   closers.add(unlock);
   closers.add(() => Promise.all([remove(asked), remove(folder)]));

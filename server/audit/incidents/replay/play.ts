@@ -226,7 +226,10 @@ export async function play(
     if (wakeAtOf(playing.state)) return { type: 'tick' };
     // The supervisor's own halts come again by themselves. These came from outside the machine.
     const outside =
-      haltedFor === 'cancelled' || haltedFor === 'erased' || haltedFor === 'internal_error' || haltedFor === 'not_permitted';
+      haltedFor === 'cancelled' ||
+      haltedFor === 'erased' ||
+      haltedFor === 'internal_error' ||
+      haltedFor === 'not_permitted';
     return outside && !playing.state.halt ? { type: 'halted', reason: haltedFor } : undefined;
   }
   while (!playing.state.end) {

@@ -37,7 +37,12 @@ function checkCover(stream: Stream, flag: Flag): void {
     flag('altered', name, `${span(sealedTo + 1, length)} not in the log.`);
 }
 
-function checkGrowth(earlier: Checkpoint, { checkpoint: now, epochs }: Manifest, rootThen: string | undefined, flag: Flag): void {
+function checkGrowth(
+  earlier: Checkpoint,
+  { checkpoint: now, epochs }: Manifest,
+  rootThen: string | undefined,
+  flag: Flag,
+): void {
   const place = 'the earlier checkpoint';
   const restore = undoneBy(earlier, epochs);
   if (earlier.log !== now.log) {

@@ -1,0 +1,265 @@
+import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { signIn } from '../../access/sessions';
+import { whatItProves } from '../../domain/evidence/verify/words';
+import { seal } from '../../evidence/log/seal';
+import { restoreBackup } from '../../operations/backup/restore';
+import { takeBackup } from '../../operations/backup/take';
+import { createClosers } from '../../platform/closers';
+import { loadConfig } from '../../platform/config';
+import { freshDatabase } from '../../testing/database';
+import { download, tablesHolding, tamper, verify } from '../../testing/evidence';
+import { restClient } from '../../testing/rest';
+import { decide, useDesks } from '../../testing/reviews';
+import { ENDED, chainOf, runsOf, useSkills } from '../../testing/runs';
+import { startSignalbox, useSignalbox } from '../../testing/signalbox';
+import { outsideOf } from '../integrity/outside';
+import { publishCheckpoint } from '../integrity/publish';
+import { keepJournal } from './journal';
+
+// One story: an installation is backed up, lives on, is lost, and is restored elsewhere.
+
+const old = useSignalbox();
+const newDesk = useDesks(old);
+const skill = useSkills(old);
+const scratch = mkdtempSync(join(tmpdir(), 'signalbox-test-'));
+const file = join(scratch, 'one.backup');
+const box = {} as typeof old;
+const PASSWORDS = ['the password before', 'the password afterwards'];
+const runs = {};
+const checkpoints = {};
+let target, desk, ledger, notifier, key, person, stop, hold, reviewer;
+
+async function tidily(work) {
+  const closers = createClosers(console.error);
+  return work(closers).finally(() => closers.close());
+}
+async function restart() {
+  await box.stop?.();
+  Object.assign(box, await startSignalbox({ ...target.settings, SIGNALBOX_LOG_LEVEL: 'silent' }));
+}
+async function flush({ platform }) {
+  const checkpoint = await seal(platform);
+  await publishCheckpoint(platform);
+  await keepJournal(platform);
+  return checkpoint;
+}
+const status = () => box.admin.api.restore.status.query();
+const read = (id) => box.admin.api.runs.get.query({ id });
+const paidFor = ({ orderId }) => desk.agent.calls.filter(({ data }) => data.orderId === orderId).length;
+async function asked(runId, kind) {
+  const open = async () =>
+    (await read(runId)).reviews.find((one) => one.state === 'open' && one.kind === kind);
+  await expect.poll(open).toBeDefined();
+  return (await open()).id;
+}
+
+beforeAll(async () => {
+  const { api } = old.admin;
+  desk = await newDesk();
+  ledger = await skill(() => 'Booked.', { riskTier: 2, idempotent: false });
+  notifier = await skill(() => 'Found.');
+  runs.paid = await desk.refund();
+  runs.unpaid = await desk.refund();
+  runs.chained = await desk.refund({ plan: chainOf(desk.agent, notifier, ledger) });
+  runs.erased = await desk.refund({ text: 'Refund the marmalade' });
+  runs.finished = await runsOf(old).run(chainOf(notifier), { request: 'Find the quince' });
+  key = await api.access.createKey.mutate({ name: 'Script', roles: ['requester'] });
+  const account = { name: 'Ann', email: 'ann@example.com', teamId: desk.teamId };
+  person = await api.access.createPerson.mutate({
+    ...account,
+    roles: ['operator', 'lead'],
+    password: PASSWORDS[0],
+  });
+  checkpoints.kept = await flush(old);
+
+  await tidily((closers) => takeBackup(old.platform.config, file, closers));
+
+  runs.later = await desk.refund();
+  for (const { id, runId } of [runs.paid, runs.chained, runs.erased, runs.later]) {
+    await decide(desk.reviewer, id);
+    await desk.ended(runId);
+  }
+  for (const subject of ['marmalade', 'quince']) await api.evidence.erase.mutate({ subject });
+  await api.access.revokeKey.mutate({ id: key.id });
+  await api.access.changePerson.mutate({ id: person.id, roles: ['lead'], password: PASSWORDS[1] });
+  stop = (
+    await old.admin.rest('POST', '/stops', { scope: 'use_case', targetId: 'general', reason: 'Incident' })
+  ).body;
+  hold = await api.evidence.placeHold.mutate({ name: 'Lawsuit', teamId: desk.teamId });
+  await desk.saveQueue({ name: 'Renamed' });
+  checkpoints.lost = await flush(old);
+
+  target = await freshDatabase({ empty: true });
+  await tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
+  await restart();
+}, 240_000);
+afterAll(async () => {
+  await box.stop?.();
+  await target?.remove();
+  rmSync(scratch, { recursive: true });
+});
+
+describe('before it is released', () => {
+  test('the backup and the restored keys are for their owner alone, and no copy is left behind', () => {
+    for (const path of [file, box.platform.config.keyFile]) expect(statSync(path).mode & 0o777).toBe(0o600);
+    expect(readdirSync(scratch)).toEqual(['one.backup']);
+    expect(readdirSync(old.platform.config.dataDir)).not.toContain('snapshot');
+  });
+
+  test('a second restore into the same place is refused', async () => {
+    const again = tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
+    await expect(again).rejects.toThrow(/not empty|already holds a database/);
+  });
+
+  test('it says that the journal is missing, and applies one that is copied in late', async () => {
+    expect(await status()).toMatchObject({
+      stopped: true,
+      restore: { journalFound: false, appliedAgain: [] },
+    });
+    const { folder } = outsideOf(box.platform);
+    await box.platform.closers.close();
+    cpSync(outsideOf(old.platform).folder, folder, { recursive: true });
+    const [day] = readdirSync(join(folder, 'journal'));
+    appendFileSync(join(folder, 'journal', day), '{"at":"2027-01-01","type":"key.revoked","sealed":"cut sho');
+    await restart();
+
+    const { restore } = await status();
+    expect(restore).toMatchObject({
+      journalFound: true,
+      unreadableLines: 1,
+      unfinishedRuns: 4,
+      voidedApprovals: 4,
+    });
+    expect(restore.toRedo).toEqual([{ what: 'Changes to the configuration', count: 1 }]);
+  });
+
+  test('erasures, revocations, stop switches and holds are in force again', async () => {
+    for (const word of ['marmalade', 'quince']) expect(await tablesHolding(box, word)).toEqual([]);
+    const withKey = restClient(box.url, { authorization: `Bearer ${key.secret}` });
+    expect((await withKey('GET', '/runs')).status).toBe(401);
+    expect((await restClient(box.url, desk.reviewer.headers)('GET', '/runs')).status).toBe(401);
+    await expect(signIn(box.platform, 'ann@example.com', PASSWORDS[0])).rejects.toThrow('do not match');
+    await signIn(box.platform, 'ann@example.com', PASSWORDS[1]);
+    expect((await box.signedIn(person.id)).caller.principal.roles).toEqual(['lead']);
+    expect(await box.platform.db.legalHold.findMany()).toMatchObject([{ id: hold.id, releasedAt: null }]);
+    expect((await box.admin.rest('DELETE', `/stops/${stop.id}`)).status).toBe(200);
+  });
+
+  test('the actions of the lost time are listed, those of runs that it never knew included', async () => {
+    const { lostActions, lostActionCount } = (await status()).restore;
+    expect(lostActionCount).toBe(5);
+    expect(lostActions.filter(({ runKept }) => !runKept)).toMatchObject([
+      { runId: runs.later.runId, tier: 3 },
+    ]);
+    const csv = (await box.admin.rest('GET', '/restore/actions')).body.toString();
+    expect(csv).toContain(desk.agent.calls[0].messageId);
+  });
+
+  test('a pending approval is void, a new run waits, and only an operator may release', async () => {
+    reviewer = await box.signedIn(desk.reviewer.id);
+    await expect(decide(reviewer, runs.paid.id)).rejects.toThrow();
+    const calls = notifier.calls.length;
+    runs.fresh = await runsOf(box).start(chainOf(notifier, ledger));
+    await flush(box);
+    expect(await read(runs.fresh)).toMatchObject({ status: 'queued' });
+    expect(notifier.calls).toHaveLength(calls);
+
+    await expect(reviewer.api.restore.release.mutate({ reason: 'Mine' })).rejects.toThrow('does not allow');
+    await (await box.person(['operator'])).api.restore.release.mutate({ reason: 'The old one is off' });
+    expect(await status()).toMatchObject({ stopped: false, restore: { released: { by: 'operator' } } });
+    await box.settled(runs.fresh, { status: /completed/ });
+  });
+});
+
+describe('once it is released', () => {
+  test('a refund that was paid after the backup is not paid again', async () => {
+    await decide(reviewer, await asked(runs.paid.runId, 'unknown_outcome'), { action: 'happened' });
+    await box.settled(runs.paid.runId, { status: /completed/ });
+    expect(paidFor(runs.paid)).toBe(1);
+  });
+
+  test('one that was not paid needs a new approval, and then completes', async () => {
+    const { runId } = runs.unpaid;
+    await decide(reviewer, await asked(runId, 'unknown_outcome'), { action: 'did_not_happen' });
+    const approval = await asked(runId, 'approval');
+    expect(paidFor(runs.unpaid)).toBe(0);
+    await decide(reviewer, approval);
+    await box.settled(runId, { status: /completed/ });
+    expect(paidFor(runs.unpaid)).toBe(1);
+    expect(await runsOf(box).logOf(runId)).toContain('The database was restored');
+  });
+
+  test('a later action that needs no approval is asked about too, and a read is simply done', async () => {
+    const { runId } = runs.chained;
+    const [booked, found] = [ledger.calls.length, notifier.calls.length];
+    const first = await asked(runId, 'unknown_outcome');
+    await decide(reviewer, first, { action: 'happened' });
+    await expect.poll(() => notifier.calls.length).toBe(found + 1);
+    await decide(reviewer, await asked(runId, 'unknown_outcome'), { action: 'happened' });
+    await box.settled(runId, { status: ENDED });
+    expect([paidFor(runs.chained), ledger.calls.length]).toEqual([1, booked]);
+  });
+
+  test('running a run from before the restore again asks first', async () => {
+    const requester = await box.signedIn(desk.requester.id);
+    const { id } = await requester.api.runs.rerun.mutate({ id: runs.chained.runId, stepId: 's3' });
+    await asked(id, 'unknown_outcome');
+  });
+
+  test('a run that came back unfinished after its erasure ends', async () => {
+    expect(await box.settled(runs.erased.runId, { status: ENDED })).toMatchObject({ reason: 'erased' });
+    expect(paidFor(runs.erased)).toBe(1);
+  });
+
+  test('the evidence verifies, and tells of the restore', async () => {
+    const { zip, files } = await download(box.admin, `/evidence/bundle?since=${checkpoints.kept.size}`);
+    const whole = await verify(old, zip, { earlier: checkpoints.kept });
+    expect(whole).toMatchObject({ said: '', verdict: 'erased', summary: { checkpoint: { epoch: 2 } } });
+    expect(whatItProves(whole).join('\n')).toMatch(/but for any that a restore lost[^]*Epoch 2 began/);
+    expect(files['report.html']).toContain('Epoch 2 began');
+
+    const lost = await verify(old, zip, { earlier: checkpoints.lost });
+    expect(lost).toMatchObject({ verdict: 'missing', said: expect.stringContaining('a restore lost') });
+    await flush(box);
+    expect((await box.admin.api.evidence.checkNow.mutate()).alerts).toEqual([]);
+  });
+
+  test('the restored tables are guarded as before', async () => {
+    await expect(box.platform.pool.query('DELETE FROM "Event"')).rejects.toThrow('never changed');
+    await expect(box.platform.pool.query('DELETE FROM "Team"')).rejects.toThrow('foreign key');
+  });
+});
+
+test('a snapshot that is behind the outside checkpoint stops dispatch, and begins an epoch at the next start', async () => {
+  const TABLES = ['Event', 'Leaf', 'LogHead', 'EventCursor', 'Principal'];
+  const locks = ['sealer', 'journal'].map(
+    (name) => `SELECT pg_advisory_xact_lock(hashtextextended('cursor:${name}', 0))`,
+  );
+  const another = await box.admin.api.access.createKey.mutate({ name: 'Another', roles: ['requester'] });
+  await box.admin.api.access.changePerson.mutate({ id: person.id, roles: ['auditor'] });
+  await flush(box);
+  await tamper(box, ...locks, ...TABLES.map((table) => `CREATE TABLE "Old${table}" AS TABLE "${table}"`));
+  await box.admin.api.access.revokeKey.mutate({ id: another.id });
+  const lost = await flush(box);
+  const rewind = TABLES.flatMap((table) => [
+    `DELETE FROM "${table}"`,
+    `INSERT INTO "${table}" TABLE "Old${table}"`,
+  ]);
+  await tamper(box, ...locks, ...rewind);
+
+  await publishCheckpoint(box.platform);
+  expect(await status()).toMatchObject({ stopped: true, mustRestart: true });
+  await restart();
+
+  expect(await status()).toMatchObject({
+    stopped: true,
+    mustRestart: false,
+    restore: { backupAt: null, epoch: { number: 3, lost: { root: lost.root } } },
+  });
+  expect((await status()).restore.appliedAgain).toEqual([{ what: 'Revoked API keys', count: 1 }]);
+  // What the first restore applied again is not applied a third time, over a later change.
+  expect((await box.signedIn(person.id)).caller.principal.roles).toEqual(['auditor']);
+});
