@@ -737,6 +737,29 @@ CREATE TABLE "CardTrust" (
 );
 
 -- CreateTable
+CREATE TABLE "ProductVersion" (
+    "version" TEXT NOT NULL,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "ProductVersion_pkey" PRIMARY KEY ("version")
+);
+
+-- CreateTable
+CREATE TABLE "Restore" (
+    "id" UUID NOT NULL,
+    "backupAt" TIMESTAMPTZ(3),
+    "jobs" JSONB,
+    "epoch" JSONB,
+    "findings" JSONB,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "releasedAt" TIMESTAMPTZ(3),
+    "releaserId" UUID,
+    "reason" TEXT,
+
+    CONSTRAINT "Restore_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Review" (
     "id" UUID NOT NULL,
     "kind" "ReviewKind" NOT NULL,
