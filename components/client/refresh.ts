@@ -15,6 +15,7 @@ const TOPICS_OF_ROUTER: Record<string, LiveTopic[]> = {
   discovery: ['registry', 'policy'],
   policy: ['policy'],
   workflows: ['policy'],
+  tools: ['registry', 'policy'],
 };
 
 /** On a busy installation a list would otherwise be fetched without pause. */

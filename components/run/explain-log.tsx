@@ -13,8 +13,10 @@ import {
   Play,
   RotateCcw,
   UserCheck,
+  Wrench,
   type LucideIcon,
 } from 'lucide-react';
+import Link from 'next/link';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { formatDuration, formatTime } from '@/components/ui/format';
 import type { Explanation, Selection } from './types';
@@ -34,6 +36,9 @@ const ICONS: Record<string, LucideIcon> = {
   'step.failed': CircleX,
   'step.kept': Check,
   'step.backing_off': RotateCcw,
+  'tool.called': Wrench,
+  'tool.asked': Wrench,
+  'tool.refused': CircleX,
   'run.paused': Pause,
   'run.resumed': Play,
   'run.ended': Flag,
@@ -56,7 +61,7 @@ export function ExplainLog({ log, selection }: { log: Explanation['log']; select
       tabIndex={0}
       className="min-h-0 overflow-y-auto p-2 -outline-offset-2"
     >
-      {log.map(({ id, at, type, stepId, text }) => {
+      {log.map(({ id, at, type, stepId, text, childId }) => {
         const selected = stepId === selection.stepId;
         const row = 'flex w-full items-start gap-2.5 rounded-md px-2 py-1.5 text-left';
         const content = (
@@ -83,6 +88,15 @@ export function ExplainLog({ log, selection }: { log: Explanation['log']; select
               </button>
             ) : (
               <div className={row}>{content}</div>
+            )}
+            {childId && (
+              <Link
+                href={`/runs/${childId}`}
+                prefetch={false}
+                className="link ml-8.5 inline-block py-1 text-xs"
+              >
+                Open that run
+              </Link>
             )}
           </li>
         );

@@ -60,7 +60,10 @@ export function StepDetail({
           <Fact label="Agent">
             {step.agentId ? (
               <>
-                <Link href={`/catalog/${step.agentId}`} className="link">
+                <Link
+                  href={story?.toolId ? `/tools/${story.toolId}` : `/catalog/${step.agentId}`}
+                  className="link"
+                >
                   {step.agentName}
                 </Link>{' '}
                 <span className="text-muted">version {story.version}</span>

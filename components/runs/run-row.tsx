@@ -18,8 +18,10 @@ export function titleOf({ request, stepNames }: Pick<ListedRun, 'request' | 'ste
   return request ?? (stepNames.join(' · ') || 'A private request');
 }
 
+const ORIGINS: Record<string, string> = { trial: 'Trial', tool: 'Tool call' };
+
 export function OriginBadge({ origin }: { origin: string }): ReactNode {
-  return origin !== 'request' && <Badge>{origin === 'trial' ? 'Trial' : 'Example'}</Badge>;
+  return origin !== 'request' && <Badge>{ORIGINS[origin] ?? 'Example'}</Badge>;
 }
 
 const CELLS = {
@@ -68,7 +70,7 @@ export function RunRow({ run }: { run: ListedRun }): ReactNode {
           >
             {titleOf(run)}
           </Link>
-          {run.origin === 'trial' && <OriginBadge origin={run.origin} />}
+          {run.origin in ORIGINS && <OriginBadge origin={run.origin} />}
           {run.markedWrong && <MarkedWrongBadge />}
         </div>
         <p className="truncate text-xs text-muted">

@@ -1,5 +1,5 @@
 import { Command } from 'cmdk';
-import { Blocks, LogOut, MessageSquareText, Search, Settings, Workflow } from 'lucide-react';
+import { Blocks, LogOut, MessageSquareText, Search, Settings, Workflow, Wrench } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
@@ -36,6 +36,7 @@ function useGroups(text: string): [string, Entry[]][] {
     .map(({ label, Icon, href }) => link(label, <Icon />, href));
   const actions: Entry[] = [
     ...(can(viewer, 'agents.manage') ? [link('Register an agent', <Blocks />, '/catalog/new')] : []),
+    ...(can(viewer, 'tools.manage') ? [link('Connect an MCP server', <Wrench />, '/tools?connect=1')] : []),
     ...THEMES.map((theme) => ({
       label: `Use the ${theme} theme`,
       icon: THEME_ICONS[theme],

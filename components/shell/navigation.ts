@@ -6,11 +6,13 @@ import {
   Coins,
   FileCheck2,
   Inbox,
+  ListChecks,
   MessageSquareText,
   Route,
   ScanEye,
   Settings,
   Workflow,
+  Wrench,
   type LucideIcon,
 } from 'lucide-react';
 import type { Permission, Role } from '@/server/domain/roles';
@@ -33,10 +35,12 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
   { group: 'Agents', href: '/catalog', label: 'Catalog', Icon: Blocks, permission: 'agents.read' },
   { group: 'Agents', href: '/knowledge', label: 'Knowledge', Icon: BookOpen, permission: 'knowledge.read' },
   { group: 'Agents', href: '/workflows', label: 'Workflows', Icon: Route, permission: 'workflows.manage' },
+  { group: 'Agents', href: '/tools', label: 'Tools', Icon: Wrench, permission: 'tools.read' },
   { group: 'Agents', href: '/adoption', label: 'Adoption', Icon: ChartNoAxesCombined, permission: 'adoption.read' },
   { group: 'Agents', href: '/costs', label: 'Costs', Icon: Coins, permission: 'costs.read' },
   { group: 'Control', href: '/operations', label: 'Operations', Icon: Activity, permission: 'stops.manage' },
   { group: 'Control', href: '/oversight', label: 'Oversight', Icon: ScanEye, permission: 'reviews.oversee' },
+  { group: 'Control', href: '/inventory', label: 'Inventory', Icon: ListChecks, permission: 'inventory.read' },
   { group: 'Control', href: '/evidence', label: 'Evidence', Icon: FileCheck2, permission: 'evidence.export' },
   { group: 'You', href: '/settings', label: 'Settings', Icon: Settings, permission: 'self.manage' },
 ];

@@ -7,6 +7,7 @@ import { installSignIns, installTeams, type SignIn } from './install/people';
 import { registerAgents } from './install/register';
 import { installWorkflows } from './install/workflows';
 import { openMemory, type Memory } from './memory';
+import { installTools } from './tools/install';
 
 export interface Company {
   host: Host;
@@ -31,6 +32,7 @@ export async function openCompany(platform: Platform): Promise<Company> {
   await registerAgents(platform, company);
   await installKnowledge(platform, company);
   await installWorkflows(platform, company);
+  await installTools(platform, company);
   companies.set(platform, company);
   return company;
 }

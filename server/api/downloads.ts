@@ -12,6 +12,7 @@ import { exportMemory, memoryExportSchema } from '../knowledge/memory/view';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
+import { exportInventory, inventoryExportSchema } from '../tools/inventory/read';
 import { parseInput } from './errors';
 
 export interface DownloadRoute {
@@ -43,6 +44,12 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'One table of the Costs screen, as CSV. Takes by, from, to and zone.',
     contentType: 'text/csv',
     get: (caller, input) => exportCosts(caller, parseInput(costsExportSchema, input)),
+  },
+  {
+    path: '/inventory/export',
+    summary: 'The inventory of actions, as CSV. Takes at, tier, domain and q.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportInventory(caller, parseInput(inventoryExportSchema, input)),
   },
   {
     path: '/adoption/export',

@@ -69,6 +69,7 @@ export const toolDetailSchema = toolSummarySchema.extend({
     .object({
       changes: changesSchema,
       problem: z.string().nullable(),
+      definition: definitionSchema,
       claims: z.object({ riskTier: tierSchema, idempotent: z.boolean() }),
     })
     .nullable(),
@@ -192,6 +193,7 @@ export async function getTool(caller: Caller, id: string): Promise<z.infer<typeo
       ? {
           changes: diffDefinitions(definitions[0], offered),
           problem: definitionProblem(offered),
+          definition: offered,
           claims: claimsOf(offered),
         }
       : null,

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { parse } from 'csv-parse/sync';
 import { afterAll, describe, expect, test } from 'vitest';
+import { databaseNow } from '../platform/transaction';
 import { barrier } from '../testing/agents';
 import { APPROVE, REJECT, decide as vote, useDesks } from '../testing/reviews';
 import { object, runsOf, useSkills } from '../testing/runs';
@@ -345,6 +347,9 @@ describe('the gateway', () => {
     server.tools.pay.description = 'Pays twice.';
     expect((await decide(purge, APPROVE)).status).not.toBe('completed');
     expect((await decide(pay, APPROVE)).reason).toBe('tool_changed');
+    expect(statusOf(await call('pay', PAYMENT))).toBe('tool_changed');
+    await admit('pay', {});
+    expect(statusOf(await call('pay', PAYMENT))).toBe('pending');
     expect(server.calls).toEqual([]);
   });
 
@@ -447,5 +452,85 @@ describe('plans', () => {
     expect((await runs.ended(planned, desk.requester)).answer).toBe('A-2 holds 12.');
     await box.admin.api.tools.change.mutate({ id, discoverable: false });
     expect(await found(desk.requester)).not.toContain(`${key}.balance`);
+  });
+});
+
+describe('the inventory', () => {
+  test('says who may do what under which control, now and as it was', async () => {
+    const eligibility = [
+      { name: 'Small sums', when: 'skill.endsWith(".pay") && has(args.amount) && args.amount < 10.0' },
+      { name: 'Other work', when: 'skill == "other" && args.amount < 10.0' },
+    ];
+    const { key, desk, server, serverId, admit } = await setUp({ desk: { rules: { eligibility } } });
+    const { api, rest } = box.admin;
+    const now = async () => (await databaseNow(box.platform.db)).toISOString();
+    const read = async (q, at = undefined) => (await api.tools.inventory.query({ q, at })).items;
+    const moments = [await now()];
+    const terms = {
+      ...WRITES,
+      dataDomains: ['=ledger'],
+      preconditions: [{ name: 'Positive', when: 'args.amount > 0' }],
+    };
+    const { id, entitlementId } = await admit('pay', terms, { agentId: desk.agent.id });
+    await api.agents.update.mutate({
+      id: desk.agent.id,
+      permittedRoles: ['lead'],
+      permittedTeamIds: [desk.teamId],
+    });
+    moments.push(await now());
+
+    const [action] = await read(key);
+    expect(action).toMatchObject({
+      actorId: desk.agent.id,
+      tier: 3,
+      dataDomains: ['=ledger'],
+      blocked: null,
+    });
+    expect(action.triggeredBy).toContain(`Anyone with the role lead in ${desk.key}`);
+    expect(action.controls).toEqual(
+      expect.arrayContaining([
+        'A person approves each call',
+        `In ${desk.key}, the rule “Small sums” can clear it without a person`,
+        'Precondition: Positive',
+      ]),
+    );
+    expect(action.controls.join()).not.toContain('Other work');
+
+    await desk.saveRules({});
+    await api.tools.change.mutate({ id, riskTier: 2 });
+    const stop = await api.policy.setStop.mutate({ scope: 'tool', targetId: id, reason: 'Test' });
+    moments.push(await now());
+    await api.policy.liftStop.mutate(stop);
+    server.tools.pay.title = 'Other';
+    await api.tools.refresh.mutate({ id: serverId });
+    moments.push(await now());
+    await api.tools.revoke.mutate({ id: entitlementId });
+    await api.agents.setStatus.mutate({ id: desk.agent.id, status: 'retired' });
+
+    expect(await read(key, moments[0])).toEqual([]);
+    expect(await read(key, moments[1])).toEqual([action]);
+    expect(await read(key, moments[2])).toMatchObject([{ tier: 2, blocked: 'A stop switch is set' }]);
+    expect((await read(key, moments[3]))[0].blocked).toMatch(/changed on its server/);
+    expect(await read(key)).toEqual([]);
+    expect(await read(desk.agent.skill, moments[0])).toMatchObject([
+      { kind: 'skill', triggeredBy: 'Any requester' },
+    ]);
+    expect(await read(desk.agent.skill)).toEqual([]);
+
+    const exported = async (query) =>
+      parse((await rest('GET', `/inventory/export?${new URLSearchParams(query)}`)).body, {
+        bom: true,
+        columns: true,
+      });
+    expect(await exported({ at: moments[1], domain: '=ledger', tier: '3' })).toMatchObject([
+      { 'Action id': `${key}.pay`, 'Data domains': "'=ledger" },
+    ]);
+    const paged = [];
+    for (let cursor = ''; cursor !== null;) {
+      const { body } = await rest('GET', `/inventory?limit=7${cursor && `&cursor=${cursor}`}`);
+      paged.push(...body.items.map((item) => item.key));
+      cursor = body.nextCursor;
+    }
+    expect(paged).toEqual((await exported({})).map((row) => row['Action id']));
   });
 });

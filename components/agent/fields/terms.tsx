@@ -53,9 +53,9 @@ export function termsOf({ tier, idempotent, delegates, price, seconds }: TermsDr
   };
 }
 
-export function describeClaims({ riskTier, idempotent }: Claims): string {
+export function describeClaims({ riskTier, idempotent }: Claims, claimant = 'card'): string {
   const retry = idempotent === undefined ? [] : [idempotent ? 'safe to retry' : 'not safe to retry'];
-  return `The card claims that this is ${[...(riskTier ? [`tier ${riskTier}`] : []), ...retry].join(' and ')}.`;
+  return `The ${claimant} claims that this is ${[...(riskTier ? [`tier ${riskTier}`] : []), ...retry].join(' and ')}.`;
 }
 
 const TIER_OPTIONS = [
@@ -70,9 +70,10 @@ interface Props {
   draft: TermsDraft;
   claims: Claims;
   onChange: (draft: TermsDraft) => void;
+  forTool?: boolean;
 }
 
-export function TermsFields({ draft, claims, onChange }: Props): ReactNode {
+export function TermsFields({ draft, claims, onChange, forTool }: Props): ReactNode {
   const change = (fields: Partial<TermsDraft>): void => onChange({ ...draft, ...fields });
   const claimed = {
     tier: String(claims.riskTier ?? draft.tier),
@@ -88,7 +89,7 @@ export function TermsFields({ draft, claims, onChange }: Props): ReactNode {
             </Button>
           }
         >
-          {describeClaims(claims)} That counts only if you accept it.
+          {describeClaims(claims, forTool ? 'server' : 'card')} That counts only if you accept it.
         </Callout>
       )}
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-[2fr_1.3fr_1fr]">
@@ -125,12 +126,14 @@ export function TermsFields({ draft, claims, onChange }: Props): ReactNode {
           checked={draft.idempotent}
           onChange={(idempotent) => change({ idempotent })}
         />
-        <Checkbox
-          label="May start child runs"
-          hint="Within the limits of the run that calls it."
-          checked={draft.delegates}
-          onChange={(delegates) => change({ delegates })}
-        />
+        {!forTool && (
+          <Checkbox
+            label="May start child runs"
+            hint="Within the limits of the run that calls it."
+            checked={draft.delegates}
+            onChange={(delegates) => change({ delegates })}
+          />
+        )}
       </div>
     </div>
   );

@@ -9,6 +9,7 @@ import { AgentUsage } from '@/components/catalog/agent-usage';
 import { HealthBadge } from '@/components/catalog/health-badge';
 import { trpc } from '@/components/client/trpc';
 import { ModelKeys } from '@/components/models/model-keys';
+import { AgentTools } from '@/components/tools/agent-tools';
 import { Badge } from '@/components/ui/badge';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Loaded } from '@/components/ui/states';
@@ -104,6 +105,7 @@ function Detail({ agent }: { agent: Agent }): ReactNode {
             content: (
               <div className={STACK}>
                 <Access agent={agent} />
+                <AgentTools agentId={id} />
                 {mayManage && <Credentials agent={agent} />}
                 {mayManage && <ModelKeys agentId={id} />}
               </div>

@@ -52,7 +52,11 @@ function Side({ title, schema, ties = { bindings: {}, lookups: {} }, asJson }: S
   );
 }
 
-export function Contract({ skill }: { skill: Skill }): ReactNode {
+export function Contract({
+  skill,
+}: {
+  skill: Pick<Skill, 'inputSchema' | 'outputSchema' | 'bindings' | 'lookups'>;
+}): ReactNode {
   const { inputSchema, outputSchema } = skill;
   const [asJson, setAsJson] = useState(false);
   return (

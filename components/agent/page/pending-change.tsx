@@ -1,42 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
-import { clsx } from 'clsx';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Dialog } from '@/components/ui/dialog';
+import { Differences } from '@/components/ui/differences';
 import { Form } from '@/components/ui/form';
 import { countOf } from '@/components/ui/format';
 import { Sentences } from '../sentences';
 import type { Version } from '../types';
 
 type Pending = NonNullable<NonNullable<Version['card']>['pending']>;
-
-/** Lines that the other side lacks are marked, so that one change in a long contract stands out. */
-function Side({
-  label,
-  text,
-  other,
-  tint,
-}: {
-  label: string;
-  text: string | null;
-  other: string | null;
-  tint: string;
-}): ReactNode {
-  const shared = new Set(other?.split('\n'));
-  return (
-    <div className="min-w-0 rounded-md border px-2 py-1">
-      <p className="text-xs text-muted">{label}</p>
-      {text === null && <p className="text-muted">Nothing</p>}
-      {text?.split('\n').map((line, index) => (
-        <p key={index} className={clsx('written -mx-1 px-1', !shared.has(line) && ['font-medium', tint])}>
-          {line}
-        </p>
-      ))}
-    </div>
-  );
-}
 
 interface Props {
   id: string;
@@ -58,15 +32,7 @@ function ChangeDialog({ id, versionId, pending: { digest, changes, warnings }, o
       onClose={onClose}
     >
       <Form error={decide.error} onSubmit={() => send('accept')}>
-        <ul aria-label="Differences" className="grid gap-3">
-          {changes.map(({ subject, before, after }) => (
-            <li key={subject} className="grid gap-x-2 gap-y-1 sm:grid-cols-2">
-              <p className="font-medium wrap-anywhere sm:col-span-2">{subject}</p>
-              <Side label="Now" text={before} other={after} tint="bg-danger-soft" />
-              <Side label="If accepted" text={after} other={before} tint="bg-ok-soft" />
-            </li>
-          ))}
-        </ul>
+        <Differences changes={changes} />
         <Sentences tone="warn" items={warnings} />
         <div className="order-last flex justify-end gap-2">
           <Button busy={decide.isPending} onClick={() => send('decline')}>

@@ -25,6 +25,7 @@ const KINDS = {
   denials: 'Denials',
   reads: 'Reads of content',
   exports: 'Exports',
+  tool_calls: 'Tool calls outside runs',
 };
 
 function Entry({ entry }: { entry: Outputs['evidence']['activity']['items'][number] }): ReactNode {
@@ -58,7 +59,15 @@ function Entry({ entry }: { entry: Outputs['evidence']['activity']['items'][numb
 }
 
 export function Activity(): ReactNode {
-  const [kind, setKind] = useUrlChoice('kind', ['all', 'changes', 'sign_ins', 'denials', 'reads', 'exports']);
+  const [kind, setKind] = useUrlChoice('kind', [
+    'all',
+    'changes',
+    'sign_ins',
+    'denials',
+    'reads',
+    'exports',
+    'tool_calls',
+  ]);
   const { from, to } = useFilter();
   const asked = { from, to, kind: kind === 'all' ? undefined : kind };
   const query = useInfiniteQuery(

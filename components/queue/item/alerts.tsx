@@ -66,6 +66,9 @@ export function Alerts({ item }: { item: Item }): ReactNode {
           ) : (
             'The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.'
           )}
+          {item.call?.tool?.reconciliation && (
+            <p className="written">How to check: {item.call.tool.reconciliation}</p>
+          )}
           {item.messageId && (
             <p className="flex flex-wrap items-center gap-x-1.5">
               Message id <code className="wrap-anywhere">{item.messageId}</code>

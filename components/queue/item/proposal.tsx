@@ -47,6 +47,7 @@ function Action({ call, requestText }: { call: Call; requestText: string }): Rea
       <div className="wrap-anywhere">
         <p className="font-semibold">{call.skillName}</p>
         <p className="text-xs text-muted">{call.skillDescription}</p>
+        {call.tool?.sideEffects && <p className="written mt-1">Side effects: {call.tool.sideEffects}</p>}
       </div>
       <div className="grid grid-cols-1 gap-2.5 border-y py-2.5 [&_dd]:font-medium">
         {data && <Arguments value={data} schema={call.inputSchema} />}

@@ -9,6 +9,7 @@ import { LRUCache } from 'lru-cache';
 import type { ExampleAgent } from '../agents/agent';
 import type { Ledger } from '../agents/ledger';
 import { AGENTS } from '../agents/roster';
+import { openWarehouse, type Warehouse } from '../tools/warehouse';
 import { cardOf } from './card';
 import { executorOf, type Instance } from './executor';
 
@@ -17,6 +18,7 @@ const REMEMBERED_TASKS = 500;
 export interface Host {
   port: number;
   instances: Instance[];
+  warehouse: Warehouse;
   close(): Promise<void>;
 }
 
@@ -76,5 +78,7 @@ export async function hostAgents(ledger: Ledger, wantedPort?: number): Promise<H
   const port = await listenOnLoopback(server, wantedPort);
   const instances = AGENTS.flatMap((agent) => instancesOf(agent, port));
   for (const instance of instances) app.use(`/${instance.key}`, serve(instance, ledger));
-  return { port, instances, close: () => closeNow(server) };
+  const warehouse = openWarehouse();
+  app.use('/warehouse', warehouse.handler);
+  return { port, instances, warehouse, close: () => closeNow(server) };
 }

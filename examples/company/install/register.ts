@@ -25,9 +25,22 @@ export async function registeredInstances(platform: Platform): Promise<Map<strin
   );
 }
 
+/** By slug, the data that an agent reaches. */
+const DATA_DOMAINS: Record<string, string[]> = {
+  'customer-lookup': ['customers'],
+  'invoice-generator': ['billing', 'customers'],
+  'payment-status': ['billing'],
+  'revenue-calculator': ['billing'],
+  'ticket-search': ['tickets'],
+  'order-lookup': ['orders'],
+  'order-management': ['billing', 'orders'],
+  'shipment-status': ['orders'],
+};
+
 function termsOf(agent: ExampleAgent, teams: Map<string, string>): object {
   return {
     acceptClaims: true,
+    dataDomains: DATA_DOMAINS[agent.slug],
     teamId: teams.get(agent.team),
     permittedTeamIds: agent.openToCustomers ? [] : staffTeamIds(teams),
     skills: Object.fromEntries(agent.skills.map(({ id, bindings }) => [id, { bindings }])),

@@ -9,6 +9,7 @@ import {
 } from '../../tools/accept';
 import { ensureDeclared } from '../../tools/declared';
 import { entitle, migrate, newEntitlementSchema, revoke } from '../../tools/entitle';
+import { inventoryQuerySchema, inventorySchema, readInventory } from '../../tools/inventory/read';
 import {
   getTool,
   listServers,
@@ -76,6 +77,12 @@ export const toolsRouter = router({
     .input(byId)
     .output(byId)
     .mutation(({ ctx, input }) => revoke(ctx.caller, input.id)),
+
+  inventory: procedure
+    .meta(rest('GET', '/inventory', 'Every action that an agent or a plan can take, now or at a past moment'))
+    .input(inventoryQuerySchema)
+    .output(inventorySchema)
+    .query(({ ctx, input }) => readInventory(ctx.caller, input)),
 
   list: procedure
     .meta(rest('GET', '/tools', 'List tools, with who is pinned to which version'))

@@ -19,13 +19,14 @@ const KINDS = {
   sign_ins: ['person.signed_in', 'person.signed_out', 'person.sign_in_failed'],
   denials: ['access.denied'],
   reads: ['content.read'],
-  exports: ['evidence.exported', 'feedback.exported'],
+  tool_calls: ['tool.called', 'tool.refused'],
+  exports: ['evidence.exported', 'feedback.exported', 'inventory.exported'],
 };
 
 export const activityQuerySchema = z.object({
   from: filterFields.from,
   to: filterFields.to,
-  kind: z.enum(['changes', 'sign_ins', 'denials', 'reads', 'exports']).optional(),
+  kind: z.enum(['changes', 'sign_ins', 'denials', 'reads', 'exports', 'tool_calls']).optional(),
   cursor: z
     .string()
     .regex(/^\d{1,14}_\d{1,18}$/, 'must be a nextCursor of this list')

@@ -23,6 +23,8 @@ export const explanationSchema = z.object({
       type: z.string(),
       stepId: z.string().nullable(),
       text: z.string(),
+      /** The run that this line says was started. */
+      childId: z.string().optional(),
     }),
   ),
   steps: z.array(stepStorySchema),
@@ -72,6 +74,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
       at: event.at,
       type: event.type,
       stepId: event.data.stepId ?? null,
+      childId: event.data.childId,
       text: sentenceOf(event, names) + noteOf(event),
     })),
     steps: steps.map((step) => storyOf(step, events, registry, content)),

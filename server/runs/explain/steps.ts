@@ -25,6 +25,7 @@ type Span = z.infer<typeof spanSchema>;
 export const stepStorySchema = z.object({
   id: z.string(),
   version: z.string().nullable(),
+  toolId: z.string().nullable(),
   /** The winner first. */
   candidates: z.array(candidateSchema.extend({ agentName: z.string() })),
   inputSchema: jsonObjectSchema.nullable(),
@@ -85,6 +86,7 @@ export function storyOf(
   return {
     id: step.id,
     version: capability?.version ?? null,
+    toolId: capability?.tool ? capability.family : null,
     candidates: candidates.map((one) => ({
       ...one,
       agentName: registry.byId.get(one.capabilityId)?.agentName ?? '',

@@ -10,6 +10,7 @@ import { eventBodySchema, runStream } from '../../domain/event';
 import type { JsonObject } from '../../domain/json';
 import { quoteOf } from '../../domain/money';
 import { MAX_REQUEST_LENGTH, requestSchema, workflowSchema, type RunRequest } from '../../domain/plan';
+import type { Reason } from '../../domain/run-status';
 import { canonicalJson } from '../../evidence/digest';
 import { readPayload } from '../../evidence/payloads';
 import { joinBacklog } from '../../platform/backlog';
@@ -20,6 +21,9 @@ import { createRun, type RunOrder } from '../create';
 export const TOOL_STEP = 'call';
 /** Outside a run there is no case to tell a repeat from a new action, so a result stands for this long. */
 const STANDS_MS = 86_400_000;
+
+/** The gate gives these again for as long as they hold. After that, the action can be proposed afresh. */
+const HELD_BACK: Reason[] = ['stopped', 'tool_changed', 'not_permitted', 'unknown_capability'];
 
 export interface ToolAction {
   capability: Capability;
@@ -50,10 +54,13 @@ export async function earlierToolRun(
     const nextKey = `tool ${name} ${turn}`;
     const run = await platform.db.run.findUnique({
       where: { principalId_idempotencyKey: { principalId: principal.id, idempotencyKey: nextKey } },
-      select: { id: true, endedAt: true },
+      select: { id: true, endedAt: true, reason: true, calls: { select: { outcome: true } } },
     });
     const lapsed = !step && !idempotencyKey && run?.endedAt && Date.now() - run.endedAt.getTime() > STANDS_MS;
-    if (!lapsed) return { id: run?.id, nextKey };
+    const heldBack =
+      HELD_BACK.some((reason) => reason === run?.reason) &&
+      run?.calls.every(({ outcome }) => outcome === 'failed');
+    if (!lapsed && !heldBack) return { id: run?.id, nextKey };
   }
 }
 

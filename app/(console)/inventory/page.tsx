@@ -1,0 +1,3 @@
+export { InventoryPage as default } from '@/components/inventory/inventory-page';
+
+export const metadata = { title: 'Inventory' };

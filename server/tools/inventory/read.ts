@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { demand, type Caller } from '../../access/caller';
+import { command } from '../../access/command';
+import { principalStream } from '../../access/principals';
+import type { Download } from '../../domain/download';
+import { Refusal } from '../../domain/errors';
+import { plainText } from '../../domain/json';
+import { toCsv } from '../../platform/csv';
+import { databaseNow } from '../../platform/transaction';
+import { actionSchema, actionsIn, type Action } from './actions';
+import { standingAt } from './standing';
+
+/** Stands for an action whose owner has named no data domain. */
+const NO_DOMAIN = '(none)';
+const CLOCK_SKEW_MS = 60_000;
+
+// Every field is text, which the REST layer does not coerce, so the screen and the export can share them.
+export const inventoryExportSchema = z.object({
+  at: z.iso.datetime({ offset: true }).optional().describe('A past moment. By default, now'),
+  tier: z.enum(['1', '2', '3']).optional(),
+  domain: plainText(100).optional().describe(`A data domain, or ${NO_DOMAIN}`),
+  q: plainText(200).optional().describe('Part of the name of an agent, team, server or action'),
+});
+type Filter = z.infer<typeof inventoryExportSchema>;
+
+export const inventoryQuerySchema = inventoryExportSchema.extend({
+  cursor: z
+    .string()
+    .regex(/^\d{1,14}_\d{1,9}$/, 'must be a nextCursor of this list')
+    .optional(),
+  limit: z.int().min(1).max(500).default(100),
+});
+
+export const inventorySchema = z.object({
+  at: z.string(),
+  release: z.int(),
+  total: z.int(),
+  /** For each data domain, how many actions are of tier 1, 2 and 3. It ignores the filters for those two. */
+  matrix: z.array(z.object({ domain: z.string(), counts: z.array(z.int()) })),
+  items: z.array(actionSchema),
+  nextCursor: z.string().nullable(),
+});
+
+const domainsOf = ({ dataDomains }: Action): string[] =>
+  dataDomains.length > 0 ? [...new Set(dataDomains)] : [NO_DOMAIN];
+
+/** The one reading behind the screen and the export. */
+async function take(
+  caller: Caller,
+  { at: asked, tier, domain, q = '' }: Filter,
+): Promise<{ at: string; release: number; found: Action[]; actions: Action[] }> {
+  demand(caller, 'inventory.read');
+  const now = await databaseNow(caller.platform.db);
+  const at = asked ? new Date(asked) : now;
+  if (at.getTime() > now.getTime() + CLOCK_SKEW_MS)
+    throw new Refusal('invalid', 'That moment has not come yet.');
+  const standing = await standingAt(caller.platform, at);
+  const found = actionsIn(standing).filter(({ actorName, teamName, serverName, key, name }) =>
+    [actorName, teamName, serverName, key, name].some((text) =>
+      text?.toLowerCase().includes(q.toLowerCase()),
+    ),
+  );
+  const actions = found.filter(
+    (action) => (!tier || action.tier === Number(tier)) && (!domain || domainsOf(action).includes(domain)),
+  );
+  return { at: at.toISOString(), release: standing.release, found, actions };
+}
+
+export async function readInventory(
+  caller: Caller,
+  { cursor, limit, ...filter }: z.infer<typeof inventoryQuerySchema>,
+): Promise<z.infer<typeof inventorySchema>> {
+  // Later pages are of the moment of the first, so that no row is lost or repeated between them.
+  const [pinned, offset = '0'] = cursor?.split('_') ?? [];
+  const { at, release, found, actions } = await take(
+    caller,
+    pinned ? { ...filter, at: new Date(Number(pinned)).toISOString() } : filter,
+  );
+  const matrix = new Map<string, number[]>();
+  for (const action of found) {
+    for (const domain of domainsOf(action))
+      matrix.set(
+        domain,
+        (matrix.get(domain) ?? [0, 0, 0]).map((count, index) => count + Number(index + 1 === action.tier)),
+      );
+  }
+  const end = Number(offset) + limit;
+  return {
+    at,
+    release,
+    total: actions.length,
+    matrix: [...matrix]
+      .map(([domain, counts]) => ({ domain, counts }))
+      .sort(
+        (a, b) =>
+          Number(a.domain === NO_DOMAIN) - Number(b.domain === NO_DOMAIN) || a.domain.localeCompare(b.domain),
+      ),
+    items: actions.slice(Number(offset), end),
+    nextCursor: end < actions.length ? `${Date.parse(at)}_${end}` : null,
+  };
+}
+
+const COLUMNS: Record<string, (action: Action) => string | number | null> = {
+  Actor: ({ actorName }) => actorName,
+  'Actor id': ({ actorId }) => actorId,
+  Team: ({ teamName }) => teamName,
+  Action: ({ name }) => name,
+  'Action id': ({ key }) => key,
+  Kind: ({ kind }) => kind,
+  Server: ({ serverName }) => serverName,
+  Version: ({ version }) => version,
+  Tier: ({ tier }) => tier,
+  'Data domains': ({ dataDomains }) => dataDomains.join('; '),
+  'Who may trigger it': ({ triggeredBy }) => triggeredBy,
+  'Use cases': ({ useCases }) => useCases.join('; '),
+  Controls: ({ controls }) => controls.join('; '),
+  Blocked: ({ blocked }) => blocked,
+};
+
+export async function exportInventory(caller: Caller, filter: Filter): Promise<Download> {
+  const { at, release, actions } = await take(caller, filter);
+  await command(caller, 'inventory.read', async (tx) => ({
+    result: null,
+    event: await tx.record(principalStream(caller.principal.id), {
+      type: 'inventory.exported',
+      data: { at, rows: actions.length },
+    }),
+  }));
+  const rows = actions.map((action) => [...Object.values(COLUMNS).map((cell) => cell(action)), at, release]);
+  return {
+    fileName: `inventory-${at.slice(0, 10)}.csv`,
+    body: Buffer.from(toCsv([[...Object.keys(COLUMNS), 'As of (UTC)', 'Release'], ...rows])),
+  };
+}
