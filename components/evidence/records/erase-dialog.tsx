@@ -11,13 +11,13 @@ type Erased = Outputs['evidence']['erase'];
 
 const whatGoes = ({ cases, prompts, memories }: Erased): string =>
   countOf(cases, 'case') +
-  (prompts > 0 ? ` and ${countOf(prompts, 'model message')}` : '') +
+  (prompts > 0 ? ` and ${countOf(prompts, 'gateway message')}` : '') +
   (memories > 0 ? ` and ${countOf(memories, 'memory item')}` : '');
 
 function sparedOf({ held, heldPrompts, unfinished, unsearched, citedIn }: Erased): string {
   return [
     held > 0 && `Left under a legal hold: ${countOf(held, 'case')}.`,
-    heldPrompts > 0 && `Left under a legal hold: ${countOf(heldPrompts, 'model message')}.`,
+    heldPrompts > 0 && `Left under a legal hold: ${countOf(heldPrompts, 'gateway message')}.`,
     citedIn > 0 &&
       `It stays in the events of ${countOf(citedIn, 'run')}, where an agent gave it as the id of a source.`,
     unfinished > 0 && `Left because a run has not ended: ${countOf(unfinished, 'case')}.`,

@@ -38,7 +38,7 @@ export const erasedSchema = z.object({
   unfinished: z.int(),
   /** Runs that the caller could still review, whose content was not searched for the subject. */
   unsearched: z.int(),
-  /** Prompts and replies that the model gateway kept outside any run: those that go, and those under a hold. */
+  /** What the model and tool gateways kept outside any run: those that go, and those under a hold. */
   prompts: z.int(),
   heldPrompts: z.int(),
   /** Runs in whose events the identifier stays for good, because an agent gave it as a source's id. */

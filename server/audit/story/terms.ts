@@ -11,6 +11,7 @@ const termsSchema = z.object({
   inputSchema: jsonObjectSchema.nullable(),
   outputSchema: jsonObjectSchema.nullable(),
   bindings: z.record(z.string(), z.string()),
+  lookups: z.record(z.string(), z.string()),
   idempotent: z.boolean(),
 });
 
