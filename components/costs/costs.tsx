@@ -9,6 +9,7 @@ import { RangePicker } from '@/components/adoption/range-picker';
 import { BurnTable } from '@/components/budgets/burn-table';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
+import { SavingsCard } from '@/components/plan-cache/savings';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card, Stat } from '@/components/ui/card';
@@ -122,6 +123,7 @@ function Dashboard(report: Report): ReactNode {
         <SpendChart {...report} />
       </Card>
       <Breakdown {...report} />
+      <SavingsCard />
       <Burn />
       <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
         <Background {...report} />

@@ -1,12 +1,12 @@
-import { expect } from 'vitest';
 import { foldPlanning } from '../insights/plan-cache/fold';
 import { learn } from '../planning/cache/learn';
 import { calibrateLibrary, refreshLibrary } from '../planning/cache/library';
+import type { Platform } from '../platform/platform';
 
-/** Resolves once the cache has learned from every run that has ended, and serves from what it learned. */
-export async function cacheCaughtUp(platform) {
+/** Does at once what the background would within seconds: learns from the runs that have ended, and serves from it. */
+export async function cacheCaughtUp(platform: Platform): Promise<void> {
   await foldPlanning(platform);
-  await expect.poll(() => learn(platform).then(() => platform.db.templateNews.count())).toBe(0);
+  while (await learn(platform));
   await refreshLibrary(platform);
   await calibrateLibrary(platform);
 }

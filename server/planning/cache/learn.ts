@@ -35,7 +35,8 @@ async function templateFor(
   lesson: Lesson | null,
 ): Promise<Template | null> {
   const { teamId, useCaseKey, shape } = run;
-  const where = news.kind === 'check' ? { id: news.templateId } : { teamId, useCaseKey, shape };
+  const id = news.kind === 'ended' ? news.cache.hit?.templateId : news.kind === 'check' && news.templateId;
+  const where = id ? { id } : { teamId, useCaseKey, shape };
   const row = await tx.db.planTemplate.findFirst({ where });
   if (row || !lesson?.steps || news.kind !== 'ended') return row && templateOf(row);
   const { steps } = lesson;

@@ -45,8 +45,16 @@ interface Library {
 /** Small enough that decrypting a page holds nothing up. */
 const PAGE = 50;
 
-const holderOf = perPlatform((): { library?: Library; turn: Promise<unknown> } => ({
-  turn: Promise.resolve(),
+/** Calls take turns, so each sees all that was done before it. */
+function inTurn(): (work: () => Promise<void>) => Promise<void> {
+  let last = Promise.resolve();
+  return (work) => (last = last.then(work, work));
+}
+
+const holderOf = perPlatform(() => ({
+  library: undefined as Library | undefined,
+  refreshing: inTurn(),
+  calibrating: inTurn(),
 }));
 
 const shelfName = ({ teamId, useCaseKey }: Pick<Template, 'teamId' | 'useCaseKey'>): string =>
@@ -111,16 +119,16 @@ async function refresh(platform: Platform): Promise<void> {
   holder.library = library;
 }
 
-/** Reads what has changed. Calls take turns, so each sees all that was committed before it. */
+/** Reads what has changed. */
 export function refreshLibrary(platform: Platform): Promise<void> {
-  const holder = holderOf(platform);
-  const done = holder.turn.then(() => refresh(platform));
-  holder.turn = done.catch(() => undefined);
-  return done;
+  return holderOf(platform).refreshing(() => refresh(platform));
 }
 
 /** Sets the bar again on each shelf that has changed enough. */
-export async function calibrateLibrary(platform: Platform, signal?: AbortSignal): Promise<void> {
-  for (const { rule } of holderOf(platform).library?.shelves.values() ?? [])
-    if (rule.isStale() && !signal?.aborted) await rule.calibrate(signal);
+export function calibrateLibrary(platform: Platform, signal?: AbortSignal): Promise<void> {
+  const holder = holderOf(platform);
+  return holder.calibrating(async () => {
+    for (const { rule } of holder.library?.shelves.values() ?? [])
+      if (rule.isStale() && !signal?.aborted) await rule.calibrate(signal);
+  });
 }

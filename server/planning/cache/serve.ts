@@ -34,6 +34,10 @@ const noted = (decision: Decision, cache: CacheFacts): Decision => ({
   facts: { cache, ...decision.facts },
 });
 
+/** A plan that stood in for a model's is not one to remember as the model's. */
+const missed = (fresh: Decision, { offer, withheld }: CacheFacts): Decision =>
+  noted(fresh, { offer: fresh.passedOver.length === 0 ? offer : undefined, withheld });
+
 const checkedOf = ({ verdict }: Decision): CheckedPlan | null =>
   verdict && 'plan' in verdict ? verdict : null;
 
@@ -94,7 +98,7 @@ export async function planFromCacheOrAfresh(run: RunContext): Promise<Decision> 
   const byModel = routeFor(run.priorityMode, await routeNames(platform, run.release)) !== undefined;
   const offer = offerOf(run, byModel);
   const found = await lookUp(run, offer);
-  if (!found) return noted(await planAfresh(run), { offer });
+  if (!found) return missed(await planAfresh(run), { offer });
 
   const { shelf, sure, withheld } = found;
   const hit: Hit | undefined = sure
@@ -111,8 +115,7 @@ export async function planFromCacheOrAfresh(run: RunContext): Promise<Decision> 
     const likely = byModel ? [] : found.likely.filter(({ support }) => support > 0);
     const agreed = agreedWith(run, likely, fresh);
     if (agreed) return noted(decisionOn(run, agreed.plan), { offer, hit: hitFacts(agreed, found, byModel) });
-    // A plan that stood in for a model's is not one to remember as the model's.
-    return noted(fresh, { offer: fresh.passedOver.length === 0 ? offer : undefined, withheld });
+    return missed(fresh, { offer, withheld });
   }
 
   const remembered = decisionOn(run, hit.plan);

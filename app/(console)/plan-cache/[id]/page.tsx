@@ -1,0 +1,3 @@
+export { TemplatePage as default } from '@/components/plan-cache/template-page';
+
+export const metadata = { title: 'Template' };

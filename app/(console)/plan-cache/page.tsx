@@ -1,0 +1,3 @@
+export { Templates as default } from '@/components/plan-cache/templates';
+
+export const metadata = { title: 'Plan cache' };
