@@ -39,5 +39,6 @@ test('a lead sees what the cache learned and saved, and pins, evicts and promote
   await expect(page.getByRole('region', { name: 'Plan cache' })).toContainText(
     /Served from cache\d.*Planning saved/,
   );
+  await demo.rest('DELETE', '/workflows/tide-report');
   await agent.stop();
 });
