@@ -36,7 +36,7 @@ function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
 /** How good each agent is for a step in this mode, if money were no object. */
 async function optionsFor(run: RunContext, step: PlanStep, capabilities: Capability[]): Promise<Option[]> {
   const { platform, priorityMode } = run;
-  const facts = { match: 1, remainingMicros: Infinity, stepsLeft: 1, priorityMode, random: noLuck };
+  const facts = { match: 1, allowanceMicros: Infinity, priorityMode, random: noLuck };
   const ranked = await rankCandidates(platform, { capabilities, ...facts });
   return capabilities.map((capability) => ({
     priceMicros: quoteOf(capability.priceMicros),
@@ -109,8 +109,7 @@ export async function chooseAgent(
     // Those that the later steps leave no room for are ranked too, so that the log shows who lost.
     capabilities: [...capabilities, ...free.filter((one) => !within.includes(one))],
     match: step.match ?? 1,
-    remainingMicros: share,
-    stepsLeft: 1,
+    allowanceMicros: share,
     priorityMode: run.priorityMode,
     random,
   });

@@ -29,6 +29,7 @@ test.each([
     'numbers for ids, and one item for a list',
     PLAIN.replace('["1"]', '1').replace('"1"', '1').replace('[general]', 'general'),
   ],
+  ['a Markdown fence', `\`\`\`yaml\n${PLAIN.replace('name: ', 'name:\u00a0')}\`\`\`\n`],
   ['keys left empty', `examples:\ndescription:\n${PLAIN}`],
   [
     'anchors and merges',

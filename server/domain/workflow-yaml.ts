@@ -126,8 +126,9 @@ export function readWorkflow(source: string): ReadWorkflow {
     return readDocument(
       source
         .replace(/\r\n?/g, '\n')
-        // Text that is pasted from a web page is indented with spaces that do not break.
-        .replace(/^[ \u00a0-]+/gm, (indent) => indent.replaceAll('\u00a0', ' '))
+        // Text that is pasted from a chat or a web page comes in a fence, or with spaces that do not break.
+        .replace(/^\ufeff?```\w*(\n[^]*\n)```\s*$/, '$1')
+        .replace(/^[ \u00a0-]*(?:[\w<-]+:\u00a0)?/gm, (start) => start.replaceAll('\u00a0', ' '))
         .replace(/\n---\s*$/, '\n'),
     );
   } catch (error) {

@@ -81,12 +81,14 @@ function membersOf(run: RunContext, plan: Plan, step: PlanStep): Capability[] | 
 }
 
 /** What rules a plan out whatever its steps are. */
-function frameRefusal({ envelope }: RunContext, plan: Plan): PlanRefusal | undefined {
+function frameRefusal({ envelope, registry }: RunContext, plan: Plan): PlanRefusal | undefined {
   const { stepLimit, depthLimit, workflowsOnly, callerAgentIds: callers = [] } = envelope;
   const { length } = plan.steps;
   if (workflowsOnly && !(plan.source === 'workflow' && plan.origin))
     return { reason: 'workflow_required', message: 'This plan is not one of them.' };
-  if (callers.length > depthLimit)
+  // A tool calls nobody, so an agent at any depth may use one.
+  const isTool = ({ family }: PlanStep): boolean => Boolean(registry.byFamily.get(family)?.[0]?.tool);
+  if (callers.length > depthLimit && !plan.steps.every(isTool))
     return {
       reason: 'depth_limit',
       message: `It is nested ${callers.length} deep, and ${depthLimit} is allowed.`,

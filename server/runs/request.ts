@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
 import { endUserSchema } from '../access/end-users';
 import { configurationKeySchema } from '../domain/configuration-key';
+import { MAX_STEPS } from '../domain/envelope';
 import { Refusal } from '../domain/errors';
 import { jsonObjectSchema } from '../domain/json';
 import { usdSchema } from '../domain/money';
-import { MAX_REQUEST_LENGTH, workflowSchema, type RunRequest } from '../domain/plan';
+import { MAX_REQUEST_LENGTH, constraintsSchema, workflowStepSchema, type RunRequest } from '../domain/plan';
 import { fileSchema } from '../domain/result';
 import { orderSteps } from '../domain/order';
 
@@ -16,6 +17,13 @@ const givenFileSchema = fileSchema
     'must have either base64 or url',
   );
 
+// Strict, because a misspelt `constraints` or `after` would otherwise be dropped without a word.
+const inlineStepSchema = z.strictObject({
+  ...workflowStepSchema.shape,
+  constraints: constraintsSchema.strict().optional(),
+});
+const inlineSchema = z.object({ steps: z.array(inlineStepSchema).min(1).max(MAX_STEPS) });
+
 export const newRunSchema = z.strictObject({
   request: z.string().trim().min(1, 'must not be empty').max(MAX_REQUEST_LENGTH),
   input: jsonObjectSchema.optional(),
@@ -23,7 +31,7 @@ export const newRunSchema = z.strictObject({
   files: z.array(givenFileSchema).max(20).optional(),
   useCase: z.string().max(64).optional(),
   budgetUsd: usdSchema.optional(),
-  plan: workflowSchema.optional(),
+  plan: inlineSchema.optional(),
   /** The key of a stored workflow. */
   workflow: configurationKeySchema.optional(),
   /** An earlier run of the caller's, whose case this request continues. */

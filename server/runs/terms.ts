@@ -21,6 +21,8 @@ export interface StartOptions {
 export interface Terms extends StartOptions {
   useCase?: string;
   limits: Partial<Limits>;
+  /** It sends a recorded call again, which was part of a plan that the use case allowed. */
+  replaying?: boolean;
   after?: { caseId: string; cause: EventRef };
   /** It repeats a run from before a restore, which someone may have repeated already. */
   restored?: true;
@@ -58,8 +60,15 @@ export async function frameOf(caller: Caller, request: RunRequest, terms: Terms)
   demand(caller, 'runs.start');
   const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, terms.useCase);
   const limits = narrow(useCase.limits, terms.limits);
+  if (terms.replaying) limits.workflowsOnly = false;
   await demandDeclared(caller, request, { useCaseKey, release, limits });
-  const { priorityMode, priority, deferredUntil } = paceOf(useCase, Date.now() - (caller.clockOffsetMs ?? 0));
+  const {
+    priorityMode,
+    priority,
+    deferredUntil: batch,
+  } = paceOf(useCase, Date.now() - (caller.clockOffsetMs ?? 0));
+  // Someone is watching a trial.
+  const deferredUntil = terms.origin === 'trial' ? undefined : batch;
   const caseId = terms.after?.caseId ?? uuidv7();
   const envelope = { principalId: caller.principal.id, caseId, useCaseKey, deferredUntil, ...limits };
   return { envelope, release, priorityMode, priority };

@@ -142,6 +142,11 @@ test('a use case that runs only its workflows takes no planner, no inline plan a
   expect(agent.calls).toHaveLength(1);
 });
 
+test('an inline plan with a misspelt key is refused, not run without it', async () => {
+  const plan = { steps: [{ id: 'a', capability: 'any', constraints: { minSuccess: 0.9 } }] };
+  expect((await rest('POST', '/runs', { request: 'Go', plan })).body.message).toContain('minSuccess');
+});
+
 test('an argument that needs a lookup takes no other value, not even from a reviewer', async () => {
   const lookup = await skill(
     ({ data }) => (data.orderId === 'ORD-1001' ? { text: 'Yours.', data } : { text: 'Not yours.', data: {} }),

@@ -11,8 +11,8 @@ const contender = (
 });
 const NEW = { score: 0.5, samples: 0 };
 
-const ranked = (contenders, { usd = 1, roll = 0.99, stepsLeft = 1, priorityMode = 'smart_fast' } = {}) =>
-  rank(contenders, { match: 0.8, remainingMicros: usd * 1e6, stepsLeft, priorityMode, random: () => roll });
+const ranked = (contenders, { usd = 1, roll = 0.99, priorityMode = 'smart_fast' } = {}) =>
+  rank(contenders, { match: 0.8, allowanceMicros: usd * 1e6, priorityMode, random: () => roll });
 const winner = (...args) => ranked(...args)[0].capabilityId;
 
 /** Of a thousand evenly spread rolls, the share that each contender wins. */
@@ -34,7 +34,6 @@ describe.each([
   test.each([
     [{ usd: 0.5 }, 'premium'],
     [{ usd: 0.05 }, 'cheap'],
-    [{ usd: 0.5, stepsLeft: 12 }, 'cheap'],
     [{ usd: 0.5, priorityMode: 'smart_cheap' }, 'cheap'],
     [{ usd: 0.5, priorityMode: 'fast_cheap' }, 'cheap'],
   ])('%o picks %s', (step, expected) => expect(winner(family, step)).toBe(expected));

@@ -25,9 +25,8 @@ export interface Contender {
 
 export interface StepFacts {
   match: number;
-  remainingMicros: Micros;
-  /** This step included. */
-  stepsLeft: number;
+  /** What the step may cost, once the later steps have theirs. */
+  allowanceMicros: Micros;
   priorityMode: PriorityMode;
   random: () => number;
 }
@@ -36,9 +35,6 @@ export interface StepFacts {
 export const NEWCOMER_CALLS = 10;
 /** The share of a family's steps that its newcomers and its agents on trial get between them. */
 export const TRYOUT_SHARE = 0.1;
-
-const allowanceOf = (step: StepFacts): Micros =>
-  Math.max(1, step.remainingMicros / Math.max(1, step.stepsLeft));
 
 function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { candidate: Candidate })[] {
   const { thrift, speed } = MODES[step.priorityMode].weights;
@@ -50,7 +46,8 @@ function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { cand
     const price = quoteOf(capability.priceMicros);
     const unwanted = thrift < 0 ? dearest - price : price - cheapest;
     const budgetFit =
-      affordability(price, allowanceOf(step)) * (1 - (Math.abs(thrift) * unwanted) / (dearest || 1));
+      affordability(price, Math.max(1, step.allowanceMicros)) *
+      (1 - (Math.abs(thrift) * unwanted) / (dearest || 1));
     const slowness = reputation.meanLatencyMs ? 1 - fastest / reputation.meanLatencyMs : 0;
     // A product, so that a good name cannot make up for a price that does not fit, nor the reverse.
     const merit = step.match ** 0.2 * reputation.score ** 0.5 * budgetFit ** 0.3 * (1 - speed * slowness);
@@ -75,7 +72,7 @@ function deservesTryout(
   leader: Contender,
   step: StepFacts,
 ): boolean {
-  if (affordability(quoteOf(capability.priceMicros), allowanceOf(step)) < 1) return false;
+  if (affordability(quoteOf(capability.priceMicros), Math.max(1, step.allowanceMicros)) < 1) return false;
   if (handicap) return handicap === 'on trial';
   return (
     capability.tier === 1 &&

@@ -157,7 +157,14 @@ export async function startToolRun(
   if (refusal) return refusal;
 
   const caseId = step?.caseId ?? uuidv7();
-  const envelope = { ...caller.envelope, caseId, costLimitMicros: price, widenable: [] };
+  // An entitlement is what allows a tool, whatever plans its use case takes.
+  const envelope = {
+    ...caller.envelope,
+    caseId,
+    costLimitMicros: price,
+    widenable: [],
+    workflowsOnly: false,
+  };
   const order = { id, request, envelope, release, priorityMode, idempotencyKey, origin: 'tool', ...place };
   const create = (): Promise<{ id: string }> => createRun(caller, order);
   let run: { id: string } | null = null;

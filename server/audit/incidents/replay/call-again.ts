@@ -28,6 +28,7 @@ export async function callAgain(
     { text, files, input: data ?? {}, workflow, agentId: call.agentId },
     {
       origin: 'trial',
+      replaying: true,
       useCase: useCaseKey,
       limits: { tierCeiling: 1, widenable: [], dataDomains },
       // In the same case, so that erasing the case takes this copy of its content too.
