@@ -51,7 +51,15 @@ function argumentsOf(capability: Capability, fields: Field[], material: Material
   const unwired = fields
     .filter(({ name }) => !Object.hasOwn(step.inputs, name) && !step.asks?.includes(name))
     .map(({ name }) => [name, byName.find((values) => Object.hasOwn(values, name))?.[name]]);
-  const wired = Object.entries(step.inputs).map(([name, wire]) => [name, follow(wire, material)]);
+  const wired = Object.entries(step.inputs).map(([name, wire]) => {
+    const value = follow(wire, material);
+    // One service's id is a number, and the next one's a string.
+    const spelt =
+      wire.from === 'step' &&
+      typeof value === 'number' &&
+      fields.some((field) => field.name === name && field.schema.type === 'string');
+    return [name, spelt ? String(value) : value];
+  });
   const bound = Object.entries(capability.bindings).map(([name, key]) => [name, principal.attributes[key]]);
   const entries = [...unwired, ...wired, ...Object.entries(supplied), ...bound];
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as JsonObject;

@@ -2,7 +2,7 @@ import type { Capability } from '../../domain/capability';
 import { quoteOf } from '../../domain/money';
 import { lexiconOf, profileOf, type Profile } from './cards/profile';
 import type { Brief } from './compose';
-import type { Part } from './match/choose';
+import type { Part } from './match/part';
 import { clausesOf } from './text/clauses';
 import { earlierIn, type Earlier } from './text/earlier';
 import { respell } from './text/spelling';
@@ -70,7 +70,7 @@ export async function readRequest({
       if (profile) matches.set(profile, Math.max(match, matches.get(profile) ?? 0));
     }
     const [[first, match] = [undefined, 0]] = [...matches].sort((a, b) => b[1] - a[1]);
-    parts.push({ clause, matches, meant: byMeaning && match >= SURE_MATCH ? first : undefined });
+    parts.push({ clause, matches, byMeaning, meant: byMeaning && match >= SURE_MATCH ? first : undefined });
   }
 
   const profiles = [...atHand.values()];

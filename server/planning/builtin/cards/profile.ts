@@ -1,9 +1,9 @@
 import { stemmer } from 'stemmer';
 import type { Capability } from '../../../domain/capability';
 import { spaced } from '../../../search/terms';
-import { CHANGES, DETERMINERS, LIGHT_VERBS, isVerb, onlyReads, synonymsOf } from '../text/english';
+import { CHANGES, DETERMINERS, LIGHT_VERBS, isGeneral, isVerb, onlyReads, synonymsOf } from '../text/english';
 import type { Lexicon } from '../text/spelling';
-import { termsIn, tokenize, type Token } from '../text/tokens';
+import { atFaceValue, termsIn, tokenize, type Token } from '../text/tokens';
 import { slotsOf, type Slot } from './slots';
 
 /** All that the planner reads from one skill's card. */
@@ -76,7 +76,7 @@ function wordsIn(texts: (string | number)[]): string[] {
 }
 
 function readCard(capability: Capability): Profile {
-  const { key, name, description, tags, examples, agentName, agentDescription } = capability;
+  const { key, name, description, tags, tier, examples, agentName, agentDescription } = capability;
   const [inputs, outputs] = [slotsOf(capability.inputSchema), slotsOf(capability.outputSchema)];
   const vocabulary = new Map<string, number>();
   const pairs = new Set<string>();
@@ -90,23 +90,27 @@ function readCard(capability: Capability): Profile {
   const [named, id, described] = [name, key]
     .map((text) => spaced(text).replace(/[.-]/g, ' '))
     .concat(description)
-    .map((text) => tokenize(text));
+    .map((text, index) => tokenize(text).map(index < 2 ? atFaceValue : (token) => token));
   const termsOf = (tokens: Token[] = []): string[] => tokens.flatMap((token) => token.terms);
   const exampleTerms = examples.map((example) =>
     termsOf(tokenize(example).filter((token) => token.kind === 'word')),
   );
   for (const terms of [termsOf(named), termsOf(id), ...tags.map(termsIn)]) claim(terms, CLAIM.headline);
   // "Returns the balance" is not about returns.
-  claim(termsOf(described?.slice(described[0]?.lower === 'returns' ? 1 : 0)), CLAIM.description);
+  const gives = /^returns?$/.test(described?.[0]?.lower ?? '') && !termsOf(named).includes('return');
+  claim(termsOf(described?.slice(gives ? 1 : 0)), CLAIM.description);
   for (const terms of exampleTerms) claim(terms, CLAIM.example);
   claim(termsIn(`${agentName}. ${agentDescription}`), CLAIM.aside);
   for (const slot of [...inputs, ...outputs]) claim([...slot.label, ...slot.hints], CLAIM.aside);
 
+  // "Record audio: Records audio from…"
+  const [lead] = named?.[0]?.terms ?? [];
+  const echoed = lead && described?.[0]?.terms[0] === lead && described[1]?.lower === named?.[1]?.lower;
   const verbs = [
     ...new Set(
-      [named, described, tokenize(spaced(key.split('.').at(-1) ?? ''))].flatMap((tokens = []) =>
-        leadingVerb(tokens),
-      ),
+      [named, gives ? [] : described, tokenize(spaced(key.split('.').at(-1) ?? ''))]
+        .flatMap((tokens = []) => leadingVerb(tokens))
+        .concat(echoed && tier === 1 ? lead : []),
     ),
   ];
   const nameTerms = [...new Set(termsOf(named))];
@@ -136,11 +140,26 @@ export function profileOf(capability: Capability): Profile {
   return profile;
 }
 
+/** Whether every input only narrows a list, so that the skill drops any condition that it has no field for. */
+export function onlyFilters({ inputs }: Profile): boolean {
+  return (
+    inputs.length > 0 && inputs.every(({ required, key, kind }) => !required && !key && kind !== 'prose')
+  );
+}
+
+/** True also of a skill that books or buys although its owner calls it harmless. */
+export function makesChange({ action, verbs }: Profile): boolean {
+  return (
+    action !== null || verbs.some((verb) => !onlyReads(verb) && !LIGHT_VERBS.has(verb) && !isGeneral(verb))
+  );
+}
+
 export function lexiconOf(cards: Profile[]): Lexicon {
   const names = cards.flatMap(({ spellings }) => spellings.names);
   const nameTerms = new Set(names.map((name) => stemmer(name)));
   return {
     knows: (term) => nameTerms.has(term) || cards.some(({ vocabulary }) => vocabulary.has(term)),
+    titles: new Set(cards.flatMap(({ nameTerms }) => nameTerms)),
     words: [...new Set(cards.flatMap(({ spellings }) => spellings.words))],
     names: [...new Set(names)],
   };

@@ -20,6 +20,8 @@ export type SlotKind =
 export interface Slot {
   name: string;
   required: boolean;
+  /** It says which record is meant, so the skill is no use without it, whether or not it is required. */
+  key: boolean;
   kind: SlotKind;
   /** It holds a list of its kind. */
   list: boolean;
@@ -60,7 +62,7 @@ function typeOf({ type }: JsonObject): string | undefined {
   return textOf(Array.isArray(type) ? type.find((one) => one !== 'null') : type);
 }
 
-function kindOf(schema: JsonObject, name: string): SlotKind {
+function kindOf(schema: JsonObject, name: string, about: string): SlotKind {
   const [type, format] = [typeOf(schema), textOf(schema.format) ?? ''];
   if (Array.isArray(schema.enum)) return 'choice';
   if (type === 'object' || type === 'array') return 'structure';
@@ -68,32 +70,38 @@ function kindOf(schema: JsonObject, name: string): SlotKind {
   if (format.startsWith('date')) return 'date';
   if (format === 'email') return 'email';
   if (format.startsWith('uri')) return 'url';
-  if (format === 'uuid' || schema.pattern || /\b(ids?|sku)$/.test(name)) return 'identifier';
+  if (format === 'uuid' || schema.pattern || /\b(ids?|sku)( or |$)/.test(name)) return 'identifier';
   if (type === 'number' || type === 'integer') return MONEY.test(name) ? 'money' : 'number';
   if (/date\b/.test(name)) return 'date';
   if (/\bemail( address)?$/.test(name)) return 'email';
   if (/\b(url|link)$/.test(name)) return 'url';
-  if (PROSE.test(name)) return 'prose';
+  // A `query` that is described as "the name of a city" wants no more than that.
+  if (PROSE.test(name)) return /\b(q|query)$/.test(name) && /\bname\b/i.test(about) ? 'name' : 'prose';
   return NAMES.test(name) ? 'name' : 'string';
 }
 
 export function slotsOf(contract: JsonObject | null): Slot[] {
   if (!contract) return [];
-  return fieldsOf(contract).map(({ name, label, required, schema }) => {
+  const fields = fieldsOf(contract);
+  return fields.map(({ name, label, required, schema }, index) => {
     const outer = unwrap(schema, contract);
     const list = typeOf(outer) === 'array';
     const item = list ? unwrap(isJsonObject(outer.items) ? outer.items : {}, contract) : outer;
     const plainName = labelOf(name).toLowerCase();
     const listed = item.enum ?? item.examples;
+    const about = textOf(outer.description) ?? '';
+    const kind = kindOf(item, plainName, about);
+    const leads = index === 0 && !list && !item.pattern && fields.every((field) => !field.required);
     return {
       name,
       required,
       list,
-      kind: kindOf(item, plainName),
+      kind,
+      key: kind === 'identifier' && (required || leads),
       type: typeOf(item),
       words: plainName.split(' '),
       label: [...new Set(termsOf(`${name} ${label}`))],
-      hints: termsOf(textOf(outer.description) ?? ''),
+      hints: termsOf(about),
       format: textOf(item.format),
       pattern: textOf(item.pattern),
       values: Array.isArray(listed)

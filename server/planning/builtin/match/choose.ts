@@ -1,36 +1,16 @@
 import { isWriter } from '../cards/finishers';
-import { CLAIM, type Profile } from '../cards/profile';
-import { supplyOf } from '../cards/supply';
+import { CLAIM, onlyFilters } from '../cards/profile';
 import type { Clause } from '../text/clauses';
-import { AUXILIARIES, CHANGES, LIGHT_VERBS, TRANSFORMS, isFault, wordSet } from '../text/english';
+import { AUXILIARIES, TRANSFORMS, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
-import { argumentsIn, recognisedIn } from '../values/arguments';
+import { recognisedIn } from '../values/arguments';
 import { complete } from './combine';
-import { commands, coverageOf, isPassage } from './coverage';
-import { countsRecords, mayServe, searchesTexts } from './intent';
-import { gainOf, isSpecific, read, type Rarity, type Reading } from './reading';
-
-/** One part of a request, with the skills that a search found for it. */
-export interface Part {
-  clause: Clause;
-  /** Search's own match for each skill, from 0 to 1. */
-  matches: Map<Profile, number>;
-  /** The skill that an embedding model puts first, when it is sure of it. */
-  meant?: Profile;
-}
-
-export interface Setting {
-  profiles: Profile[];
-  rarity: Rarity;
-  /** The tokens of the whole request. */
-  everything: Token[];
-  /** Those that name a record or a party. */
-  named: Token[];
-  /** In a follow-up that names none, the tokens of the request before. */
-  recalled: Token[];
-  /** The requester's, which fix some arguments. */
-  attributes: Record<string, string>;
-}
+import { commands, coverageOf, isOpenEnded } from './coverage';
+import { countsRecords, searchesTexts } from './intent';
+import { isAboutOne } from './keys';
+import type { Part, Setting } from './part';
+import { hasKin, oversteps, rank } from './rank';
+import { isSpecific, type Reading } from './reading';
 
 /** The skills that serve one clause, the best first. */
 export interface Choice {
@@ -43,102 +23,13 @@ export interface Choice {
 const LEAST_COVERAGE = { usual: 0.5, search: 0.55, namedInFull: 0.3, withNoKey: 0.7, unfiltered: 0.8 };
 /** How many of the best readings may lead before a clause is given up, and how close to the best they must be. */
 const CONTENDERS = { count: 4, share: 0.65 };
-
-/**
- * For a skill that works on one record: whether the request identifies it, gives a name that another skill
- * can look it up by, or does neither.
- */
-function keyOf(
-  profile: Profile,
-  { everything: said, recalled, profiles, attributes }: Setting,
-): 'given' | 'missing' | Profile {
-  const everything = [...said, ...recalled];
-  const { inputs, capability } = profile;
-  const takesOnlyKeys = inputs.every(({ pattern, list }) => pattern && !list);
-  const needed = inputs.filter(({ required, pattern }) => required && pattern);
-  const keys = needed.length === 0 && takesOnlyKeys ? inputs : needed;
-  if (keys.length === 0) return 'given';
-  const args = argumentsIn(profile, everything);
-  if (keys.some((slot) => args.has(slot) || attributes[capability.bindings[slot.name] ?? ''])) return 'given';
-  const finds = (other: Profile): boolean =>
-    !other.action &&
-    needed.every((slot) => supplyOf(other, slot)) &&
-    [...argumentsIn(other, everything)].some(([slot, [mention]]) => slot.kind === 'name' && mention?.certain);
-  return (needed.length > 0 && profiles.find(finds)) || 'missing';
-}
-
-/** A skill's reading of a clause, with credit for the values that its lookup would take. */
-function readWithLookup(profile: Profile, tokens: Token[], setting: Setting): Reading {
-  const reading = read(profile, tokens, setting.rarity);
-  const key = reading.explains.size > 0 ? keyOf(profile, setting) : 'given';
-  if (key === 'given') return reading;
-  if (key === 'missing') return { ...reading, lacksKey: true };
-  const values = recognisedIn(argumentsIn(key, tokens)).filter((token) => !reading.explains.has(token));
-  for (const token of values) reading.explains.set(token, 1);
-  return { ...reading, score: reading.score + Math.min(1, values.length) };
-}
-
-/** A skill that books is a poor answer to a request to find, even when its owner calls it harmless. */
-function oversteps({ profile, explains }: Reading, { tokens }: Clause): boolean {
-  const said = tokens.some(
-    (token) => explains.has(token) && token.terms.some((term) => CHANGES.has(term) || LIGHT_VERBS.has(term)),
-  );
-  return CHANGES.has(profile.verbs[0] ?? '') && !said;
-}
-
-/** Whether a skill has no use for an id or a passage that it is handed. */
-function ignores({ profile, explains }: Reading, handed: Token[]): boolean {
-  return !profile.plainText && handed.length > 0 && !handed.some((token) => explains.get(token) === 1);
-}
-
-function rank({ clause, matches, meant }: Part, background: Token[], setting: Setting): Reading[] {
-  const { profiles, rarity } = setting;
-  const readings = profiles
-    .filter((profile) => mayServe(clause, profile))
-    .map((profile) => readWithLookup(profile, clause.tokens, setting))
-    .filter(({ explains, profile }) => explains.size > 0 || profile === meant);
-  // A request's first subject or verb says most about it, so a skill that passes over one that others know falls behind.
-  const lead = clause.tokens.find(
-    (token, index) =>
-      token.kind === 'word' &&
-      !token.proper &&
-      (isSpecific(token) || clause.tokens[index - 1]?.lower === 'what') &&
-      readings.some(({ explains }) => (explains.get(token) ?? 0) >= CLAIM.description),
-  );
-  const handed = clause.tokens.filter(
-    (token) => isPassage(token) || (token.kind === 'code' && setting.named.includes(token)),
-  );
-  // Someone who asks how to do a thing, with nothing wrong, wants instructions rather than a check of that thing.
-  const howTo = setting.everything.some(({ terms }) => terms.some(isFault))
-    ? undefined
-    : clause.tokens.find(
-        (token) =>
-          token.terms[0] === 'guid' &&
-          readings.some(({ explains }) => explains.get(token) === CLAIM.headline),
-      );
-  return readings
-    .map((reading) => {
-      const { profile, lacksKey } = reading;
-      const around = Math.min(3, gainOf(read(profile, background, rarity), background, rarity));
-      const asked = commands(clause, reading) ? (profile.action ? 1.5 : 0.6) : 0;
-      const doubt =
-        (oversteps(reading, clause) ? 0.7 : 1) *
-        (lacksKey && !profile.action ? 0.55 : 1) *
-        (ignores(reading, handed) ? (handed.some(isPassage) ? 0.5 : 0.7) : 1) *
-        (howTo && reading.explains.get(howTo) !== CLAIM.headline ? 0.6 : 1) *
-        (lead && !reading.explains.has(lead) ? 0.75 : 1);
-      return {
-        ...reading,
-        score: (reading.score + 0.3 * around + (matches.get(profile) ?? 0) + asked) * doubt,
-      };
-    })
-    .sort((a, b) => b.score - a.score);
-}
+/** Search's match below which shared words are taken for chance, and from which unknown words are taken for values. */
+const MATCH = { chance: 0.3, firm: 0.55 };
 
 /** A skill that takes only filters, and is given none, would list everything and ignore the rest of the clause. */
-function isUnfiltered({ profile: { inputs }, args }: Reading): boolean {
+function isUnfiltered({ profile, args }: Reading): boolean {
   const given = [...args].some(([{ values }, [mention]]) => values.length === 0 || mention?.certain);
-  return !given && inputs.length > 0 && inputs.every(({ required, kind }) => !required && kind !== 'prose');
+  return !given && onlyFilters(profile);
 }
 
 /** Whether a clause tells of something, or has a word that another skill makes more of. A full list would answer neither. */
@@ -152,22 +43,65 @@ function saysMore({ tokens, mood }: Clause, readings: Reading[], rivals: Reading
   );
 }
 
-function leastCoverage(readings: Reading[], { refersBack, tokens }: Clause, setting: Setting): number {
+function leastCoverage(readings: Reading[], clause: Clause, setting: Setting): number {
+  const { refersBack, tokens } = clause;
   const [{ lacksKey, named, profile, args }] = readings as [Reading];
-  // A skill that works on a text needs one to be handed over, or at least to be asked by name.
-  if (args.size === 0 && named < 1 && !profile.plainText && TRANSFORMS.has(profile.verbs[0] ?? ''))
-    return tokens.some(isSpecific) ? LEAST_COVERAGE.unfiltered : Infinity;
   const hasAntecedent = setting.everything[0] !== tokens[0] || setting.recalled.length > 0;
-  if (lacksKey) return LEAST_COVERAGE.withNoKey;
+  // A skill that works on a text needs one to be handed over, or at least to be asked by name.
+  if (
+    args.size === 0 &&
+    named < 1 &&
+    !profile.plainText &&
+    TRANSFORMS.has(profile.verbs[0] ?? '') &&
+    !(refersBack && hasAntecedent)
+  )
+    return tokens.some(isSpecific) ? LEAST_COVERAGE.unfiltered : Infinity;
+  // To ask how a thing is done is not to ask about one record.
+  if (lacksKey && tokens.some(({ terms }) => terms[0] === 'guid')) return Infinity;
+  if (lacksKey)
+    return isAboutOne(readings[0] as Reading, setting) ? LEAST_COVERAGE.usual : LEAST_COVERAGE.withNoKey;
   if (
     readings.every(isUnfiltered) &&
     !(refersBack && hasAntecedent) &&
+    !hasKin(profile, clause, setting) &&
     (named < 1 || profile.nameTerms.length < 2)
   )
     return LEAST_COVERAGE.unfiltered;
   if (named === 1 && profile.nameTerms.length > 1) return LEAST_COVERAGE.namedInFull;
   // A search has something to say about nearly any words, so one shared word in two is too little.
   return searchesTexts(profile) ? LEAST_COVERAGE.search : LEAST_COVERAGE.usual;
+}
+
+/** A skill that only filters a list, and has no use for the id or the amount in a clause, answers another question. */
+function dropsValue({ tokens }: Clause, readings: Reading[], { named }: Setting): boolean {
+  const values = tokens.filter(
+    (token) => token.kind === 'money' || (token.kind === 'code' && named.includes(token)),
+  );
+  return (
+    readings.every(({ profile }) => onlyFilters(profile)) &&
+    values.length > 0 &&
+    !values.some((token) => readings.some(({ explains }) => explains.has(token)))
+  );
+}
+
+/** Whether a skill only happens to share words with a clause: it does what nobody asked, or means something else. */
+function isChance(reading: Reading, { clause, matches, byMeaning }: Part): boolean {
+  const { profile, named, args } = reading;
+  if (profile.action || profile.plainText) return false;
+  // Tags are the words that an owner expects, so they count even where a model of meaning does not follow.
+  const vouched =
+    named >= 0.5 || recognisedIn(args).length > 0 || clause.refersBack || profile.capability.tags.length > 0;
+  const far = byMeaning === true && (matches.get(profile) ?? 0) < MATCH.chance;
+  return (far && !vouched) || (named < 1 && oversteps(reading, clause));
+}
+
+/** Words that a card lacks may be the very values that its skill takes, when search agrees that it is the one. */
+function takesTheRest({ profile, explains, lacksKey }: Reading, { clause, matches, meant }: Part): boolean {
+  if (profile.action || profile.plainText || lacksKey || !isOpenEnded(profile)) return false;
+  const knowsSubject = [...explains].some(
+    ([token, claim]) => token !== clause.verb && token.terms.length > 0 && claim >= CLAIM.description,
+  );
+  return profile === meant || (knowsSubject && (matches.get(profile) ?? 0) >= MATCH.firm);
 }
 
 function takesDates({ profile: { plainText, inputs } }: Reading): boolean {
@@ -180,15 +114,30 @@ const PERIODS = wordSet('period year quarter month week day question sql');
 const BEFORE_A_TOPIC = wordSet('about asking asks asked regarding explaining whose');
 
 /** In "write a reply about X", the writer needs the findings of whatever answers X. */
-function chooseTopic(part: Part, background: Token[], setting: Setting): Choice | null {
-  const start = part.clause.tokens.findLastIndex(({ lower }) => BEFORE_A_TOPIC.has(lower));
+function chooseTopic(
+  part: Part,
+  { profile, args }: Reading,
+  background: Token[],
+  setting: Setting,
+): Choice | null {
+  const { tokens, refersBack, follows } = part.clause;
+  // So does the skill in "analyze the tone of the latest reviews", when it is handed no text.
+  const lacksText =
+    !refersBack &&
+    !follows &&
+    TRANSFORMS.has(profile.verbs[0] ?? '') &&
+    args.size === 0 &&
+    profile.inputs.some(({ required, kind }) => required && kind === 'prose');
+  const start = isWriter(profile)
+    ? tokens.findLastIndex(({ lower }) => BEFORE_A_TOPIC.has(lower))
+    : tokens.findIndex(({ lower }) => lacksText && lower === 'of');
   const clause: Clause = {
     ...part.clause,
     tokens: part.clause.tokens.slice(start + 1),
     mood: 'question',
     verb: undefined,
   };
-  const profiles = setting.profiles.filter((profile) => !isWriter(profile));
+  const profiles = setting.profiles.filter((other) => !isWriter(other) && other !== profile);
   return start < 0 ? null : choose({ clause, matches: part.matches }, background, { ...setting, profiles });
 }
 
@@ -198,14 +147,17 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
   const ranked = rank(part, background, setting);
   const bar = CONTENDERS.share * (ranked[0]?.score ?? 0);
   for (const first of ranked.slice(0, CONTENDERS.count).filter(({ score }) => score >= bar)) {
-    const topic = isWriter(first.profile) && chooseTopic(part, background, setting);
+    const topic = chooseTopic(part, first, background, setting);
     if (topic) return { ...topic, readings: [first, ...topic.readings] };
     const readings = complete(clause, first, ranked, setting.rarity);
+    if (dropsValue(clause, readings, setting) || isChance(first, part)) continue;
     if (countsRecords(clause) && !readings.some(takesDates)) continue;
     const coverage = coverageOf(clause, readings, ranked);
     const { score, profile } = first;
     if (commands(clause, first)) return { readings, score, coverage: Math.max(coverage, 0.7) };
     if (readings.every(isUnfiltered) && !clause.refersBack && saysMore(clause, readings, ranked)) continue;
+    if (takesTheRest(first, part))
+      return { readings, score, coverage: Math.max(coverage, LEAST_COVERAGE.usual) };
     if (!profile.action && coverage >= leastCoverage(readings, clause, setting))
       return { readings, score, coverage };
   }

@@ -1,7 +1,8 @@
 import { isWriter } from '../cards/finishers';
 import type { Profile } from '../cards/profile';
-import { feeds, passesList } from '../cards/supply';
+import { areKin, feeds, suppliesKey, passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
+import { synonymsOf } from '../text/english';
 import type { Token } from '../text/tokens';
 import { recognisedIn } from '../values/arguments';
 import { gainOf, isSpecific, type Rarity, type Reading } from './reading';
@@ -22,10 +23,48 @@ function isListed(token: Token, { tokens }: Clause, served: (token: Token) => nu
   );
 }
 
+/** The items of a list, as in "the details, reviews and offers of X", each as far as the next preposition. */
+function itemsListedIn({ tokens }: Clause): Token[][] {
+  const items: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.lower === 'and' || token.lower === ',') items.push([]);
+    else items.at(-1)?.push(token);
+  }
+  return items;
+}
+
+/** Whether a skill is named for an item of a list that a related skill leaves over. */
+function takesItem(chosen: Reading[], { profile }: Reading, clause: Clause): boolean {
+  const shared = (term: string): boolean => chosen.some((other) => other.profile.nameTerms.includes(term));
+  const names = (item: Token[], terms: string[]): boolean =>
+    item.some(
+      (token) =>
+        token !== clause.verb &&
+        token.terms.some(
+          (term) => terms.includes(term) || synonymsOf(term).some((other) => terms.includes(other)),
+        ),
+    );
+  const own = profile.nameTerms.filter(
+    (term) =>
+      !shared(term) && !profile.verbs.includes(term) && !['id', 'name', 'info', 'list'].includes(term),
+  );
+  const theirs = chosen
+    .flatMap((other) => other.profile.nameTerms)
+    .filter((term) => !profile.nameTerms.includes(term));
+  const items = itemsListedIn(clause);
+  return (
+    chosen.some((other) => areKin(profile, other.profile)) &&
+    (items.some((item) => names(item, theirs)) ||
+      (items.length > 1 && chosen.some((other) => suppliesKey(other.profile, profile)))) &&
+    items.some((item) => names(item, own) && !names(item, theirs))
+  );
+}
+
 /** What another skill would add to those chosen; 0 unless their contracts join up or the clause lists two things. */
 function gainBeside(chosen: Reading[], reading: Reading, clause: Clause, rarity: Rarity): number {
   const { profile, explains, args, lacksKey } = reading;
   if (chosen.includes(reading) || profile.action || isWriter(profile) || lacksKey) return 0;
+  if (takesItem(chosen, reading, clause)) return 1 + 0.3 * reading.score;
   const served = (token: Token): number => Math.max(...chosen.map((other) => other.explains.get(token) ?? 0));
   const phrase = (token: Token): boolean =>
     inPair(token, clause, profile) && !chosen.some((other) => inPair(token, clause, other.profile));

@@ -1,6 +1,7 @@
-import { CLAIM, claimOn, type Profile } from '../cards/profile';
+import { CLAIM, claimOn, onlyFilters, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import {
+  AUXILIARIES,
   LIGHT_VERBS,
   PREPOSITIONS,
   TRANSFORMS,
@@ -18,6 +19,7 @@ import { isSpecific, weightOf, type Reading } from './reading';
 
 const CIRCUMSTANCE = wordSet('since whenever while until though although');
 const AFTER_A_SUBJECT = wordSet('is are has have hasn isn keeps keep kept just won doesn');
+const FORETELLS = wordSet('forecast predict');
 const EMPTY_VERBS = wordSet('get give take put');
 
 type Claim = (token: Token) => number;
@@ -37,7 +39,8 @@ function missOf(token: Token, { tokens, verb }: Clause, takesAnything: boolean):
   if (token.terms.length === 0) return 0;
   if (takesAnything && before.some(({ lower }) => lower === 'about')) return 0.15;
   if (token.proper) return before.at(-1)?.proper ? 0 : takesAnything ? 0.15 : 0.65;
-  if (token === verb) return token.terms.some((term) => TRANSFORMS.has(term)) ? 1.5 : weightOf(token);
+  if (token === verb)
+    return token.terms.some((term) => TRANSFORMS.has(term) || FORETELLS.has(term)) ? 2 : weightOf(token);
   const aside =
     before.some(({ lower }) => PREPOSITIONS.has(lower) || CIRCUMSTANCE.has(lower)) && before.some(isSpecific);
   return weightOf(token) * (isNoun(token) ? 1 : 0.45) * (aside ? 0.5 : 1);
@@ -68,9 +71,16 @@ function creditOf(token: Token, clause: Clause, claim: Claim, takesAnything: boo
 }
 
 /** Whether a skill takes values that no card could list. One that needs structured input takes them from other skills. */
-function isOpenEnded({ plainText, inputs }: Profile): boolean {
+export function isOpenEnded({ plainText, inputs }: Profile): boolean {
   const kinds = inputs.flatMap(({ kind, required }) => (required ? kind : []));
-  return plainText || kinds.includes('name') || (kinds.includes('string') && !kinds.includes('structure'));
+  // An id with no pattern is looked up by whatever the request calls the thing.
+  const [first] = inputs;
+  const open =
+    inputs.some(({ key, pattern }) => key && !pattern) ||
+    (first?.kind === 'name' && first.values.length === 0);
+  return (
+    plainText || open || kinds.includes('name') || (kinds.includes('string') && !kinds.includes('structure'))
+  );
 }
 
 /** Whether a word is part of a name, or only says what kind of thing is named, as in "the customer Acme". */
@@ -95,13 +105,25 @@ function labelsAKey({ terms }: Token, readings: Reading[]): boolean {
   return readings.some(({ profile }) => labels(profile)) && !readings.some(({ profile }) => isTopic(profile));
 }
 
-/** A skill that only filters a list drops any condition that it has no field for. */
-function onlyFilters({ profile: { inputs }, args }: Reading): boolean {
-  return (
-    inputs.length > 0 &&
-    namedIn(args).length === 0 &&
-    inputs.every(({ required, kind }) => !required && kind !== 'prose')
+/** Whether a word that another skill is named or tagged for narrows a list: "the urgent tickets", "tickets about SSO". */
+function narrows(token: Token, { tokens }: Clause, readings: Reading[], rivals: Reading[]): boolean {
+  const at = tokens.indexOf(token);
+  const [before, after] = [tokens[at - 1], tokens[at + 1]];
+  const known = rivals.some(({ profile }) =>
+    token.terms.some((term) => profile.vocabulary.get(term) === CLAIM.headline),
   );
+  const qualifies =
+    isNoun(after) &&
+    !after.proper &&
+    readings.some(({ profile }) => profile.nameTerms.includes(after.terms[0] ?? ''));
+  return known && token.kind === 'word' && token.role !== 'verb' && (before?.lower === 'about' || qualifies);
+}
+
+/** In "someone stole my laptop", with no word of a fault, the verb is all the news. */
+function isTheNews(token: Token, { tokens, mood }: Clause): boolean {
+  const [subject, verb, owner] = tokens;
+  const tells = mood === 'statement' && token === verb && !isNoun(subject) && owner?.lower === 'my';
+  return tells && isSpecific(token) && !tokens.some(({ terms }) => terms.some(isFault));
 }
 
 /** How much of a clause some skills account for between them, from 0 to 1. */
@@ -125,16 +147,20 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
         (term) => term === 'guid' || (term === 'price' && token.lower !== 'how much') || isFault(term),
       )) &&
     rivals.some((rival) => claimOn(rival.profile, token.terms[0] ?? '') >= CLAIM.description);
-  const filters = readings.every(onlyFilters);
+  const filters = readings.every(({ profile, args }) => onlyFilters(profile) && namedIn(args).length === 0);
   const passesOn =
     clause.mood === 'statement' &&
     readings.some(({ profile }) => profile.inputs.some(({ kind, required }) => required && kind === 'prose'));
   const missed = sum(unknown, (token) => {
     if (token.kind === 'code' && passesOn) return 0.3;
+    if (token.period && clause.mood === 'question' && !takesAnything && !tokens.some(isSpecific)) return 0.9;
+    if (isTheNews(token, clause)) return 1.2;
     const miss = missOf(token, clause, takesAnything);
     if (!takesAnything && contested(token)) return Math.max(miss, isSpecific(token) ? 0.9 : 0.8);
     return filters && isNoun(token) && !token.proper ? Math.max(miss, 1.5) : miss;
   });
+
+  if (filters && unknown.some((token) => narrows(token, clause, readings, rivals))) return 0;
 
   const handed =
     tokens.some((token) => isPassage(token) && claim(token) === 1) &&
@@ -170,7 +196,9 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   if (topical.length === 0 && (strange.length > 0 || unknown.some(contested))) return 0;
   if (
     topical.every((token) => saysWho(token, clause, readings)) &&
-    strange.some((token) => namesOne || !contested(token))
+    (strange.some((token) => namesOne || !contested(token)) ||
+      (AUXILIARIES.has(tokens[0]?.lower ?? '') &&
+        unknown.some((token) => isSpecific(token) && !token.proper)))
   )
     return 0;
   // Nor are two lists worth joining for a clause that is about something else.

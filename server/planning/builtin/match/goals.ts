@@ -1,16 +1,18 @@
 import { isChecker, isWriter } from '../cards/finishers';
 import { CLAIM, type Profile } from '../cards/profile';
-import { passesList } from '../cards/supply';
+import { areKin, passesList } from '../cards/supply';
 import type { Clause } from '../text/clauses';
 import { CHANGES, TRANSFORMS, isFault } from '../text/english';
 import type { Token } from '../text/tokens';
 import { argumentsIn } from '../values/arguments';
 import { namedIn } from '../values/named';
-import { choose, type Choice, type Part, type Setting } from './choose';
+import { choose, type Choice } from './choose';
 import { inWorkingOrder } from './combine';
 import { coverageOf, isNoun, isPassage } from './coverage';
+import { withoutHandedOn } from './handed-on';
 import { unfold } from './implied';
-import { asksForMessage, changeAsked, mayServe, namesMessage } from './intent';
+import { asksForMessage, changeAsked, finds, mayServe, namesMessage } from './intent';
+import type { Part, Setting } from './part';
 import { gainOf, isSpecific, read, type Reading } from './reading';
 
 /** Skills that serve one part of a request between them. */
@@ -41,7 +43,7 @@ function namesAny({ tokens }: Clause, profile: Profile | undefined): Clause['tok
 }
 
 /** Whether a clause only says more about the goal before it: "…and include the dates". */
-function addsTo(goal: Goal, clause: Clause, choice: Choice | null, { rarity }: Setting): boolean {
+function addsTo(goal: Goal, { clause, meant }: Part, choice: Choice | null, { rarity }: Setting): boolean {
   const own = choice?.readings.map(({ profile }) => profile) ?? [];
   const readings = goal.profiles.map((profile) => read(profile, clause.tokens, rarity));
   if (own.length > 0 && own.every((profile) => goal.profiles.includes(profile))) {
@@ -51,10 +53,30 @@ function addsTo(goal: Goal, clause: Clause, choice: Choice | null, { rarity }: S
       return ![...args.keys()].some((slot) => earlier.has(slot));
     });
   }
+  // "…and give me the link to each" asks for a part of what the goal returns.
+  const outputs = goal.profiles.flatMap(({ outputs }) => outputs.flatMap(({ label }) => label));
+  const [wanted] = clause.tokens.filter((token) => token !== clause.verb && isSpecific(token));
+  const bare =
+    clause.verb !== undefined &&
+    !isSpecific(clause.verb) &&
+    !clause.follows &&
+    choice?.readings.every(({ named, args }) => named < 0.6 && args.size === 0);
+  if (
+    bare &&
+    wanted?.terms.some((term) => outputs.includes(term)) &&
+    !namesAny(clause, own[0]).includes(wanted)
+  )
+    return true;
   const namesAnother = namesAny(clause, own[0]).some((token) =>
     readings.every(({ explains }) => (explains.get(token) ?? 0) < CLAIM.example),
   );
-  if (own.some((profile) => profile.action) || namesAnother || (choice && clause.follows)) return false;
+  const isSibling =
+    meant !== undefined &&
+    own[0] === meant &&
+    goal.profiles.some((profile) => areKin(profile, meant)) &&
+    clause.mood === 'command';
+  if (own.some((profile) => profile.action) || isSibling || namesAnother || (choice && clause.follows))
+    return false;
   if (changeAsked(clause) && !goal.profiles.some((profile) => mayServe(clause, profile))) return false;
   const gain = (some: Reading[]): number =>
     Math.max(...some.map((reading) => gainOf(reading, clause.tokens, rarity)));
@@ -69,6 +91,18 @@ function isPreamble([first, next]: Part[], setting: Setting): boolean {
   if (!first || !next || !OPENER.test(first.clause.text)) return false;
   const [reading] = choose(first, [], setting)?.readings ?? [];
   return !reading || reading.named < 0.6 || namesAny(next.clause, reading.profile).length > 0;
+}
+
+/** "Search for the Model 3 and show me its reviews" first says what, and only then what about it. */
+function onlyNames({ tokens, verb }: Clause, next: Part | undefined, { named }: Setting): boolean {
+  const specific = tokens.filter(isSpecific);
+  return (
+    finds(verb) &&
+    next?.clause.mood === 'command' &&
+    next.clause.refersBack &&
+    specific.length > 0 &&
+    specific.every((token) => token.proper && !named.includes(token))
+  );
 }
 
 /** "Where is it?" and "can you help?" mean nothing by themselves. */
@@ -121,12 +155,46 @@ function goalsOfAsks(asks: Part[], told: Part[], setting: Setting): Omit<Goals, 
   for (const part of asks) {
     const { clause } = part;
     const [last, thin] = [goals.at(-1), isThin(clause)];
-    let choice = thin && last && !clause.refersBack ? null : chooseAbout(part, context, last, setting);
+    const earlier = goals.flatMap(({ profiles }) => profiles);
+    const rest = withoutHandedOn(clause, earlier);
+    const next = rest && choose({ ...part, clause: rest }, context, setting);
+    if (next?.readings.every(({ profile, named }) => named > 0 && !earlier.includes(profile))) {
+      goals.push(goalOf(clause, next));
+      continue;
+    }
+    // "…and their reviews" goes with what was asked just before, found or not.
+    const before =
+      clause.refersBack &&
+      !clause.tokens.some(({ proper, kind }) => proper || kind === 'code' || kind === 'quote')
+        ? asks[asks.indexOf(part) - 1]?.clause
+        : undefined;
+    if (
+      before &&
+      !thin &&
+      !changeAsked(before) &&
+      uncovered.includes(before) &&
+      !context.some((token) => setting.named.includes(token)) &&
+      !before.tokens.some((token) => setting.named.includes(token))
+    ) {
+      uncovered.push(clause);
+      continue;
+    }
+    const subject = before?.tokens.filter((token) => isNoun(token) && !token.proper) ?? [];
+    let choice =
+      thin && last && !clause.refersBack ? null : chooseAbout(part, [...subject, ...context], last, setting);
     if (thin && !last && context.length > 0 && clause.tokens.some(({ terms }) => terms.length > 0)) {
       const whole = { ...clause, tokens: [...clause.tokens, ...context] };
-      choice = choose({ ...part, clause: whole }, [], setting) ?? (clause.refersBack ? null : choice);
+      // The story around an id need not be understood to say where that record is.
+      const ids = context.filter((token) => token.kind === 'code' && setting.named.includes(token));
+      const bare = { ...clause, tokens: [...clause.tokens, ...ids] };
+      choice =
+        choose({ ...part, clause: whole }, [], setting) ??
+        (ids.length === 1 && clause.mood === 'question' && !context.some(({ kind }) => kind === 'money')
+          ? choose({ ...part, clause: bare }, [], setting)
+          : null) ??
+        (clause.refersBack ? null : choice);
     }
-    if (last && ((thin && !choice) || addsTo(last, clause, choice, setting))) last.additions.push(clause);
+    if (last && ((thin && !choice) || addsTo(last, part, choice, setting))) last.additions.push(clause);
     else if (choice) goals.push(goalOf(clause, choice));
     else if (!thin) uncovered.push(clause);
   }
@@ -146,6 +214,18 @@ function reportsIn(told: Part[], parts: Part[], setting: Setting): Goal[] {
 /** Whether a clause that nothing fits goes on about the report before it, rather than raising something new. */
 function followsUp(clause: Clause): boolean {
   return !changeAsked(clause) && (clause.refersBack || clause.mood === 'wish' || !clause.tokens.some(isNoun));
+}
+
+function setsCondition({ tokens }: Clause): boolean {
+  const at = tokens.findIndex(({ lower }) => lower === 'if');
+  return (
+    at >= 0 &&
+    at < 2 &&
+    tokens.some(
+      ({ terms }, index) =>
+        CHANGES.has(terms[0] ?? '') && ['it', 'them'].includes(tokens[index + 1]?.lower ?? ''),
+    )
+  );
 }
 
 function hintsAtPayment({ tokens, forbids }: Clause): boolean {
@@ -213,11 +293,20 @@ export function chooseGoals(said: Part[], setting: Setting): Goals {
   const resumed = resume(said, setting);
   if (resumed) return resumed;
   const parts = said.flatMap((part, index) => unfold(part, index === 0, setting));
-  return withMessage(parts, setting) ?? goalsOf(parts, setting);
+  const first = withMessage(parts, setting) ?? goalsOf(parts, setting);
+  if (parts.length === 1 || first.goals.length === 0) return first;
+  // Read again, each clause prefers a skill that goes with those of the others.
+  const company = new Map(
+    first.goals.map(({ clause, profiles }) => [clause.tokens[0]?.start ?? 0, profiles]),
+  );
+  const again = { ...setting, company };
+  return withMessage(parts, again) ?? goalsOf(parts, again);
 }
 
 function goalsOf(parts: Part[], setting: Setting): Goals {
-  const asks = parts.filter(({ clause }) => clause.mood !== 'statement');
+  const asks = parts.filter(
+    ({ clause }, at) => clause.mood !== 'statement' && !onlyNames(clause, parts[at + 1], setting),
+  );
   if (isPreamble(asks, setting)) asks.shift();
   const told = parts.filter((part) => !asks.includes(part));
   const found = goalsOfAsks(asks, told, setting);
@@ -249,6 +338,9 @@ function goalsOf(parts: Part[], setting: Setting): Goals {
   const acts = goals.some(({ profiles }) => profiles.some(({ action }) => action));
   if (!acts && asks.every(({ clause }) => isThin(clause)))
     uncovered = [...uncovered, ...told.map(({ clause }) => clause).filter(hintsAtPayment)];
+  // "…and if not, refund it" must not pass in silence.
+  if (!acts)
+    uncovered = [...new Set([...uncovered, ...told.map(({ clause }) => clause).filter(setsCondition)])];
   const used = [...goals.flatMap((goal) => [goal.clause, ...goal.additions]), ...uncovered];
   return {
     goals,

@@ -3,8 +3,9 @@ import type { Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import { AUXILIARIES, LANGUAGES, synonymsOf, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
-import { choose, type Part, type Setting } from './choose';
+import { choose } from './choose';
 import { isNoun } from './coverage';
+import type { Part, Setting } from './part';
 import { isSpecific } from './reading';
 
 const [SUMMARIZE, TRANSLATE] = [stemmer('summarize'), stemmer('translate')];
@@ -33,7 +34,9 @@ function treatmentsIn({ tokens }: Clause, isFirst: boolean): [verb: string, word
     (token, index) => says(token, SUMMARIZE) && (isFirst || tokens[index - 1]?.lower !== 'the'),
   );
   const translation = tokens.filter(
-    (token, index) => says(token, TRANSLATE) || isTargetLanguage(tokens, index),
+    (token, index) =>
+      (says(token, TRANSLATE) && (isFirst || tokens[index - 1]?.lower !== 'the')) ||
+      isTargetLanguage(tokens, index),
   );
   return [
     [SUMMARIZE, summary],
@@ -73,7 +76,11 @@ export function unfold(part: Part, isFirst: boolean, setting: Setting): Part[] {
   };
   // A skill that is named for the subject and for the treatment, such as "Summarize a contract", does both at once.
   const [own] = choose(part, [], setting)?.readings ?? [];
-  const whole = own && asked.every(([verb]) => does(own.profile, verb));
+  const speaks = own?.profile.inputs.some(
+    ({ words }) => words.includes('language') || words.includes('lang'),
+  );
+  const whole =
+    own && asked.every(([verb]) => does(own.profile, verb) || (verb === TRANSLATE && speaks && !commanded));
   const specific = tokens.filter(isSpecific);
   if (whole && specific.some((token) => own.explains.has(token))) return [part];
 

@@ -3,6 +3,7 @@ import { WRITING, isWriter } from '../cards/finishers';
 import { CLAIM, claimOn, type Action, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import {
+  ACQUIRES,
   CHANGES,
   LIGHT_VERBS,
   NEGATIONS,
@@ -24,7 +25,10 @@ const stemOf = (token: Token): string => token.terms[0] ?? stemmer(token.lower);
 function isQualifier(tokens: Token[], index: number): boolean {
   const next = tokens[index + 1];
   return (
-    next?.kind === 'word' && !next.proper && next.terms.some((term) => isGeneral(term) && term !== 'full')
+    next?.kind === 'word' &&
+    !next.proper &&
+    !/[^e]ed$/.test(next.lower) &&
+    next.terms.some((term) => isGeneral(term) && term !== 'full')
   );
 }
 
@@ -111,6 +115,13 @@ export function changeAsked(clause: Clause): string | undefined {
   if (CHANGES.has(term) && !harmless && !names && !isQualifier(tokens, index)) return term;
   if (verb?.lower === 'tell' && next && (next.proper || ['them', 'him', 'her'].includes(next.lower)))
     return 'notifi';
+  if (verb?.lower === 'remind' && tokens[index + 2]?.lower === 'to') return 'remind';
+  if (
+    verb?.lower === 'put' &&
+    ['it', 'that', 'this', 'them'].includes(next?.lower ?? '') &&
+    tokens[index + 2]?.lower === 'back'
+  )
+    return 'return';
   // "Get it replaced" has someone do it.
   const caused =
     verb?.lower === 'get' && ['it', 'this', 'them'].includes(next?.lower ?? '')
@@ -133,7 +144,8 @@ export function changeAsked(clause: Clause): string | undefined {
   };
   return (
     tokens.find(wanted)?.terms[0] ??
-    (['creat', 'open', 'rais', 'log'].includes(term) && /^an?$|^another$/.test(next?.lower ?? '')
+    (['creat', 'open', 'rais', 'log', 'setup', 'arrang', 'organis', 'organ'].includes(term) &&
+    /^an?$|^another$/.test(next?.lower ?? '')
       ? 'creat'
       : undefined)
   );
@@ -172,11 +184,15 @@ export function asksForMessage({ verb, tokens }: Clause): boolean {
 /** "How many did we sell in May?" asks for a figure over a period, which only a skill that takes dates can give. */
 export function countsRecords({ tokens }: Clause): boolean {
   return (
-    tokens.some(({ lower }) => lower === 'how many') &&
+    tokens.some(({ lower }) => lower === 'how many' || lower === 'how much') &&
     tokens.some(({ kind }) => kind === 'date') &&
     tokens.some(({ lower }) => lower === 'we' || lower === 'our') &&
     tokens.some(({ lower }) => ['did', 'were', 'have', 'had'].includes(lower))
   );
+}
+
+export function finds(verb: Token | undefined): boolean {
+  return verb?.terms.some((term) => term === 'find' || synonymsOf('find').includes(term)) ?? false;
 }
 
 export function searchesTexts({ inputs }: Profile): boolean {
@@ -192,8 +208,9 @@ export function mayServe(clause: Clause, profile: Profile): boolean {
   // "I have drafted a reply" does not ask for one.
   if (clause.mood === 'statement' && isWriter(profile)) return false;
   const change = changeAsked(clause);
-  if (!change) return !wantsOneOf(clause, profile);
-  const offered = [change, ...synonymsOf(change)];
+  if (!change)
+    return !wantsOneOf(clause, profile) && !(finds(clause.verb) && ACQUIRES.has(profile.verbs[0] ?? ''));
+  const offered = [change, ...synonymsOf(change), ...(ACQUIRES.has(change) ? ACQUIRES : [])];
   // Whoever registers a skill as tier 1 may call it "Create a summary" or "Convert", and it is still theirs to do.
   if (
     profile.verbs.some(

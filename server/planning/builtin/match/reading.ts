@@ -1,8 +1,9 @@
 import { CLAIM, claimOn, type Profile } from '../cards/profile';
-import type { SlotKind } from '../cards/slots';
+import type { Slot, SlotKind } from '../cards/slots';
 import { PREPOSITIONS, isGeneral, isVerb, synonymsOf } from '../text/english';
 import { isTelling, type Token } from '../text/tokens';
 import { argumentsIn, type Arguments } from '../values/arguments';
+import type { Mention } from '../values/mentions';
 
 /** What one skill makes of one clause. */
 export interface Reading {
@@ -46,6 +47,10 @@ const WORTH = {
   example: 0.5,
   name: 0.8,
   subject: 0.4,
+  fullName: 0.6,
+  fieldNamed: 0.2,
+  fieldLacking: -0.15,
+  wordUnsaid: -0.1,
 };
 
 export const isSpecific = (token: Token): boolean =>
@@ -74,7 +79,11 @@ function explain(profile: Profile, tokens: Token[], args: Arguments): Map<Token,
   const explains = new Map<Token, number>();
   for (const token of tokens) {
     const claims = token.terms.map((term) => claimOn(profile, term));
-    const claim = claims.reduce((sum, one) => sum + one, 0) / claims.length;
+    // Half of a brand's name is not that word: "PayPal" is not about paying.
+    const claim =
+      token.proper && token.kind === 'word' && claims.includes(0)
+        ? 0
+        : claims.reduce((sum, one) => sum + one, 0) / claims.length;
     if (claim > 0) explains.set(token, claim);
   }
   for (const [slot, mentions] of args) {
@@ -125,8 +134,39 @@ function argumentsThatCount(profile: Profile, tokens: Token[]): Arguments {
     )
   )
     return args;
-  return new Map(
-    [...args].filter(([{ kind, required, values }]) => kind !== 'string' || required || values.length === 0),
+  const isTopic = ({ kind, required, values }: Slot, [mention]: Mention[]): boolean => {
+    // "Invoice" may choose the option "billing", but does not say that a list is wanted.
+    const alludes = mention?.tokens.every(
+      ({ proper, role, lower }) =>
+        !proper && role === 'noun' && !String(mention.value).toLowerCase().includes(lower),
+    );
+    return !required && values.length > 0 && (kind === 'string' || (kind === 'choice' && alludes === true));
+  };
+  return new Map([...args].filter(([slot, mentions]) => !isTopic(slot, mentions)));
+}
+
+/** Of skills that do much the same, the one is meant whose name is said in full and whose fields the request gives. */
+function exactnessOf(
+  { inputs, nameTerms, verbs, capability }: Profile,
+  args: Arguments,
+  said: Set<string>,
+): number {
+  const isNamed = ({ label }: Slot): boolean =>
+    label.every((term) => said.has(term)) && !label.every((term) => nameTerms.includes(term));
+  // Other kinds of value can come from the request's own words, or from another skill.
+  const isTyped = ({ kind, values }: Slot): boolean =>
+    values.length === 0 && !['prose', 'structure', 'choice', 'identifier'].includes(kind);
+  const needed = inputs.filter(({ required }) => required);
+  const lacking = needed.filter((slot) => isTyped(slot) && !args.has(slot) && !isNamed(slot));
+  const unsaid = nameTerms.filter((term) => !said.has(term));
+  // A card with tags is meant to be found by other words than its name.
+  const telling =
+    capability.tags.length > 0 ? [] : unsaid.filter((term) => !isGeneral(term) && !verbs.includes(term));
+  return (
+    WORTH.fullName * Number(nameTerms.length > 2 && unsaid.length === 0) +
+    WORTH.fieldNamed * Math.min(4, needed.filter(isNamed).length) +
+    WORTH.fieldLacking * Math.min(3, lacking.length) +
+    WORTH.wordUnsaid * Math.min(2, telling.length)
   );
 }
 
@@ -155,6 +195,7 @@ export function read(profile: Profile, tokens: Token[], rarity: Rarity): Reading
   const subject = tokens.find((token) => token.role === 'noun' && token.kind === 'word' && isSpecific(token));
 
   const score =
+    exactnessOf(profile, args, said) +
     gainOf({ explains }, counted, rarity) +
     WORTH.value * Math.min(recognised.length, 2) +
     WORTH.ownValue * Number(owns) +

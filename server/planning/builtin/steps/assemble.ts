@@ -2,7 +2,7 @@ import { quoteOf, type Micros } from '../../../domain/money';
 import type { PlanStep } from '../../../domain/plan';
 import { argumentsIn } from '../values/arguments';
 import type { Profile } from '../cards/profile';
-import { feeds } from '../cards/supply';
+import { feeds, listsFor } from '../cards/supply';
 import { addDraft, type Draft } from './draft';
 import { isChecker, isWriter } from '../cards/finishers';
 import type { Goal, Goals } from '../match/goals';
@@ -13,6 +13,23 @@ import { wireInputs, type Bench, type Job } from './wire';
 
 const MOST_RECORDS_A_CLAUSE = 10;
 
+/** "In March against April" is two periods to look at, where "from March to April" is one. */
+function periodsOf({ action, inputs }: Profile, job: Job): Job[] {
+  const dates = job.own.filter(({ kind }) => kind === 'date');
+  const [first, second] = dates.map((date) => job.own.indexOf(date));
+  const joint = job.own
+    .slice(first, second)
+    .map(({ lower }) => lower)
+    .join(' ');
+  const compares = dates.length === 2 && /\b(?:vs|versus|against|compared?|than)\b/.test(joint);
+  if (!compares || action || !inputs.some(({ kind }) => kind === 'date')) return [job];
+  return dates.map((date) => ({
+    ...job,
+    own: job.own.filter((token) => token === date || !dates.includes(token)),
+    instruction: `${job.instruction}\n\nThis step is for ${date.text} alone.`,
+  }));
+}
+
 /** One job for each record that a clause names, when the skill takes them one at a time. */
 function jobsOf(profile: Profile, job: Job): Job[] {
   const several = [...argumentsIn(profile, job.own)].find(
@@ -22,7 +39,7 @@ function jobsOf(profile: Profile, job: Job): Job[] {
       mentions.length > 1 &&
       mentions.every(({ certain }) => certain),
   );
-  if (!several) return [job];
+  if (!several) return periodsOf(profile, job);
   const [slot, mentions] = several;
   const distinct = [...new Map(mentions.map((mention) => [mention.value, mention])).values()];
   // Which amount goes with which record is too much to guess when money moves.
@@ -36,7 +53,12 @@ function jobsOf(profile: Profile, job: Job): Job[] {
 }
 
 /** With no contract to go by, a step follows those whose work its words point to. */
-function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Draft[] {
+function predecessorsOf(
+  profile: Profile,
+  { clause }: Job,
+  earlier: Draft[],
+  inputs: Draft['inputs'],
+): Draft[] {
   const transforms =
     (clause.verb?.terms.some((term) => TRANSFORMS.has(term)) ||
       profile.verbs.some((verb) => TRANSFORMS.has(verb))) &&
@@ -48,6 +70,13 @@ function predecessorsOf(profile: Profile, { clause }: Job, earlier: Draft[]): Dr
       ? [...new Set([...(referred ? [referred] : []), ...open])]
       : [];
   }
+  const listed = earlier.findLast((draft) => listsFor(draft.profile, profile));
+  if (listed) return [listed];
+  // What is still lacking is most likely in the work that the clause speaks of.
+  const lacks = profile.inputs.some(({ name, required }) => required && !inputs[name]);
+  const wired = Object.values(inputs).some(({ from }) => from === 'step' || from === 'text');
+  const source = lacks && !wired && stepReferredTo(clause, earlier, profile);
+  if (source) return [source];
   // A change is made only once all that was asked before it has gone well.
   return profile.action && clause.follows ? earlier.slice(-1) : [];
 }
@@ -69,7 +98,7 @@ function addGoal(goal: Goal, background: Clause[], instruction: string, bench: B
     const checks = isChecker(profile) && earlier.some((draft) => isWriter(draft.profile));
     const added = jobsOf(profile, job).map((one) => {
       const inputs = wireInputs(profile, one, bench);
-      const after = predecessorsOf(profile, one, earlier);
+      const after = predecessorsOf(profile, one, earlier, inputs);
       return addDraft(bench.drafts, {
         profile,
         inputs,

@@ -4,22 +4,9 @@ import type { Slot } from '../cards/slots';
 import { typesAgree } from '../cards/supply';
 import type { Draft } from './draft';
 import type { Clause } from '../text/clauses';
-import { DETERMINERS, isGeneral } from '../text/english';
-
-/** The terms of each phrase that opens with "the", "that" or the like: "the encrypted data". */
-function definitePhrases({ tokens }: Clause): string[][] {
-  return tokens.flatMap((token, index) => {
-    if (!DETERMINERS.has(token.lower) || token.lower === 'a' || token.lower === 'an') return [];
-    const rest = tokens.slice(index + 1, index + 6);
-    const end = rest.findIndex(
-      (next) => next.kind !== 'word' || (next.terms.length === 0 && next.lower !== 's'),
-    );
-    // "The account with number 7" brings its own value.
-    const after = rest.slice(end, end + 4).map(({ kind }) => kind);
-    const valued = end >= 0 && (after[0] === 'quote' || after[0] === 'code' || after[0] === 'number');
-    return valued ? [] : [rest.slice(0, end < 0 ? undefined : end).flatMap((next) => next.terms)];
-  });
-}
+import { isGeneral } from '../text/english';
+import { changeAsked } from '../match/intent';
+import { definitePhrases } from '../text/phrases';
 
 /** How well a phrase names what a step did or returned, from 0 to 1. */
 function naming(phrase: string[], { profile }: Draft): number {
@@ -31,15 +18,19 @@ function naming(phrase: string[], { profile }: Draft): number {
 
 /** The earlier step that a clause speaks of: by what that step returns or does, or else as "it" or "the result". */
 export function stepReferredTo(clause: Clause, earlier: Draft[], { nameTerms }: Profile): Draft | undefined {
-  const phrases = definitePhrases(clause).filter(
-    (phrase) => !phrase.every((term) => nameTerms.includes(term)),
-  );
+  const phrases = definitePhrases(clause)
+    .map((tokens) => tokens.flatMap(({ terms }) => terms))
+    .filter((phrase) => !phrase.every((term) => nameTerms.includes(term)));
   const mentions = (draft: Draft): number => Math.max(0, ...phrases.map((phrase) => naming(phrase, draft)));
   const [named] = earlier
     .toReversed()
     .filter((draft) => mentions(draft) >= 0.5)
     .sort((a, b) => mentions(b) - mentions(a));
-  return named ?? (clause.refersBack ? earlier.at(-1) : undefined);
+  // "…then make a barcode for the total" can only mean something that has been worked out by then.
+  const presumes =
+    (clause.follows || changeAsked(clause) !== undefined) &&
+    phrases.some((phrase) => phrase.length > 0 && phrase.every(isGeneral));
+  return named ?? (clause.refersBack || presumes ? earlier.at(-1) : undefined);
 }
 
 /** Fills a field from a step that the requester pointed to, where no output has the field's name. */

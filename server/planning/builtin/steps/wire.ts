@@ -4,12 +4,13 @@ import type { Principal } from '../../../domain/principal';
 import { argumentsIn, type Arguments } from '../values/arguments';
 import { CLAIM, claimOn, type Profile } from '../cards/profile';
 import type { Slot } from '../cards/slots';
-import { supplyOf } from '../cards/supply';
+import { areKin, listsFor, supplyOf } from '../cards/supply';
 import { addDraft, type Draft } from './draft';
 import type { Mention } from '../values/mentions';
 import { draftSlot, findingsSlot, isChecker, isWriter } from '../cards/finishers';
 import { stepReferredTo, wireByReference } from './references';
 import type { Clause } from '../text/clauses';
+import { TRANSFORMS } from '../text/english';
 import type { Earlier } from '../text/earlier';
 import { isSpecific } from '../match/reading';
 import type { Token } from '../text/tokens';
@@ -52,7 +53,9 @@ const valueOf = (slot: Slot, mentions: Mention[]): Wire => ({
 function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
   const offers = drafts.flatMap((draft) => {
     const supply = supplyOf(draft.profile, slot);
-    return supply ? [{ ...supply, step: draft.id }] : [];
+    // A step that was handed the key only repeats it, so the next need not wait for that step.
+    const repeats = slot.key && !slot.pattern && draft.inputs[slot.name]?.from === 'step';
+    return supply && !repeats ? [{ ...supply, step: draft.id }] : [];
   });
   const [best] = offers.toReversed().sort((a, b) => b.agreement - a.agreement);
   return best && { from: 'step', step: best.step, path: best.path };
@@ -106,7 +109,10 @@ function fromSupplier(
     // With nothing to go on, a lookup would return some record, but not the one that was meant.
     const blind = slot.kind === 'identifier' && Object.keys(inputs).length + lacking.length === 0;
     if (!complete || blind) return [];
-    const kinship = Number(profile.capability.agentId === consumer.capability.agentId);
+    const kinship = Number(
+      profile.capability.agentId === consumer.capability.agentId ||
+        profile.nameTerms[0] === consumer.nameTerms[0],
+    );
     const related =
       profile.nameTerms.filter((term) => said.has(term) || consumer.vocabulary.has(term)).length /
       (profile.nameTerms.length + 1);
@@ -168,7 +174,8 @@ export function wireInputs(
   const anywhere = argumentsIn(profile, bench.everything);
   const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
   const isGoal = chain.length === 1;
-  const referred = isGoal ? stepReferredTo(clause, earlier, profile) : undefined;
+  const material = TRANSFORMS.has(profile.verbs[0] ?? '') ? partners.at(-1) : undefined;
+  const referred = isGoal ? (material ?? stepReferredTo(clause, earlier, profile)) : undefined;
   // "…and what is the total?" is about the records just found; "…and what is our total?" is not.
   const leansOnEarlier =
     !clause.tokens.some(({ lower }) => ['our', 'my', 'all', 'we', 'overall'].includes(lower)) &&
@@ -235,6 +242,21 @@ export function wireInputs(
       mentions.every(isOption)
     )
       own.delete(slot);
+  // A model number is no id, unless it is called one or nothing could look the id up.
+  const isLookedUpInstead = (slot: Slot): boolean =>
+    slot.key &&
+    !slot.pattern &&
+    !job.own.some(({ lower }) => ['id', 'number', 'identifier'].includes(lower)) &&
+    bench.helpers.some(
+      (other) =>
+        other !== profile &&
+        other.nameTerms[0] === profile.nameTerms[0] &&
+        areKin(other, profile) &&
+        supplyOf(other, slot) &&
+        !other.inputs.some(({ key }) => key),
+    );
+  for (const slot of profile.inputs.filter(isLookedUpInstead))
+    for (const found of [own, around, anywhere]) found.delete(slot);
   fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
   fill((slot) => fromText(slot, profile, bench));
   fill(
@@ -262,6 +284,7 @@ export function wireInputs(
 
   const continues = (slot: Slot): boolean =>
     slot.required ||
+    slot.key ||
     finishes ||
     (slot.kind === 'identifier' && (referred !== undefined || (isGoal && slot.list && leansOnEarlier)));
   fill(
@@ -288,27 +311,55 @@ export function wireInputs(
   );
   fill(
     (slot) =>
-      slot.required &&
+      (slot.required || slot.key) &&
       (fromSame(
         slot,
         bench.drafts.filter((draft) => !draft.answers && !guessesAmount(slot)),
       ) ??
         fromSupplier(slot, profile, job, bench, chain)),
   );
+  // What is to be taken must first be found, unless the request says exactly which.
+  const isOffered = (slot: Slot, lister: Profile): boolean =>
+    slot.required &&
+    !guessesAmount(slot) &&
+    lister.outputs.some(({ name }) => name === slot.name) &&
+    !lister.inputs.some(({ name, required }) => required && name === slot.name);
+  const lister =
+    isGoal &&
+    bench.helpers.find(
+      (other) => listsFor(other, profile) && [...waiting].some((slot) => isOffered(slot, other)),
+    );
+  if (lister) {
+    const { id } =
+      bench.drafts.findLast((draft) => draft.profile === lister) ??
+      addDraft(bench.drafts, {
+        profile: lister,
+        inputs: wireInputs(lister, job, bench, [...chain, lister]),
+        instruction: job.instruction,
+        answers: false,
+      });
+    fill((slot) => isOffered(slot, lister) && { from: 'step', step: id, path: slot.name });
+  }
   const words =
     goesOn && !profile.action ? `${bench.earlier.text}\n${job.instruction}`.trim() : job.instruction;
   fill((slot) => {
     const explains = slot.words.includes('reason');
-    const material = slot === findingsSlot(profile) || slot === draftSlot(profile);
+    const isWork = slot === findingsSlot(profile) || slot === draftSlot(profile);
     return (
       slot.kind === 'prose' &&
       !slot.list &&
-      !material &&
-      (slot.required || explains) && { from: 'value', value: words }
+      !isWork &&
+      (slot.required ||
+        explains ||
+        (slot === profile.inputs[0] && slot.words.some((word) => word === 'q' || word === 'query'))) && {
+        from: 'value',
+        value: words,
+      }
     );
   });
   // A step that was added for this job has worked on the same words, so what it found is worth passing on.
   const suppliers = bench.drafts.filter((draft) => !draft.answers && draft.instruction === job.instruction);
-  fill((slot) => !guessesAmount(slot) && fromSame(slot, suppliers));
+  // An optional figure is a filter, and what one search found must not narrow the next.
+  fill((slot) => slot.kind !== 'number' && !guessesAmount(slot) && fromSame(slot, suppliers));
   return inputs;
 }

@@ -41,7 +41,7 @@ const COURTESIES = wordSet(
 );
 /** What comes before the verb of a polite command. It is matched against words joined by spaces. */
 const POLITE =
-  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have(?= to)|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
+  /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have(?= to)|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|let (?:me|us) know|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
 const WISH =
   /\b(?:need|needs|want|wants|wanting|(?:would|d) like|looking for|asking for|asked for|requests|requested|requesting|wondering|curious|interested|any idea|should be|get me)\b/;
 
@@ -75,6 +75,7 @@ function isCommand([first, second, third]: Token[], knowsVerb: KnowsVerb): boole
   if (
     /[^s]s$|[^e]ed$|[aeiou].*ing$/.test(first.lower) ||
     isWord(second, COPULAS) ||
+    first.lower === 'due' ||
     second?.terms[0] === 'fault'
   )
     return false;
@@ -91,6 +92,9 @@ const OBJECTS = wordSet('a an the me my our their it them these those');
 function opensClause(rest: Token[], knowsVerb: KnowsVerb): boolean {
   const { at, polite } = openingOf(rest);
   const [first, second] = rest.slice(at);
+  // "…that has a pool and is rated well"
+  if (at === 0 && ['is', 'are'].includes(first?.lower ?? '') && /[^e]ed$/.test(second?.lower ?? ''))
+    return false;
   if (polite || rest.slice(0, at).some((token) => isWord(token, SEQUENCE))) return true;
   if (
     [QUESTION_WORDS, AUXILIARIES, PRONOUNS].some((words) => isWord(first, words)) ||
@@ -98,6 +102,10 @@ function opensClause(rest: Token[], knowsVerb: KnowsVerb): boolean {
   )
     return true;
   if (first && ['their', 'its', 'my', 'our'].includes(first.lower)) return true;
+  if (first?.lower === 'if' && ['not', 'so'].includes(second?.lower ?? '')) return true;
+  // "…that leave on 1 May and return on 5 May"
+  if (isWord(second, PREPOSITIONS) && rest[at + 2]?.kind === 'date' && first?.terms[0] === 'return')
+    return false;
   return (
     second !== undefined &&
     second.kind !== 'mark' &&
@@ -175,7 +183,9 @@ function quoteMaterial(text: string, tokens: Token[]): Token[] {
   return [...tokens.slice(0, colon), quote, ...(stop < 0 ? [] : tokens.slice(stop))];
 }
 
-const EARLIER_WORK = wordSet('result results resulting output findings above previous obtained both');
+const EARLIER_WORK = wordSet(
+  'result results resulting output findings above previous obtained returned retrieved both',
+);
 const POINTERS = wordSet('it its them their they this that these those');
 
 /** A pronoun points outside its clause only until the clause has a subject of its own, or right after a preposition. */
@@ -216,7 +226,11 @@ function clauseOf(text: string, all: Token[], before: Clause | undefined, knowsV
       /^how /.test(first?.lower ?? '')) &&
     !(narrates && SUBJECTLESS.test(joined(body)) && !isProhibition(body));
   const marked = all.some(({ kind, text }) => kind === 'mark' && text === '?');
-  const commands = !asks && isCommand(body, knowsVerb) && (polite || !marked || isWord(body[1], OBJECTS));
+  // In "I will collect it and return it on Monday", the second verb is the speaker's too.
+  const promises =
+    narrates && !polite && all[0]?.lower === 'and' && /\b(?:i|we) (?:will|ll)\b/.test(joined(before.tokens));
+  const commands =
+    !asks && !promises && isCommand(body, knowsVerb) && (polite || !marked || isWord(body[1], OBJECTS));
   // "…and their addresses" goes on with the question before it.
   const continues =
     before && ['their', 'its'].includes(first?.lower ?? '') && !body.some((token) => isWord(token, COPULAS));

@@ -96,7 +96,7 @@ const FORMS: [string, Reader][] = [
     },
   ],
   [
-    '(?<=\\b(?:in|for|of|during|since|year) )((?:19|20)\\d\\d)(?! ?(?:dollars|usd|bucks))',
+    '(?<=\\b(?:in|for|during|since|year|(?:all|end|start|rest|half|year|summer|winter) of) )((?:19|20)\\d\\d)(?! ?(?:dollars|usd|bucks))',
     ([year], now) => latest(now, year, 1, 'year'),
   ],
 ];

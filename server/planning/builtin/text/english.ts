@@ -52,6 +52,9 @@ export const TRANSFORMS =
   stemSet(`analyse analyze categorise categorize classify compose condense convert critique draft edit encrypt extract
   format polish proofread rank rephrase review rewrite shorten summarise summarize translate triage turn verify write`);
 
+/** Verbs for getting hold of something. People book what a card says is bought, and schedule what it books. */
+export const ACQUIRES = stemSet('book buy hire order purchase rent reserve schedule');
+
 const READS =
   stemSet(`add analyse answer assess browse calculate check compare confirm count define describe detect determine diagnose
   display download estimate evaluate explain fetch figure find forecast gather get give help identify inspect investigate list locate look lookup measure monitor
@@ -153,7 +156,7 @@ export const EXPRESSIONS: [pattern: string, word: string][] = [
   ],
   ['(?:work|figur)(?:e|s|ed|ing)? out', 'calculate'],
   [
-    'how[ -]to|how (?:do|does|can|should|would) (?:i|we|you|one|someone|(?:a )?(?:customer|user)s?)(?! (?:compare|stack|measure|do))',
+    'what (?:do|should) we do|how[ -]to|how (?:do|does|can|should|would) (?:i|we|you|one|someone|(?:a )?(?:customer|user)s?)(?! (?:compare|stack|measure|do))',
     'guide',
   ],
   ['expensive|pricey|cheap(?:er|est)?', 'price'],
@@ -190,8 +193,10 @@ export const IRREGULAR: Record<string, string> = {
 
 const SYNONYMS = [
   'find search lookup locate',
+  'track trace',
   'get retrieve fetch obtain provide',
   'create generate produce prepare',
+  'current realtime',
   'urgent urgency priority',
   'open unresolved pending',
 

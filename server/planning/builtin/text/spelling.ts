@@ -1,7 +1,7 @@
 import { termsOf } from '../../../search/terms';
 import { CHANGE_WORDS, isKnown } from './english';
 import { roleOf } from './roles';
-import type { Token } from './tokens';
+import { atFaceValue, type Token } from './tokens';
 
 const SHORTEST = 5;
 /** A wrong letter turns a shorter word into another real one too often: "picket", "police". */
@@ -46,6 +46,8 @@ export function isSlipOf(typed: string, word: string): boolean {
 /** What the cards at hand spell out. */
 export interface Lexicon {
   knows(term: string): boolean;
+  /** The terms of their names. */
+  titles: ReadonlySet<string>;
   words: string[];
   /** The words of their listed values, which alone a capitalised word may be a slip for. */
   names: string[];
@@ -64,6 +66,8 @@ function meant({ kind, lower, terms, proper }: Token, { knows, words, names }: L
 /** Reads each mistyped word as the one that was meant. Its `text` stays as typed, and so does what agents are sent. */
 export function respell(tokens: Token[], lexicon: Lexicon): Token[] {
   const read = tokens.map((token) => {
+    const literal = atFaceValue(token);
+    if (literal !== token && literal.terms.some((term) => lexicon.titles.has(term))) return literal;
     const word = meant(token, lexicon);
     return word ? { ...token, lower: word, terms: termsOf(word) } : token;
   });

@@ -75,10 +75,24 @@ export function speltNumber(word: string): number | undefined {
 const TELLING = new Set(['where', 'when', 'who', 'why']);
 export const isTelling = (term: string): boolean => TELLING.has(term);
 
+// Some codes are also words, and would be misread in a request that is all capitals.
+const CURRENCIES = new Set(
+  Intl.supportedValuesOf('currency').filter(
+    (code) => !/^(?:ALL|TOP|TRY|CUP|PEN|MAD|BOB|SOS|PHP)$/.test(code),
+  ),
+);
+
 function meaningOf(word: string): string[] {
   const lower = word.toLowerCase();
   if (TELLING.has(lower)) return [lower];
+  if (CURRENCIES.has(word) || /^(?:euro|dollar|rupee|yen|peso|franc)s?$/.test(lower))
+    return termsOf('currency');
   return isFiller(lower) ? [] : termsOf(Object.hasOwn(IRREGULAR, lower) ? (IRREGULAR[lower] ?? word) : word);
+}
+
+/** Padding in most requests is the very subject of some skill: "news", "nearby". */
+export function atFaceValue(token: Token): Token {
+  return token.kind === 'word' && isFiller(token.lower) ? { ...token, terms: termsOf(token.text) } : token;
 }
 
 function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {

@@ -9,7 +9,7 @@ export type Arguments = Map<Slot, Mention[]>;
 function precedence({ kind, pattern, values, required }: Slot): number {
   if (pattern || kind === 'choice') return 0;
   if (values.length > 0 || kind === 'identifier') return 1;
-  return kind === 'prose' ? 4 : required ? 2 : 3;
+  return (required ? 2 : 4) + Number(kind === 'prose');
 }
 
 /** What some tokens give for each input of a skill. A token fills one field, but a period gives both of its ends. */

@@ -3,6 +3,7 @@ import { RE2JS } from 're2js';
 import type { Slot } from '../cards/slots';
 import { DETERMINERS, isGeneral, synonymsOf, wordSet } from '../text/english';
 import { tokenize, type Token } from '../text/tokens';
+import { canBe } from './world';
 
 /** A value that a request gives for a field. */
 export interface Mention {
@@ -72,10 +73,12 @@ function keyOf(token: Token): string {
 
 /** Values of an enum, or examples, that the text names in full or by a word that no other value has. */
 function listed(slot: Slot, tokens: Token[]): Mention[] {
-  // A verb that shares an option's stem does not choose it: "opened" is not "open".
+  // A verb that shares an option's stem does not choose it: "opened" is not "open", nor "close" "closed".
   const spelt = new Set(slot.values.map((value) => String(value).toLowerCase()));
   const keys = tokens.map((token) =>
-    token.role === 'verb' && !spelt.has(token.lower) ? token.lower.toUpperCase() : keyOf(token),
+    (token.role === 'verb' || spelt.has(`${token.lower}d`)) && !spelt.has(token.lower)
+      ? token.lower.toUpperCase()
+      : keyOf(token),
   );
   const all = slot.values.map((value) => wordings.memo(String(value)));
   const mentions = all.flatMap((words, index): Mention[] => {
@@ -112,7 +115,10 @@ function listed(slot: Slot, tokens: Token[]): Mention[] {
 function unlessDenied(mention: Mention, { values }: Slot, tokens: Token[]): Mention[] {
   const at = tokens.indexOf(mention.tokens[0] as Token);
   const lead = tokens.slice(0, at).findLast(({ lower }) => !BEFORE_AN_OPTION.has(lower));
-  if (!DENIALS.has(lead?.lower ?? '')) return [mention];
+  // In "what A has that you don't on B", it is the verb that is denied.
+  const ofVerb =
+    lead?.lower === 't' && /^(?:do|does|did|wo|ca)n$/.test(tokens[tokens.indexOf(lead) - 1]?.lower ?? '');
+  if (!DENIALS.has(lead?.lower ?? '') || ofVerb) return [mention];
   return values.length === 2 ? [{ ...mention, value: values.find((value) => value !== mention.value) }] : [];
 }
 const BEFORE_AN_OPTION = wordSet('yet been on in of the for');
@@ -174,6 +180,7 @@ function counted(slot: Slot, tokens: Token[], alone: boolean): Mention[] {
 }
 
 const MOST_WORDS_IN_A_NAME = 5;
+const textOf = (run: Token[]): string => run.map(({ text }) => text).join(' ');
 
 /** Quotations, and runs of capitalised words that the card does not use itself. */
 function named(slot: Slot, tokens: Token[], isCardWord: (token: Token) => boolean): Mention[] {
@@ -191,8 +198,25 @@ function named(slot: Slot, tokens: Token[], isCardWord: (token: Token) => boolea
         (token.kind === 'word' && /\p{Ll}/u.test(token.text) && !isCardWord(token)),
     );
   const labelled = runs.filter((run) => isLabel(run) && (slot.required || isName(run)));
-  const found = labelled.length > 0 || slot.kind !== 'name' ? labelled : runs.filter(isName);
-  return found.map((run) => ({ value: run.map(({ text }) => text).join(' '), tokens: run, certain: false }));
+  // "A hotel in Oslo" says that no hotel is named.
+  const anyOne =
+    slot.words.length > 1 &&
+    slot.words.at(-1) === 'name' &&
+    tokens.some(
+      (token, index) =>
+        token.terms[0] === slot.label[0] &&
+        tokens.slice(Math.max(0, index - 3), index).some(({ lower }) => lower === 'a' || lower === 'an'),
+    );
+  const found =
+    labelled.length > 0 || slot.kind !== 'name'
+      ? labelled
+      : runs.filter(
+          (run) =>
+            isName(run) &&
+            (!anyOne || run[0]?.kind === 'quote') &&
+            canBe(slot, textOf(run), tokens[tokens.indexOf(run[0] as Token) - 1]?.lower),
+        );
+  return found.map((run) => ({ value: textOf(run), tokens: run, certain: false }));
 }
 
 function identified(slot: Slot, tokens: Token[]): Mention[] {
