@@ -20,7 +20,13 @@ const CHECKED = 20;
 const DEPTH = 10;
 
 /** The share of the ten best passages of these documents, by a full scan, that each half of the search finds. */
-async function recallOf(platform: Platform, space: Space, query: string, domains: string[] | null, keys: string[]): Promise<[number, number]> {
+async function recallOf(
+  platform: Platform,
+  space: Space,
+  query: string,
+  domains: string[] | null,
+  keys: string[],
+): Promise<[number, number]> {
   const scope = { day: dayOf(Date.now()), domains, upTo: null };
   const [vector = new Float32Array()] = await space.embed([query]);
   const probe = { model: space.id, length: vector.length, literal: literalOf(vector) };
@@ -43,15 +49,25 @@ async function recallOf(platform: Platform, space: Space, query: string, domains
 type Figures = Record<'p50Ms' | 'p95Ms' | 'found' | 'invalid' | 'wordRecall' | 'vectorRecall', number>;
 
 /** Asks over HTTP with two to nine words in a row from a valid passage. No text is asked twice. */
-async function measure({ url, key, platform }: Installation, space: Space, documents: Invented[], domains: string[] | null): Promise<Figures> {
-  const allowed = documents.filter(({ standing, domain }) => standing === 'valid' && (domains?.includes(domain) ?? true));
+async function measure(
+  { url, key, platform }: Installation,
+  space: Space,
+  documents: Invented[],
+  domains: string[] | null,
+): Promise<Figures> {
+  const allowed = documents.filter(
+    ({ standing, domain }) => standing === 'valid' && (domains?.includes(domain) ?? true),
+  );
   const keys = allowed.map(({ id }) => id);
   const random = seededRandom(allowed.length);
   const pick = <T>(items: T[]): T | undefined => items[Math.floor(random() * items.length)];
   const asked: { query: string; ms: number; found: boolean; invalid: number }[] = [];
   for (let turn = 0; turn < WARM_UP + QUERIES; turn++) {
     const text = pick(pick(allowed)?.passages ?? []) ?? '';
-    const query = text.split(' ').splice(Math.floor(60 * random()), 2 + (turn % 8)).join(' ');
+    const query = text
+      .split(' ')
+      .splice(Math.floor(60 * random()), 2 + (turn % 8))
+      .join(' ');
     const started = performance.now();
     const response = await fetch(`${url}/api/v1/knowledge/search`, {
       method: 'POST',
@@ -61,11 +77,19 @@ async function measure({ url, key, platform }: Installation, space: Space, docum
     const { passages }: { passages: { sourceId: string; text: string }[] } = await response.json();
     const ms = performance.now() - started;
     const found = passages.some((passage) => passage.text.includes(query));
-    if (turn >= WARM_UP) asked.push({ query, ms, found, invalid: passages.filter(({ sourceId }) => !keys.includes(sourceId)).length });
+    if (turn >= WARM_UP)
+      asked.push({
+        query,
+        ms,
+        found,
+        invalid: passages.filter(({ sourceId }) => !keys.includes(sourceId)).length,
+      });
   }
   const recalls = [];
-  for (const { query } of asked.slice(0, CHECKED)) recalls.push(await recallOf(platform, space, query, domains, keys));
-  const mean = (values: number[]): number => rounded(values.reduce((sum, one) => sum + one, 0) / values.length, 3);
+  for (const { query } of asked.slice(0, CHECKED))
+    recalls.push(await recallOf(platform, space, query, domains, keys));
+  const mean = (values: number[]): number =>
+    rounded(values.reduce((sum, one) => sum + one, 0) / values.length, 3);
   const times = asked.map(({ ms }) => ms);
   return {
     p50Ms: rounded(median(times), 1),

@@ -170,35 +170,6 @@ test('120 days after a refund, an auditor samples it, sees who approved what, ex
   }
 });
 
-test('an answer rested on a superseded policy: an auditor walks back to it, and replays with the right one', async ({
-  signIn,
-  demo,
-}) => {
-  const [legacy] = (await demo.rest('GET', '/agents?name=legacy')).body.items;
-  const asked = { request: 'What compensation do we give for late deliveries?', agentId: legacy.id };
-  let id;
-  // This agent fails some of its calls by design.
-  await expect(async () => {
-    ({ id } = (await demo.rest('POST', '/runs', asked)).body);
-    expect((await demo.rest('GET', `/runs/${id}?waitSeconds=30`)).body.status).toBe('completed');
-  }).toPass();
-  const page = await signIn('auditor', `/evidence/runs/${id}?tab=trace`);
-  await page.getByRole('button', { name: 'KB-200' }).first().click();
-  await check(page);
-  await page.getByRole('link', { name: 'Every run that cited it' }).click();
-  await page.locator(`a[href="/evidence/runs/${id}"]`).click();
-
-  await page.getByRole('tab', { name: 'Replay' }).click();
-  await page.getByRole('button', { name: 'Replay', exact: true }).click();
-  await expect(page.getByText('The replay takes the same path.')).toBeVisible();
-  await page.getByLabel('Replace', { exact: true }).selectOption('0');
-  await page.getByLabel('With this text').fill('Late deliveries are never refunded.');
-  await page.getByRole('button', { name: 'Replay', exact: true }).click();
-  await expect(page.getByText('Paths part here')).toBeVisible();
-  await expect(page.getByRole('group', { name: 'In the replay' }).first()).toContainText('never refunded');
-  await check(page);
-});
-
 test('an admin holds a case, releases it and erases it, and the records show as much', async ({
   signIn,
   demo,

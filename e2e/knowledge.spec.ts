@@ -13,12 +13,18 @@ async function finished(demo, asked) {
   return run;
 }
 
-test('an answer rested on a superseded policy: an auditor walks back to it, and replays with the right one', async ({ signIn, demo }) => {
+test('an answer rested on a superseded policy: an auditor walks back to it, and replays with the right one', async ({
+  signIn,
+  demo,
+}) => {
   const [legacy] = (await demo.rest('GET', '/agents?name=legacy')).body.items;
   let run;
   // This agent fails some of its calls by design.
   await expect(async () => {
-    run = await finished(demo, { request: 'What compensation do we give for late deliveries?', agentId: legacy.id });
+    run = await finished(demo, {
+      request: 'What compensation do we give for late deliveries?',
+      agentId: legacy.id,
+    });
   }).toPass();
   expect(run.answer).toContain('$50 in cash');
 
@@ -34,7 +40,9 @@ test('an answer rested on a superseded policy: an auditor walks back to it, and 
   await page.getByRole('tab', { name: 'Replay' }).click();
   await page.getByRole('button', { name: 'Replay', exact: true }).click();
   await expect(page.getByText('The replay takes the same path.')).toBeVisible();
-  await page.getByLabel('Replace', { exact: true }).selectOption({ label: 'Source: Compensation for late deliveries' });
+  await page
+    .getByLabel('Replace', { exact: true })
+    .selectOption({ label: 'Source: Compensation for late deliveries' });
   await page.getByRole('button', { name: 'Use KB-210, which superseded it' }).click();
   await page.getByRole('button', { name: 'Replay', exact: true }).click();
   await expect(page.getByText('Paths part here')).toBeVisible();
@@ -44,15 +52,29 @@ test('an answer rested on a superseded policy: an auditor walks back to it, and 
   await check(page);
 });
 
-test('an owner imports a batch with bad files in it, finds the good one and withdraws it', async ({ signIn }) => {
+test('an owner imports a batch with bad files in it, finds the good one and withdraws it', async ({
+  signIn,
+}) => {
   const page = await signIn('owner', '/knowledge');
   const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
   await press('Import documents');
-  const files = { 'scan.pdf': pdfOf([SCAN]), 'bicycles.pdf': pdfOf(['Bicycles are parked in the cellar.']), 'minutes.docx': Buffer.from('PK\x03\x04') };
-  await page.getByLabel('Files').setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'application/octet-stream' })));
+  const files = {
+    'scan.pdf': pdfOf([SCAN]),
+    'bicycles.pdf': pdfOf(['Bicycles are parked in the cellar.']),
+    'minutes.docx': Buffer.from('PK\x03\x04'),
+  };
+  await page
+    .getByLabel('Files')
+    .setInputFiles(
+      Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: 'application/octet-stream' })),
+    );
   await check(page);
   await press('Import 3 files');
-  await expect(page.getByRole('list', { name: 'Files' }).getByRole('listitem')).toHaveText([/scan\.pdf.*is a scan/, /minutes\.docx.*Office document/, /bicycles\.pdf.*Imported/]);
+  await expect(page.getByRole('list', { name: 'Files' }).getByRole('listitem')).toHaveText([
+    /scan\.pdf.*is a scan/,
+    /minutes\.docx.*Office document/,
+    /bicycles\.pdf.*Imported/,
+  ]);
   await press('Done');
   await expect(page.getByRole('link', { name: /bicycles/ })).toBeVisible();
   await check(page);
@@ -74,18 +96,26 @@ test('an owner imports a batch with bad files in it, finds the good one and with
   await expect(page.getByText('No valid document covers this')).toBeVisible();
 });
 
-test('a person sees what is remembered about them, corrects it, exports it and deletes it', async ({ signIn, demo }) => {
+test('a person sees what is remembered about them, corrects it, exports it and deletes it', async ({
+  signIn,
+  demo,
+}) => {
   const { teamId } = (await demo.rest('GET', '/me')).body;
   await demo.rest('PUT', '/use-cases/notes', { name: 'Notes', memory: { basis: 'consent' } });
-  const entitlement = (await demo.rest('POST', '/tools/entitlements', { tool: 'memory.remember', teamId })).body;
+  const entitlement = (await demo.rest('POST', '/tools/entitlements', { tool: 'memory.remember', teamId }))
+    .body;
   const plan = { steps: [{ id: 'keep', capability: 'memory.remember' }] };
   const input = { subject: 'lead@example.com', text: 'Works on Fridays.' };
   const run = await finished(demo, { request: 'Note this', useCase: 'notes', plan, input });
   await demo.rest('DELETE', `/tools/entitlements/${entitlement.id}`);
 
   const audit = await signIn('auditor', `/runs/${run.id}?tab=memory`);
-  await expect(audit.getByRole('heading', { name: 'Working memory: actions and their reviews' })).toBeVisible();
-  await expect(audit.getByRole('list', { name: 'Kept in long-term memory' })).toContainText('Works on Fridays.');
+  await expect(
+    audit.getByRole('heading', { name: 'Working memory: actions and their reviews' }),
+  ).toBeVisible();
+  await expect(audit.getByRole('list', { name: 'Kept in long-term memory' })).toContainText(
+    'Works on Fridays.',
+  );
   await check(audit);
 
   const page = await signIn('lead', '/settings/memory');
@@ -96,7 +126,9 @@ test('a person sees what is remembered about them, corrects it, exports it and d
   await check(page);
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Export' }).click();
-  expect(String(Buffer.concat(await (await (await download).createReadStream()).toArray()))).toContain('Never works');
+  expect(String(Buffer.concat(await (await (await download).createReadStream()).toArray()))).toContain(
+    'Never works',
+  );
   await page.getByRole('button', { name: 'Delete all' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Delete all' }).click();
   await expect(page.getByText('Nothing is remembered')).toBeVisible();

@@ -29,7 +29,8 @@ export const wordOf = (rank: number): string =>
 function passagesOf(seed: number): string[] {
   const random = seededRandom(seed + 1);
   const topic = 2000 + TOPIC_WORDS * (seed % TOPICS);
-  const word = (): string => wordOf(Math.floor(random() < 0.5 ? topic + TOPIC_WORDS * random() ** 2 : VOCABULARY ** random()));
+  const word = (): string =>
+    wordOf(Math.floor(random() < 0.5 ? topic + TOPIC_WORDS * random() ** 2 : VOCABULARY ** random()));
   return Array.from({ length: PASSAGES_EACH }, () => Array.from({ length: WORDS_EACH }, word).join(' '));
 }
 
@@ -43,7 +44,13 @@ export function invent(passages: number): Invented[] {
     const effectiveOn = daysAfter(today, standing === 'future' ? 30 : standing === 'superseded' ? -400 : -30);
     const id = `D${n}`;
     const fields = { id, domain, effectiveOn, supersedes: place === 1 ? [`D${n - 1}`] : [] };
-    return { id, domain, standing, fields, passages: passagesOf(place < 4 ? 7 * group : 7 * group + place - 3) };
+    return {
+      id,
+      domain,
+      standing,
+      fields,
+      passages: passagesOf(place < 4 ? 7 * group : 7 * group + place - 3),
+    };
   });
 }
 
@@ -51,16 +58,25 @@ export function invent(passages: number): Invented[] {
 export async function importAll({ admin }: Installation, documents: Invented[]): Promise<void> {
   for (const { id, fields, passages, standing } of documents) {
     const bytes = Buffer.from(passages.map((text, n) => `## ${n % 10}\n\n${text}`).join('\n\n'));
-    const { items } = await importFiles(admin, [{ name: `${id}.md`, bytes, fields: { ...fields, title: id }, defaults: {} }]);
+    const { items } = await importFiles(admin, [
+      { name: `${id}.md`, bytes, fields: { ...fields, title: id }, defaults: {} },
+    ]);
     if (items[0]?.outcome !== 'imported') throw new Error(`${id}: ${items[0]?.message}`);
     if (standing === 'withdrawn') await withdrawSource(admin, { id, reason: 'wrong', restore: false });
   }
 }
 
 /** Loads the vectors in bulk and then builds their index, which is several times as fast as the product's indexer. */
-export async function loadVectors({ platform: { pool } }: Installation, space: Space, documents: Invented[]): Promise<void> {
+export async function loadVectors(
+  { platform: { pool } }: Installation,
+  space: Space,
+  documents: Invented[],
+): Promise<void> {
   const name = `PassageVector_${DIMENSIONS}`;
-  const { rows } = await pool.query<{ indexdef: string }>('SELECT indexdef FROM pg_indexes WHERE indexname = $1', [name]);
+  const { rows } = await pool.query<{ indexdef: string }>(
+    'SELECT indexdef FROM pg_indexes WHERE indexname = $1',
+    [name],
+  );
   await pool.query(`DROP INDEX "${name}"`);
   for (const { id, passages } of documents) {
     await pool.query(
@@ -69,6 +85,8 @@ export async function loadVectors({ platform: { pool } }: Installation, space: S
       [id, space.id, passages.map((text) => literalOf(space.particular(unit(project(text)))))],
     );
   }
-  await pool.query(`SET LOCAL maintenance_work_mem = '512MB'; SET LOCAL max_parallel_maintenance_workers = 0; ${rows[0]?.indexdef}`);
+  await pool.query(
+    `SET LOCAL maintenance_work_mem = '512MB'; SET LOCAL max_parallel_maintenance_workers = 0; ${rows[0]?.indexdef}`,
+  );
   await pool.query('VACUUM ANALYZE');
 }

@@ -35,9 +35,14 @@ export function project(text: string): Float32Array {
 export async function serveModel(): Promise<{ settings: Environment; stop(): void }> {
   const server = createServer(async (request, response) => {
     const { input } = (await json(request)) as { input: string[] };
-    response.end(JSON.stringify({ data: input.map((text, index) => ({ index, embedding: [...project(text)] })) }));
+    response.end(
+      JSON.stringify({ data: input.map((text, index) => ({ index, embedding: [...project(text)] })) }),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-  return { settings: { SIGNALBOX_EMBEDDING_URL: url, SIGNALBOX_EMBEDDING_MODEL: 'projection' }, stop: () => server.close().closeAllConnections() };
+  return {
+    settings: { SIGNALBOX_EMBEDDING_URL: url, SIGNALBOX_EMBEDDING_MODEL: 'projection' },
+    stop: () => server.close().closeAllConnections(),
+  };
 }

@@ -98,7 +98,8 @@ export function ImportDialog({ revising, onClose }: { revising?: Document; onClo
     ownerName: undefined,
     effectiveOn: undefined,
     expiresOn: null,
-    supersedes: [revising.id],
+    // One that was withdrawn before it took effect has left the one before it in force.
+    supersedes: [revising.id, ...(revising.standing === 'withdrawn' ? revising.supersedes : [])],
   };
   return (
     <FormDialog

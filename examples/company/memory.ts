@@ -5,6 +5,7 @@ const memorySchema = z.object({
   /** By account. They are kept so that every start can print them. */
   passwords: z.record(z.string(), z.string()).default({}),
   hasCorpus: z.boolean().optional(),
+  hasMemories: z.boolean().optional(),
   agentPort: z.int().optional(),
   /** The moment that the history leads up to, and how many of its requests have been played. */
   history: z.object({ endsAt: z.number(), played: z.int() }).optional(),

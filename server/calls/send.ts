@@ -70,7 +70,7 @@ async function outcomeOf(run: RunContext, sending: Sending): Promise<CallResult 
     if (giveUp) controller.abort(giveUp);
     else {
       const reply = await (flight.task ? askAfter(run, attempt, flight.task) : sendAndWatch(run, attempt));
-      if (reply && call.allowance && !reply.report.sources?.length)
+      if (reply && run.registry.entitled.has(call.agentId) && !reply.report.sources?.length)
         reply.report.sources = await retrievedBy(run, stepId);
       if (reply) return resultOfReply(run, call, reply, elapsed());
       if (elapsed() >= call.timeoutMs) timeUp();

@@ -12,6 +12,7 @@ interface Run {
   platform: Platform;
   runId: string;
   release: number;
+  dry: boolean;
   envelope: Envelope;
   request: Pick<RunRequest, 'sources'>;
   now: number;
@@ -60,7 +61,9 @@ export async function sourceProblem(run: Run, sources: Source[] = []): Promise<s
     orderBy: { id: 'asc' },
   });
   const faults = documents.flatMap((document) => {
-    const standing = standingOf(document, dayOf(run.now));
+    // A replay runs at the time of its original, which knew nothing of a later withdrawal.
+    const unknown = run.dry && Number(document.withdrawnAt) > run.now;
+    const standing = standingOf(unknown ? { ...document, withdrawnAt: null } : document, dayOf(run.now));
     return standing === 'valid' ? [] : `${document.key} ${SAYS[standing]}.`;
   });
   if (faults.length < documents.length) return null;

@@ -9,13 +9,12 @@ const foundSchema = z.object({
       title: z.string(),
       text: z.string(),
       effectiveOn: z.string(),
-      supersedes: z.array(z.string()),
       score: z.number(),
     }),
   ),
 });
 export type Passage = z.infer<typeof foundSchema>['passages'][number];
-export type Search = (query: string, asOf?: string) => Promise<Passage[]>;
+type Search = (query: string, asOf?: string) => Promise<Passage[]>;
 
 const LEAST_SCORE = 0.42;
 const NEARLY_AS_GOOD = 0.85;

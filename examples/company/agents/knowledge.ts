@@ -3,11 +3,11 @@ import { daysAfter } from '../../../server/domain/knowledge';
 import { BENEFITS } from '../data/articles';
 import { searchArticles } from '../data/search';
 import { skill, type ExampleAgent, type Outcome, type Skill } from './agent';
-import { withCorpus, type Passage, type Search } from './corpus';
+import { withCorpus, type Passage } from './corpus';
 import * as field from './fields';
 
 /** The text and the dated sources of an answer that rests on these passages. */
-function quoting(found: Omit<Passage, 'supersedes' | 'score'>[]): Omit<Outcome<never>, 'data'> {
+function quoting(found: Omit<Passage, 'score'>[]): Omit<Outcome<never>, 'data'> {
   const sources = found.map(
     ({ sourceId: id, title, effectiveOn: date }) => [id, { id, title, date }] as const,
   );
@@ -29,16 +29,7 @@ function factsOf({ title, text }: Passage): Record<string, string> | undefined {
   );
 }
 
-/** The deliberate fault: of an article that has been revised, it asks for the edition before. */
-function lagging(search: Search): Search {
-  return async (query) => {
-    const found = await search(query);
-    const [best] = found;
-    return best?.supersedes.length ? search(query, daysAfter(best.effectiveOn, -1)) : found;
-  };
-}
-
-function searchOf(priceUsd: number, through = (search: Search): Search => search): Skill {
+function searchOf(priceUsd: number, stale = false): Skill {
   return skill({
     id: 'knowledge.search',
     name: 'Search the knowledge base',
@@ -85,10 +76,10 @@ function searchOf(priceUsd: number, through = (search: Search): Search => search
     }),
     output: z.object({ articles: field.articles }),
     async answer({ query, category }, call) {
-      const found = await withCorpus(call, async (corpus) => {
-        const search = through(corpus);
-        const direct = query.trim() ? await search(query) : [];
-        return direct.length > 0 || !category ? direct : search(category);
+      const found = await withCorpus(call, async (search) => {
+        const asOf = stale ? call.ledger.value.indexedOn : undefined;
+        const direct = query.trim() ? await search(query, asOf) : [];
+        return direct.length > 0 || !category ? direct : search(category, asOf);
       });
       const articles = found.map((one) => ({
         id: one.sourceId,
@@ -112,6 +103,7 @@ export const knowledgeSearch: ExampleAgent = {
   skills: [searchOf(0.004)],
 };
 
+/** It asks for the corpus as of the day of its old index, which was before the policy on late deliveries changed. */
 export const legacyKnowledgeSearch: ExampleAgent = {
   slug: 'knowledge-search-legacy',
   name: 'Knowledge search (legacy)',
@@ -121,7 +113,7 @@ export const legacyKnowledgeSearch: ExampleAgent = {
   latencyMs: 180,
   failureRate: 0.4,
   openToCustomers: true,
-  skills: [searchOf(0.003, lagging)],
+  skills: [searchOf(0.003, true)],
 };
 
 export const benefits: ExampleAgent = {

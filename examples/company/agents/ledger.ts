@@ -8,6 +8,8 @@ const entrySchema = z.object({
   at: z.string(),
 });
 const ledgerSchema = z.object({
+  /** The day that the legacy knowledge search takes for today. */
+  indexedOn: z.string().optional(),
   refunds: z.array(entrySchema.extend({ orderId: z.string() })).default([]),
   invoices: z.array(entrySchema).default([]),
 });

@@ -3,6 +3,7 @@ import { repeat } from '../../../server/platform/repeat';
 import { companyOf } from '../company';
 import { installCast } from './cast';
 import { playBatch } from './fill';
+import { playMemories } from './memories';
 import type { Stage } from './play';
 import { HISTORY_RUNS } from './progress';
 import { stockQueue, trickle } from './trickle';
@@ -19,6 +20,7 @@ export function startTraffic(platform: Platform, historyRuns = HISTORY_RUNS): vo
 
   async function step(): Promise<void> {
     stage ??= { platform, cast: await installCast(platform, company), signal: stopping.signal };
+    await playMemories(stage, company);
     if ((memory.value.history?.played ?? 0) >= historyRuns) return trickle(stage);
     if (Date.now() - stockedAt > TRICKLE_MS) {
       stockedAt = Date.now();

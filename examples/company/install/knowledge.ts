@@ -7,11 +7,13 @@ import { adminOf, emailOf } from './people';
 import { withPublicApi } from './public-api';
 
 const REVIEW_DAYS = 230;
+const OLD_INDEX_DAYS = 42;
 
 /** Imports the help centre and entitles its two agents to search it, once. */
 export async function installKnowledge(platform: Platform, company: Company): Promise<void> {
   if (company.memory.value.hasCorpus) return;
   const today = dayOf(Date.now());
+  company.ledger.change((ledger) => (ledger.indexedOn = daysAfter(today, -OLD_INDEX_DAYS)));
   const documents = ARTICLES.map(({ id, title, keywords, body, age, supersedes }) => ({
     id,
     title,

@@ -20,7 +20,7 @@ const KINDS = {
   denials: ['access.denied'],
   reads: ['content.read'],
   tool_calls: ['tool.called', 'tool.refused'],
-  exports: ['evidence.exported', 'feedback.exported', 'inventory.exported'],
+  exports: ['evidence.exported', 'feedback.exported', 'memory.exported', 'inventory.exported'],
 };
 
 export const activityQuerySchema = z.object({

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { FileProblem } from './problem';
 
 function decodeAs(encoding: string, bytes: Uint8Array): string | undefined {
@@ -32,7 +33,7 @@ export function decode(bytes: Uint8Array): { text: string; warning?: string } {
 
 /** One spelling for line ends, spaces and ligatures, so that the same words saved two ways are the same text. */
 export function tidy(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .replace(/\r\n?|[\f\v\u0085\u2028\u2029]/g, '\n')
     .replace(/[\ufb00-\ufb06\u00a0\u202f]/g, (letter) => letter.normalize('NFKC'))
     .replace(/[\u00ad\u200b\ufeff\p{Surrogate}]|[^\P{Cc}\n\t]/gu, '')

@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { YAMLError, parse } from 'yaml';
 import { isJsonObject } from '../../domain/json';
 import { documentFieldsSchema, type DocumentFields } from '../../domain/knowledge';
 import { FileProblem } from './problem';
@@ -43,21 +43,22 @@ export function fieldsFrom(entries: [string, unknown][], where: string): Documen
   throw new FileProblem('invalid', `In ${where}, ${field}${value}: ${message}.`);
 }
 
+function parseYaml(yaml: string): unknown {
+  try {
+    // With this schema every value stays text: an id of 007 keeps its zeros.
+    return parse(yaml, { schema: 'failsafe', logLevel: 'error' });
+  } catch (error) {
+    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
+    const where = line ? ` at line ${line + 1}. Put a value that has a colon in quotes` : '';
+    throw new FileProblem('invalid', `The front matter is not valid YAML${where}.`);
+  }
+}
+
 export function splitFrontMatter(text: string): { fields: DocumentFields; body: string } {
   const [block, yaml] = /^---\n(.{0,20000}?)\n(?:---|\.\.\.)(?:\n|$)/s.exec(text) ?? [];
   // Two rules around a paragraph look the same, but do not begin with a key.
   if (!block || !yaml || !/^\s*(#.*\n\s*)*["']?[\w -]+["']? *:/.test(yaml)) return { fields: {}, body: text };
-  // With this schema every value stays text: an id of 007 keeps its zeros.
-  const parsed = parseDocument(yaml, { schema: 'failsafe' });
-  const [error] = parsed.errors;
-  if (error) {
-    const line = (error.linePos?.[0].line ?? 0) + 1;
-    throw new FileProblem(
-      'invalid',
-      `The front matter is not valid YAML at line ${line}. Put a value that has a colon in quotes.`,
-    );
-  }
-  const values: unknown = parsed.toJS();
+  const values = parseYaml(yaml);
   const fields = fieldsFrom(isJsonObject(values) ? Object.entries(values) : [], 'the front matter');
   return { fields, body: text.slice(block.length).trim() };
 }

@@ -49,7 +49,7 @@ async function extract(format: DocumentFormat, bytes: Uint8Array): Promise<Extra
   const { passages, title } =
     format === 'text'
       ? { passages: cut(text, null), title: '' }
-      : cutMarkdown(text.replace(/<!--.{0,10000}?-->/gs, ''));
+      : cutMarkdown(text.replace(/<!--(?:(?!<!--).){0,10000}?-->/gs, ''));
   return { text, passages, fields, warning, title: title || (page?.title ?? '') };
 }
 

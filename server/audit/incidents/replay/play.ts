@@ -28,6 +28,7 @@ const OF_THE_MOMENT: Reason[] = [
   'not_permitted',
   'approval_expired',
   'approval_void',
+  'no_valid_source',
   'deadline',
 ];
 
