@@ -15,6 +15,7 @@ import type { Tx } from '../../platform/transaction';
 import { outsideOf } from '../integrity/outside';
 import { entrySchema, type Entry, type Journalled } from './entry';
 import { ERASURES } from './erasures';
+import { KNOWLEDGE } from './knowledge';
 import { REVOCATIONS } from './revocations';
 
 // The journal trails the database by about a second. So it can show that something happened, and never that it did not.
@@ -26,6 +27,7 @@ export const ACTION = 'call.sent';
 
 export const JOURNALLED: Record<string, Journalled> = {
   ...ERASURES,
+  ...KNOWLEDGE,
   ...REVOCATIONS,
   [ACTION]: {
     what: 'Actions',

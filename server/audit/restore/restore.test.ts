@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { signIn } from '../../access/sessions';
 import { whatItProves } from '../../domain/evidence/verify/words';
 import { seal } from '../../evidence/log/seal';
@@ -56,7 +56,7 @@ async function asked(runId, kind) {
   return (await open()).id;
 }
 
-beforeAll(async () => {
+test('a running installation is backed up, and the backup is restored', async () => {
   const { api } = old.admin;
   desk = await newDesk();
   ledger = await skill(() => 'Booked.', { riskTier: 2, idempotent: false });
@@ -95,6 +95,7 @@ beforeAll(async () => {
   target = await freshDatabase({ empty: true });
   await tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
   await restart();
+  expect((await read(runs.finished.id)).answer).toBe('Found.');
 }, 240_000);
 afterAll(async () => {
   await box.stop?.();

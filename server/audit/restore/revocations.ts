@@ -166,6 +166,7 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'skill.updated': toRedo('Changes to skills’ terms'),
   'instance.removed': toRedo('Removed instances'),
   'card_trust.changed': toRedo('Changes to trusted card keys'),
+  'document.imported': toRedo('New documents'),
   'tool.entitled': toRedo('New entitlements'),
   'upstream.changed': toRedo('Changes to model providers'),
   'upstream.removed': toRedo('Changes to model providers'),
