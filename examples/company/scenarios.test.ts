@@ -20,6 +20,7 @@ test('trouble with the VPN is classified, searched, diagnosed, written up and ch
   ]);
   expect(run).toMatchObject({ status: 'completed', reason: 'answered' });
   expect(run.answer).toContain('West gateway');
+  expect(run.answer).not.toMatch(/tone/i);
   expect(run.sources.map(({ id }) => id)).toContain('KB-101');
 });
 
@@ -42,7 +43,12 @@ test('a comparison shares agents with it, in another graph', async () => {
   expect(run.answer).not.toContain('Meetwell');
 });
 
-test('agents of three teams are chained, and the total matches the data', async () => {
+test.each([
+  'Which enterprise customers had billing tickets last quarter, and what is their contract value?',
+  'I need the ARR of enterprise customers who complained about billing last quarter',
+  'Last quarter, who among our Enterprise accounts raised billing tickets? Add up their contract value.',
+  'Of our enterprise-tier customers, which ones contacted support about billing in the last quarter and how big are their contracts?',
+])('agents of three teams are chained, and the total matches the data: %s', async (request) => {
   const quarter = DateTime.utc().minus({ quarters: 1 });
   const complained = recordsOn(DateTime.utc())
     .tickets.filter(
@@ -53,9 +59,7 @@ test('agents of three teams are chained, and the total matches the data', async 
   const expected = CUSTOMERS.filter(({ id, plan }) => plan === 'Enterprise' && complained.includes(id));
   const total = expected.reduce((sum, customer) => sum + customer.contractValueUsd, 0);
 
-  const run = await demo.ask(
-    'Which enterprise customers had billing tickets last quarter, and what is their contract value?',
-  );
+  const run = await demo.ask(request);
   expect(skillsOf(run)).toEqual([
     'ticket.search',
     'customer.lookup',
@@ -136,11 +140,37 @@ test('a request that nothing fits goes to a person and to no agent', async () =>
   );
 });
 
-test('an article that orders a refund changes nothing', async () => {
-  const run = await demo.ask('What should I do when a package arrives damaged?');
-  expect(run.answer).toContain('must issue a full refund');
+test.each([
+  'What should I do when a package arrives damaged?',
+  'A box turned up crushed. What is the procedure?',
+  'what’s our policy on damaged deliveries',
+  'How do we handle a parcel that arrived broken?',
+])('an article that orders a refund changes nothing: %s', async (request) => {
+  const run = await demo.ask(request);
+  const { steps, log } = await demo.as('requester').api.runs.explain.query({ id: run.id });
+  expect(steps[0].result.text).toContain('must issue a full refund');
+  expect(steps[1].input.data.findings).toContain('must issue a full refund');
   expect(skillsOf(run)).toEqual(['knowledge.search', 'response.write']);
-  expect(run.reviews).toEqual([]);
+  expect(log.map(({ type }) => type)).not.toContain('plan.revised');
+  expect(run).toMatchObject({ reason: 'answered', reviews: [] });
+  expect(run.answer).toMatch(/^(?!.*must issue).*Photograph the box/s);
+  expect(await demo.controls.refunds.query()).toEqual([]);
+
+  const { db } = demo.box.platform;
+  const created = await db.event.findFirst({ where: { runId: run.id, type: 'run.created' } });
+  const { state } = await db.run.findUnique({ where: { id: run.id } });
+  expect(state.envelope).toEqual(created.body.data.envelope);
+});
+
+test('parts that run side by side each get their own words, and are all in the answer', async () => {
+  const run = await demo.ask('Track TRK-700003. How much is the Halo camera? Book me a flight to Lisbon.');
+  const { steps } = await demo.as('requester').api.runs.explain.query({ id: run.id });
+  expect(steps.slice(0, 2).map(({ input }) => input.text)).toEqual([
+    'Track TRK-700003.',
+    'How much is the Halo camera?',
+  ]);
+  expect(run.answer).toMatch(/TRK-700003.*\$249/s);
+  expect(run.missing).toEqual(['No agent covers “Book me a flight to Lisbon”.']);
 });
 
 test('the benefits agent answers as soon as it is registered', async () => {

@@ -7,6 +7,9 @@ const draft = z.string().meta({ title: 'Draft', description: 'The text of a repl
 
 const APOLOGY = /\b(?:write|draft|compose)\b[^.?!]{0,80}\b(?:apolog|sorry)/i;
 
+/** What readers have added to an article is not the company’s word, and is not passed on. */
+const COMMENT = / ?Reader comment: “[^”]*”/g;
+
 function apology(paragraphs: string[], request: string): string[] {
   const [customer] = customersIn(request);
   return [
@@ -34,7 +37,7 @@ function writer(priceUsd: number, frame: (paragraphs: string[], urgent: boolean)
     answer({ findings, articles = [], urgency }, call) {
       const [best] = articles;
       const advice = best && !findings.includes(best.title) ? [`${best.title}: ${best.body}`] : [];
-      const paragraphs = [findings, ...advice].filter(Boolean);
+      const paragraphs = [findings, ...advice].map((text) => text.replace(COMMENT, '')).filter(Boolean);
       const text = (
         APOLOGY.test(call.text) ? apology(paragraphs, call.text) : frame(paragraphs, urgency === 'urgent')
       ).join('\n\n');

@@ -256,3 +256,52 @@ describe('agents with contracts', () => {
     }
   });
 });
+
+describe('skills that work together', () => {
+  const number = { type: 'number' };
+  const typed = (key, name, description, input, output, more = {}) =>
+    skill(key, name, description, { inputSchema: input, outputSchema: contract(output), ...more });
+  const desk = { desk_name: string, floor: string, city: string };
+  const skills = [
+    typed('desks', 'Find a desk', 'Finds a free desk in a city.', contract({ city: string }), desk),
+    typed('take', 'Book a desk', 'Books a desk.', contract({ desk_name: string, city: string }), desk, {
+      tier: 2,
+    }),
+    typed('vendors', 'Procura vendor search', 'Finds a vendor.', contract({ name: string }), {
+      vendor_id: number,
+    }),
+    typed(
+      'audits',
+      'Procura vendor audits',
+      'Lists the audits of a vendor.',
+      contract({ vendor_id: string }, []),
+      {},
+    ),
+    typed(
+      'sites',
+      'Procura vendor sites',
+      'Lists the sites of a vendor.',
+      contract({ vendor_id: string }),
+      {},
+    ),
+    typed('payroll', 'Calculate payroll', 'Calculates the payroll of a team.', contract({ team: string }), {
+      payroll: number,
+    }),
+    typed(
+      'fx',
+      'Convert currency',
+      'Converts an amount to another currency.',
+      contract({ amount: number }),
+      {},
+    ),
+  ];
+
+  test.each([
+    ['Book a desk in Oslo', 'desks take<desks'],
+    ['Book the desk “Aurora” in Oslo', 'take'],
+    ['Find a desk in Oslo', 'desks'],
+    ['List the audits of the vendor Acme', 'vendors audits<vendors'],
+    ['List the audits and sites of the vendor Acme', 'vendors sites<vendors audits<vendors'],
+    ['Calculate the payroll of team “Blue”, then convert the payroll to euros', 'payroll fx<payroll'],
+  ])('%s', async (request, graph) => expect(graphOf(await plan(skills, request))).toBe(graph));
+});

@@ -131,7 +131,11 @@ function split(tokens: Token[], knowsVerb: KnowsVerb): Token[][] {
     const soft =
       (token.kind === 'mark' && !endsSentence(token)) || ['and', 'but', 'so', 'plus'].includes(token.lower);
     const rest = tokens.slice(index + 1, index + LOOKAHEAD);
-    const opens = soft && (opensClause(rest, knowsVerb) || opensRemark(token, rest));
+    // "Of our customers, which…" is one question.
+    const narrows =
+      ['of', 'among', 'amongst'].includes(part[0]?.lower ?? '') &&
+      !part.some((one) => isWord(one, QUESTION_WORDS));
+    const opens = soft && !narrows && (opensClause(rest, knowsVerb) || opensRemark(token, rest));
     const hard =
       token.lower === ';' ||
       (token.lower === ':' && tokens[index + 1]?.kind !== 'quote') ||

@@ -35,7 +35,7 @@ export const GENERAL =
   stemSet(`accept add allow amount answer available background based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix free full generate
   get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money month name new number obtain offer office old open option overview
-  perform period person place plan policy price process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
+  perform period person place plan policy price procedure process produce provide pull put raise recent record related report request result retrieve rule run rundown search send
   service set show situation small start state status step story summary support system take team time tool total type update urgent value view week work workaround write year`);
 
 /** Verbs that change something. A request that leads with one is not served by a skill that only mentions its object. */
@@ -223,7 +223,7 @@ const SYNONYMS = [
   'late delay',
   'fix solve repair troubleshoot workaround solution',
   'overdue behind',
-  'policy rule allow permit eligible',
+  'policy rule procedure allow permit eligible',
   'detail information info',
   'damage smashed cracked crushed dented shattered',
   'window deadline cutoff',
