@@ -1,5 +1,14 @@
 import { Command } from 'cmdk';
-import { Blocks, LogOut, MessageSquareText, Search, Settings, Workflow, Wrench } from 'lucide-react';
+import {
+  Blocks,
+  DatabaseBackup,
+  LogOut,
+  MessageSquareText,
+  Search,
+  Settings,
+  Workflow,
+  Wrench,
+} from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
@@ -37,6 +46,9 @@ function useGroups(text: string): [string, Entry[]][] {
   const actions: Entry[] = [
     ...(can(viewer, 'agents.manage') ? [link('Register an agent', <Blocks />, '/catalog/new')] : []),
     ...(can(viewer, 'tools.manage') ? [link('Connect an MCP server', <Wrench />, '/tools?connect=1')] : []),
+    ...(can(viewer, 'stops.manage')
+      ? [link('Backup and restore', <DatabaseBackup />, '/operations/restore')]
+      : []),
     ...THEMES.map((theme) => ({
       label: `Use the ${theme} theme`,
       icon: THEME_ICONS[theme],

@@ -61,6 +61,7 @@ export const SETTINGS: Destination[] = [
   { href: '/settings/budgets', label: 'Budgets', permission: 'budgets.manage' },
   { href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
   { href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },
+  { href: '/settings/configuration', label: 'Configuration as code', permission: 'policy.manage' },
 ];
 
 export function isWithin(pathname: string, { href }: Destination): boolean {

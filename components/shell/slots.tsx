@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ModelWarning } from '@/components/catalog/search-status';
 import { NoticeBell } from '@/components/notices/bell';
+import { DispatchBanner } from '@/components/restore/banner';
 
 /** What features add to the right of the header, on every page. */
 export function HeaderSlot(): ReactNode {
@@ -9,5 +10,10 @@ export function HeaderSlot(): ReactNode {
 
 /** What features say above every page, such as a `Callout` about the whole installation. */
 export function BannerSlot(): ReactNode {
-  return <ModelWarning />;
+  return (
+    <>
+      <DispatchBanner />
+      <ModelWarning />
+    </>
+  );
 }

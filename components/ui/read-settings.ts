@@ -1,6 +1,7 @@
 import { YAMLParseError, parse } from 'yaml';
 import type { z } from 'zod';
 import { strayKeys } from '@/server/domain/stray-keys';
+import { decodeText } from '@/server/domain/yaml-file';
 
 const MAX_BYTES = 100_000;
 
@@ -24,16 +25,9 @@ function parseSettings<T>(schema: z.ZodType<T>, text: string): T {
   return parsed.data;
 }
 
-/** Windows tools write UTF-16 with a mark. Any other encoding is refused, as a guess could change a name. */
-export async function readText(file: File): Promise<string> {
-  if (file.size > MAX_BYTES) throw new Error(`${file.name} is over the limit of 100 kB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file.name} could not be read. Save it as UTF-8.`);
-  }
+export async function readText(file: File, maxBytes = MAX_BYTES): Promise<string> {
+  if (file.size > maxBytes) throw new Error(`${file.name} is over the limit of ${maxBytes / 1000} kB.`);
+  return decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
 }
 
 export async function readSettings<T>(schema: z.ZodType<T>, file: File): Promise<T> {

@@ -2,6 +2,7 @@ import { Refusal } from '../domain/errors';
 import { SYSTEM, type Principal } from '../domain/principal';
 import { can, type Permission } from '../domain/roles';
 import type { Platform } from '../platform/platform';
+import type { CommandTx } from './command';
 
 /** Who is asking. Every function that serves a caller takes this first. */
 export interface Caller {
@@ -11,6 +12,8 @@ export interface Caller {
   parentRunId?: string;
   /** Records this caller's commands as that long ago. No request can set it; it generates history. */
   clockOffsetMs?: number;
+  /** Makes the caller's commands part of an open one, so that all commit or none does. */
+  within?: CommandTx;
 }
 
 export function systemCaller(platform: Platform): Caller {

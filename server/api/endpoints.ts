@@ -5,6 +5,7 @@ import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
 import { PUSH_PATH, receivePush } from '../calls/push';
+import { CONFIG_SCHEMA_PATH, configJsonSchema } from '../domain/config-file';
 import type { Platform } from '../platform/platform';
 import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
@@ -49,6 +50,8 @@ export function apiEndpoints(platform: Platform): Router {
     (_request, response) => void response.json((document ??= openApiDocument(platform))),
   );
   endpoints.post(`/api/v1${UPLOAD_PATH}`, uploadEndpoint(platform));
+  // An editor fetches it with no key, as it does the document above.
+  endpoints.get(CONFIG_SCHEMA_PATH, (_request, response) => void response.json(configJsonSchema()));
   for (const route of DOWNLOADS) {
     endpoints.get(`/api/v1${route.path.replace(/\{(\w+)\}/g, ':$1')}`, async (request, response) => {
       const context = createContext(platform, request);

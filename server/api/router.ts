@@ -1,6 +1,7 @@
 import { accessRouter } from './routers/access';
 import { agentsRouter } from './routers/agents';
 import { budgetsRouter } from './routers/budgets';
+import { configRouter } from './routers/config';
 import { discoveryRouter } from './routers/discovery';
 import { evidenceRouter } from './routers/evidence';
 import { insightsRouter } from './routers/insights';
@@ -38,6 +39,7 @@ export const appRouter = router({
   models: modelsRouter,
   budgets: budgetsRouter,
   restore: restoreRouter,
+  config: configRouter,
   tools: toolsRouter,
   planCache: planCacheRouter,
 });

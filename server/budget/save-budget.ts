@@ -1,10 +1,9 @@
-import { IANAZone } from 'luxon';
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import { command } from '../access/command';
-import { budgetScopeSchema, periodSchema } from '../domain/budget';
+import { budgetScopeSchema, budgetTermsSchema } from '../domain/budget';
 import { notFound, Refusal } from '../domain/errors';
-import { toMicros, usdSchema } from '../domain/money';
+import { toMicros } from '../domain/money';
 import { DEFAULT_USE_CASE } from '../domain/use-case';
 import type { Db } from '../platform/database';
 import { lockName, type Tx } from '../platform/transaction';
@@ -13,16 +12,7 @@ import { readBudgets, windowOf } from './in-force';
 export const budgetInputSchema = z.strictObject({
   scope: budgetScopeSchema,
   targetId: z.string().regex(/^[\w-]{1,64}$/, 'must be the id of a team or agent, or the key of a use case'),
-  period: periodSchema,
-  zone: z
-    .string()
-    .max(64)
-    .refine((zone) => IANAZone.isValidZone(zone), 'must be a time zone such as Asia/Kolkata')
-    .default('UTC'),
-  limitUsd: usdSchema.nullable().default(null),
-  limitTokens: z.int().min(0).max(1e15).nullable().default(null),
-  limitCalls: z.int().min(0).max(1e9).nullable().default(null),
-  warnPercent: z.int().min(1).max(100).default(80),
+  ...budgetTermsSchema.shape,
 });
 type BudgetInput = z.infer<typeof budgetInputSchema>;
 

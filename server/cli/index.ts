@@ -57,6 +57,35 @@ program
     (await import('./backup')).restore(file, options),
   );
 
+const config = program.command('config').description('Keep the configuration as code');
+const configCommands = (): Promise<typeof import('./config')> => import('./config');
+remote(config.command('export'), async (server, { args }) =>
+  (await configCommands()).exportTo(server, args[0]),
+)
+  .description('Print the configuration as YAML. It holds no secrets')
+  .argument('[file]', 'write it to this file instead');
+for (const [verb, description] of [
+  ['diff', 'Check files as apply would, and show what would change. Exits with 1 when anything would'],
+  ['apply', 'Make the installation match the files, all or nothing'],
+] as const) {
+  remote(config.command(verb), async (server, command) =>
+    (await configCommands()).send(server, verb, command.args, command.opts()),
+  )
+    .description(description)
+    .argument('<paths...>', 'YAML or JSON files, folders of them, or - for standard input')
+    .option('--prune', 'also remove what the files leave out of the sections that they have')
+    .option('--expect <digest>', 'refuse unless the changes are those of the diff that printed this digest');
+}
+remote(config.command('graph'), async (server, { args }) => (await configCommands()).graph(server, args[0]))
+  .description(
+    'Print a workflow’s architecture sheet as Markdown: agents, contracts, call graph, failure policies',
+  )
+  .argument('[workflow]', 'its key; by default every workflow');
+config
+  .command('schema')
+  .description('Print the JSON Schema of a configuration file. It needs no server')
+  .action(async () => (await configCommands()).printSchema());
+
 const dispatch = program.command('dispatch').description('See or lift the stop that follows a restore');
 remote(dispatch.command('status'), async (server) =>
   (await import('./dispatch')).showDispatch(server),

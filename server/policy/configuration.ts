@@ -20,6 +20,14 @@ export interface Configured<T> {
   body: T;
 }
 
+/** All that one transaction saves goes in one release. */
+const releaseOf = new WeakMap<Db, { id: number }>();
+
+/** For a transaction that will be rolled back: its release takes no number from the sequence. */
+export async function rehearseRelease({ db }: CommandTx): Promise<void> {
+  releaseOf.set(db, await db.release.create({ data: { id: (await latestRelease(db)) + 1 } }));
+}
+
 /** Saves the next version of a key in a new release. A null body retires the key. */
 export async function saveConfiguration<T extends object>(
   tx: CommandTx,
@@ -33,11 +41,16 @@ export async function saveConfiguration<T extends object>(
     orderBy: { version: 'desc' },
   });
   const version = (last?.version ?? 0) + 1;
-  const release = await tx.db.release.create({
+  const release = releaseOf.get(tx.db) ?? (await tx.db.release.create({ data: {} }));
+  releaseOf.set(tx.db, release);
+  await tx.db.configuration.create({
     data: {
-      configurations: {
-        create: { kind: kind.name, key, version, authorId, body: body ? asJson(body) : undefined },
-      },
+      kind: kind.name,
+      key,
+      version,
+      authorId,
+      releaseId: release.id,
+      body: body ? asJson(body) : undefined,
     },
   });
   tx.hint('policy');

@@ -57,7 +57,8 @@ function Alerts({ status: { alerts, checkedAt } }: { status: Status }): ReactNod
 }
 
 function Details({ status }: { status: Status }): ReactNode {
-  const { checkpoint, keyIds, folder, webhookHost, publishedAt, publishError, checkedLeaves } = status;
+  const { checkpoint, epochs, keyIds, folder, webhookHost, publishedAt, publishError, checkedLeaves } =
+    status;
   return (
     <>
       <Alerts status={status} />
@@ -86,6 +87,18 @@ function Details({ status }: { status: Status }): ReactNode {
             <Fact label="Key">
               <Code>{checkpoint.keyId}</Code>
             </Fact>
+            {epochs.map(({ number, beganAt, sealedUntil }) => (
+              <Fact key={number} label={`Epoch ${number}`}>
+                Began <Time at={beganAt} />, after a restore. What was recorded before then
+                {sealedUntil && (
+                  <>
+                    {' '}
+                    and since <Time at={sealedUntil} />
+                  </>
+                )}{' '}
+                is lost.
+              </Fact>
+            ))}
             {keyIds.length > 1 && <Fact label="Earlier keys">{keyIds.length - 1}</Fact>}
           </Facts>
         ) : (

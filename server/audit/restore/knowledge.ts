@@ -1,3 +1,6 @@
+import { recordingAs } from '../../access/command';
+import { actorOf } from '../../domain/event';
+import { SYSTEM } from '../../domain/principal';
 import { settleSupersession } from '../../knowledge/corpus/supersede';
 import { dropItems } from '../../knowledge/memory/item';
 import type { Tx } from '../../platform/transaction';
@@ -14,7 +17,7 @@ async function withdraw(tx: Tx, entry: Entry): Promise<boolean> {
   const supersedes = entry.data.restore ? [] : undefined;
   const data = { withdrawnAt: entry.at, withdrawnFor: idIn(entry, 'reason'), supersedes };
   await again((db) => db.document.updateMany({ where, data }))(tx, entry);
-  await settleSupersession(tx, document.supersedes);
+  await settleSupersession(recordingAs(actorOf(SYSTEM), tx), document.supersedes);
   return true;
 }
 
@@ -31,7 +34,9 @@ export const KNOWLEDGE: Record<string, Journalled> = {
     what: 'Erased documents',
     apply: again(async (db, entry) => {
       const document = await db.document.findUnique({ where: { key: idIn(entry, 'key') } });
-      return db.payload.deleteMany({ where: { id: { in: document?.payloadId ? [document.payloadId] : [] } } });
+      return db.payload.deleteMany({
+        where: { id: { in: document?.payloadId ? [document.payloadId] : [] } },
+      });
     }),
   },
 };

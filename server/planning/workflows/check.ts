@@ -5,6 +5,7 @@ import { tierSchema } from '../../domain/capability';
 import { limitsSchema, type Limits } from '../../domain/envelope';
 import { MAX_REQUEST_LENGTH } from '../../domain/plan';
 import { describeReason } from '../../domain/run-status';
+import type { UseCase } from '../../domain/use-case';
 import { MAX_WORKFLOW_BYTES, type WorkflowFile } from '../../domain/workflow';
 import { problemSchema, readWorkflow, type Problem, type ReadWorkflow } from '../../domain/workflow-yaml';
 import { configurationAt, currentRelease } from '../../policy/configuration';
@@ -39,7 +40,7 @@ const NO_LIMITS = limitsSchema.parse({
 function lineOfRefusal(
   { stepId, argument }: PlanRefusal,
   { steps }: WorkflowFile,
-  read: ReadWorkflow,
+  read: Pick<ReadWorkflow, 'lineOf'>,
 ): number {
   const place = steps.findIndex(({ id }) => id === stepId);
   if (place < 0) return read.lineOf(['steps']);
@@ -52,12 +53,25 @@ export async function checkWorkflow(
   { yaml, request }: z.infer<typeof checkInputSchema>,
 ): Promise<Checked & { workflow: WorkflowFile | null }> {
   demand(caller, 'workflows.manage');
-  const { platform, principal } = caller;
+  const { platform } = caller;
   const read = readWorkflow(yaml);
   const { workflow } = read;
   if (!workflow || read.problems.length > 0)
     return { workflow, problems: read.problems, steps: [], fit: null };
 
+  const useCases = await configurationAt(platform, USE_CASES, await currentRelease(platform));
+  return { workflow, ...(await judgeWorkflow(caller, workflow, read, useCases, request)) };
+}
+
+/** The same for a workflow that has been read, under use cases that may not have been saved yet. */
+export async function judgeWorkflow(
+  caller: Caller,
+  workflow: WorkflowFile,
+  read: Pick<ReadWorkflow, 'lineOf'>,
+  useCases: ReadonlyMap<string, { body: UseCase }>,
+  request?: string,
+): Promise<Checked> {
+  const { platform, principal } = caller;
   const release = await currentRelease(platform);
   const ids = { principalId: principal.id, caseId: '', useCaseKey: '' };
   const run = await dryContextOf(caller, {
@@ -74,7 +88,6 @@ export async function checkWorkflow(
     severity: refusal.reason === 'invalid_plan' || refusal.argument ? 'error' : 'warning',
   }));
 
-  const useCases = await configurationAt(platform, USE_CASES, release);
   const under = (useCaseKey: string, limits: Limits): RunContext => ({
     ...run,
     envelope: { ...ids, ...limits, useCaseKey },
@@ -96,7 +109,6 @@ export async function checkWorkflow(
     problems.push({ line: read.lineOf(['useCases']), message, severity: 'warning' });
   }
   return {
-    workflow,
     problems: problems.sort((a, b) => a.line - b.line),
     steps: outline,
     fit: request?.trim() ? fitOf(workflow, profilesOf(run, workflow), request) : null,

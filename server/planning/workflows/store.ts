@@ -43,7 +43,7 @@ export async function storeWorkflow(
   tx: CommandTx,
   author: Principal,
   key: string,
-  workflow: Omit<z.input<typeof storedWorkflowSchema>, 'teamId'> | null,
+  workflow: z.input<typeof storedWorkflowSchema> | null,
   baseVersion?: number,
 ): Promise<{ result: { key: string; version: number }; event: Recorded }> {
   await lockName(tx, 'release');
@@ -59,7 +59,9 @@ export async function storeWorkflow(
       'Someone has changed this workflow since you opened it. Export your text, then reload.',
     );
 
-  const teamId = current ? current.body.teamId : can(author, 'policy.manage') ? null : author.teamId;
+  const isAdmin = can(author, 'policy.manage');
+  const usual = current ? current.body.teamId : isAdmin ? null : author.teamId;
+  const teamId = isAdmin && workflow?.teamId !== undefined ? workflow.teamId : usual;
   const body = workflow && storedWorkflowSchema.parse({ ...workflow, teamId });
   const order = body && orderSteps(body.steps);
   if (typeof order === 'string') throw new Refusal('invalid', order);

@@ -1,0 +1,3 @@
+export { RestorePage as default } from '@/components/restore/restore-page';
+
+export const metadata = { title: 'Backup and restore' };

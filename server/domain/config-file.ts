@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { budgetTermsSchema } from './budget';
+import { configurationKeySchema } from './configuration-key';
+import { plainText, type JsonObject } from './json';
+import { routeKeySchema, routeSchema } from './model-route';
+import { queueSchema } from './queue';
+import { reviewRulesSchema } from './review-rules';
+import { useCaseSchema } from './use-case';
+import { workflowFileSchema } from './workflow';
+import { WORKFLOW_FILE } from './workflow-yaml';
+import { problemSchema, type FileKind } from './yaml-file';
+
+// Each section has the schema of its form, with a name wherever that has an id.
+
+export const CONFIG_FORMAT = 1;
+export const CONFIG_SCHEMA_PATH = '/api/v1/config/schema.json';
+/** With JSON's escapes, this fits in the body of one request. */
+export const MAX_CONFIG_BYTES = 800_000;
+
+const name = plainText(400).min(1);
+const team = name.describe('A team’s name');
+const agent = name.describe('An agent’s name, or TEAM/NAME when several have it');
+const upstream = name.describe('The name of a model provider, which holds its own address and key');
+
+const { teamIds, escalation, ...queueRest } = queueSchema.shape;
+const queue = z.object({
+  ...queueRest,
+  teams: z.array(team).max(200).default([]),
+  escalation: z
+    .array(
+      z.object({
+        afterMinutes: escalation.unwrap().element.shape.afterMinutes,
+        people: z.array(name.describe('An e-mail address')).min(1).max(20),
+      }),
+    )
+    .max(10)
+    .default([]),
+});
+
+const { targets, cascade } = routeSchema.shape;
+const route = routeSchema.extend({
+  targets: z
+    .array(z.object({ upstream, ...targets.element.omit({ upstreamId: true }).shape }))
+    .min(1)
+    .max(10),
+  cascade: z
+    .object({ upstream, ...cascade.unwrap().unwrap().omit({ upstreamId: true }).shape })
+    .nullable()
+    .default(null),
+});
+
+const workflow = workflowFileSchema.extend({
+  team: team.describe('The one team whose requests it serves. Left out, it serves every team').optional(),
+});
+
+const holders = z.object({ teams: z.array(team).default([]), agents: z.array(agent).default([]) });
+
+const budget = z.object({
+  team: team.optional(),
+  useCase: configurationKeySchema.optional(),
+  agent: agent.optional(),
+  ...budgetTermsSchema.shape,
+});
+
+export const configFileSchema = z.object({
+  format: z
+    .literal(CONFIG_FORMAT, `must be ${CONFIG_FORMAT}; a later format needs a newer Signalbox`)
+    .optional(),
+  useCases: z.record(configurationKeySchema, useCaseSchema).optional(),
+  queues: z.record(configurationKeySchema, queue).optional(),
+  reviewRules: z.record(configurationKeySchema, reviewRulesSchema).describe('By use case').optional(),
+  routes: z.record(routeKeySchema, route).optional(),
+  entitlements: z.record(plainText(200), holders).describe('By tool: everyone who may call it').optional(),
+  workflows: z.record(configurationKeySchema, workflow).optional(),
+  budgets: z.array(budget).describe('Each names one team, useCase or agent').optional(),
+});
+export type ConfigFile = z.infer<typeof configFileSchema>;
+
+export const sectionNameSchema = configFileSchema.keyof().exclude(['format']);
+export type SectionName = z.infer<typeof sectionNameSchema>;
+
+export const SECTION_NOUNS: Record<SectionName, string> = {
+  useCases: 'Use case',
+  queues: 'Queue',
+  reviewRules: 'Review rules',
+  routes: 'Route',
+  entitlements: 'Entitlements',
+  workflows: 'Workflow',
+  budgets: 'Budget',
+};
+
+export const CONFIG_FILE: FileKind<ConfigFile> = {
+  noun: 'configuration',
+  schema: configFileSchema,
+  maxLength: MAX_CONFIG_BYTES,
+  someKeys: '“useCases” and “queues”',
+  lists: [
+    ...WORKFLOW_FILE.lists,
+    'teams',
+    'agents',
+    'people',
+    'skills',
+    'dataDomains',
+    'preferredIn',
+    'holidays',
+  ],
+  texts: [...WORKFLOW_FILE.texts, 'team', 'agent', 'upstream', 'model', 'when', 'mustMatch'],
+};
+
+/** The published schema. The reader refuses a key that it does not know, so this does too. */
+export function configJsonSchema(): JsonObject {
+  const schema = z.toJSONSchema(configFileSchema, {
+    io: 'input',
+    target: 'draft-7',
+    override({ jsonSchema }) {
+      if (jsonSchema.properties) jsonSchema.additionalProperties ??= false;
+    },
+  });
+  return { title: 'Signalbox configuration', ...schema, patternProperties: { '^x-': {} } };
+}
+
+export const fileProblemSchema = problemSchema.extend({ file: z.string() });
+export type FileProblem = z.infer<typeof fileProblemSchema>;
+
+export const changeSchema = z.object({
+  section: sectionNameSchema,
+  key: z.string(),
+  action: z.enum(['add', 'change', 'remove']),
+  /** For a change. Values are JSON text, and null where there is none. */
+  fields: z.array(
+    z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() }),
+  ),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+export const outcomeSchema = z.object({
+  /** False when any problem is an error. Nothing is applied then. */
+  valid: z.boolean(),
+  applied: z.boolean(),
+  /** The one release that holds the changes. Budgets and entitlements are not part of releases. */
+  release: z.int().nullable(),
+  changes: z.array(changeSchema),
+  unchanged: z.int(),
+  problems: z.array(fileProblemSchema),
+  /** Names these changes, for `expect`. */
+  digest: z.string(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
