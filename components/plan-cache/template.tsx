@@ -36,7 +36,7 @@ const RETIRED: Record<NonNullable<Template['retiredFor']>, string> = {
 
 /** Why it is not being served, and what would change that. */
 export function hindranceOf({ status, retiredFor, runsNeeded, examples, steps }: Template): string | null {
-  if (status === 'evicted') return 'It is not served or learned again until someone restores it.';
+  if (status === 'evicted') return 'It is not served until someone restores it.';
   const wait = `It is served after ${countOf(Math.max(1, runsNeeded), 'more successful run')}.`;
   if (status !== 'active') return retiredFor ? `${RETIRED[retiredFor]} ${wait}` : wait;
   const troubled = steps.find(({ trouble }) => trouble);

@@ -307,6 +307,13 @@ describe('with a model to plan', () => {
     });
   });
 
+  test('a part that only the model would notice is not dropped', async () => {
+    const model = await planner((request) => [step('order.lookup', 'orderId', /ORD-\d+/.exec(request)[0])]);
+    const { teach } = await newShelf();
+    await teach(...STATUSES, 'What is the status and the carbon footprint of order ORD-1004?');
+    expect(model.requests).toHaveLength(4);
+  });
+
   test('requests whose values only the model can read keep going to it', async () => {
     const input = { type: 'object', properties: { spot: { type: 'string' } } };
     const skills = [{ id: 'gulls', name: 'Count gulls', description: 'Counts the gulls.', input }];

@@ -45,6 +45,12 @@ export async function keepExample(
   const same = kept.filter((example) => example.payloadId === payloadId || wordsOf(example) === words);
   const others = kept.filter((example) => example.against === against && !same.includes(example));
   const dropped = [...same, ...others.slice(MOST_EXAMPLES - 1)].map((example) => example.payloadId);
-  if (dropped.length > 0) await db.templateExample.deleteMany({ where: { payloadId: { in: dropped } } });
+  // An erasure that holds one of these is waiting for the template, so waiting for it would deadlock.
+  if (dropped.length > 0) {
+    await db.$executeRaw`
+      DELETE FROM "TemplateExample" WHERE "payloadId" IN (
+        SELECT "payloadId" FROM "TemplateExample" WHERE "payloadId" = ANY(${dropped}::uuid[]) FOR UPDATE SKIP LOCKED
+      )`;
+  }
   await db.templateExample.createMany({ data: [{ createdAt: now, ...row }], skipDuplicates: true });
 }

@@ -4,11 +4,13 @@ import type { PlanStep } from '../../domain/plan';
 import { profileOf } from '../builtin/cards/profile';
 import { misfitOf } from './covers';
 import type { CacheFacts } from './facts';
-import { askedOf, fill, type Part } from './fill';
+import { askedOf, fill, type Asked, type Part } from './fill';
 import { shelfOf, type Shelf, type Template } from './library';
 import { rangeOf } from './offer';
 import { pointOf } from './rule/point';
 import { contractOf, membersOf } from './structure';
+
+type Withheld = NonNullable<CacheFacts['withheld']>;
 
 export interface Found {
   shelf: Shelf;
@@ -17,7 +19,9 @@ export interface Found {
   sure?: { template: Template; steps: PlanStep[] };
   /** The templates in service that the request bears some likeness to, strongest first. */
   likely: { template: Template; support: number }[];
-  withheld?: CacheFacts['withheld'];
+  withheld?: Withheld;
+  /** Checks a template against the request, and against the registry as it is now. */
+  fit(template: Template): { parts: Part[]; asked: Asked } | Withheld;
 }
 
 /** A template's steps with the skills that could serve them now, or why there are none. */
@@ -57,17 +61,20 @@ export async function lookUp(run: RunContext, offer: string): Promise<Found | nu
     const template = shelf.templates.get(id ?? '');
     return template?.status === 'active' ? { template, support: strength } : [];
   });
-  const found = { shelf, score, likely };
+  const fit: Found['fit'] = (template) => {
+    const parts = partsOf(run, template);
+    if (typeof parts === 'string') return parts;
+    if (!template.record.offers.includes(offer)) return 'new_offer';
+    const asked = askedOf(request, principal, parts);
+    const known = { examples: shelf.rule.examplesOf(template.id), subjects: rangeOf(run).subjects };
+    return misfitOf(parts, asked, point, known) ?? { parts, asked };
+  };
+  const found = { shelf, score, likely, fit };
   const template = likely[0]?.template;
   if (!sure || template?.id !== label) return found;
 
-  const parts = partsOf(run, template);
-  if (typeof parts === 'string') return { withheld: parts, ...found };
-  if (!template.record.offers.includes(offer)) return { withheld: 'new_offer', ...found };
-  const asked = askedOf(request, principal, parts);
-  const known = { examples: shelf.rule.examplesOf(template.id), subjects: rangeOf(run).subjects };
-  const misfit = misfitOf(parts, asked, point, known);
-  if (misfit) return { withheld: misfit, ...found };
-  const steps = fill(parts, asked, Math.min(1, score));
+  const fitted = fit(template);
+  if (typeof fitted === 'string') return { withheld: fitted, ...found };
+  const steps = fill(fitted.parts, fitted.asked, Math.min(1, score));
   return steps ? { sure: { template, steps }, ...found } : found;
 }

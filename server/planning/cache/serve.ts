@@ -53,10 +53,11 @@ function agreedWith(run: RunContext, likely: Found['likely'], builtin: Decision)
   return { template, plan: { ...checked.plan, source: 'cache' }, by: 'agreement' };
 }
 
-async function secondOpinion(run: RunContext, { likely }: Found, offer: string): Promise<Hit | undefined> {
+/** The built-in planner can overlook a part that a model would see, so its agreement waives no check. */
+async function secondOpinion(run: RunContext, { likely, fit }: Found): Promise<Hit | undefined> {
   const least = Math.max(LEAST_SUPPORT, (likely[0]?.support ?? 0) / 2);
   const strong = likely.filter(
-    ({ template, support }) => support >= least && template.record.offers.includes(offer),
+    ({ template, support }) => support >= least && typeof fit(template) !== 'string',
   );
   if (strong.length === 0) return undefined;
   const { plan } = await planRequest(run.platform, run.principal, run.request, run.envelope);
@@ -108,7 +109,7 @@ export async function planFromCacheOrAfresh(run: RunContext): Promise<Decision> 
         by: 'neighbours',
       }
     : byModel
-      ? await secondOpinion(run, found, offer)
+      ? await secondOpinion(run, found)
       : undefined;
   if (!hit) {
     const fresh = await planAfresh(run);
