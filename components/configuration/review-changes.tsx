@@ -33,7 +33,7 @@ export function ReviewChanges({ files, onClose }: { files: ConfigText[]; onClose
   const { mutate: check, data: outcome } = diff;
   useEffect(() => check({ files, prune }), [check, files, prune]);
   const apply = useMutation(
-    trpc.config.apply.mutationOptions({
+    trpc.config.applyFiles.mutationOptions({
       meta: { inlineError: true },
       onSuccess({ applied, release }) {
         if (!applied) return check({ files, prune });

@@ -19,7 +19,8 @@ export const configRouter = router({
     .input(filesSchema)
     .output(outcomeSchema)
     .mutation(({ ctx, input }) => diffConfig(ctx.caller, input)),
-  apply: procedure
+  // tRPC reserves the name "apply".
+  applyFiles: procedure
     .meta(
       rest('POST', '/config/apply', 'Apply configuration files, all or nothing. Check `valid` in the reply'),
     )

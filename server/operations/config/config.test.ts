@@ -59,7 +59,10 @@ budgets:
 `;
 
 const send = (verb, text, more = {}) =>
-  box.admin.api.config[verb].mutate({ files: [{ name: 'a.yaml', text }], ...more });
+  box.admin.api.config[verb === 'apply' ? 'applyFiles' : verb].mutate({
+    files: [{ name: 'a.yaml', text }],
+    ...more,
+  });
 const exported = async () => (await box.admin.api.config.export.query()).yaml;
 const lineWith = (text, part) => text.split('\n').findIndex((line) => line.includes(part)) + 1;
 const listed = ({ changes }) => changes.map(({ action, section, key }) => `${action} ${section} ${key}`);
