@@ -27,7 +27,7 @@ function Step({ step, steps }: { step: Preview['steps'][number]; steps: Preview[
         <span className="min-w-0 flex-1 basis-24 truncate text-muted">
           {agentName ?? 'No agent is available now'}
         </span>
-        <span className="text-xs whitespace-nowrap text-muted">
+        <span className="ml-auto text-xs whitespace-nowrap text-muted">
           {latencyMs !== null && `${formatDuration(latencyMs)} · `}
           <Money usd={costUsd} />
           {!priced && ' (assumed)'}
@@ -59,8 +59,8 @@ function reviewsOf({ steps }: Preview): string {
   const [sure = 0, possible = 0] = [true, false].map(
     (certain) => steps.filter(({ review }) => review?.certain === certain).length,
   );
-  if (possible === 0) return sure === 0 ? 'None' : `${sure}, whose wait is not in the time`;
-  return `${sure} to ${sure + possible}, whose wait is not in the time`;
+  if (sure + possible === 0) return 'None';
+  return `${possible > 0 ? `${sure} to ${sure + possible}` : sure}. Waiting for people adds to the time.`;
 }
 
 export function PlanPreview(props: { preview: Preview; onRun: () => void; busy: boolean }): ReactNode {

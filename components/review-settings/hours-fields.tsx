@@ -59,23 +59,25 @@ export function HoursFields(props: {
           ))}
         </Fieldset>
       </div>
-      <Field label="From">
-        <Input
-          type="time"
-          required
-          defaultValue={from}
-          onChange={({ target }) => onChange({ from: target.value })}
-        />
-      </Field>
-      <Field label="To">
-        {/* A time box has no 24:00, so the end of the day is entered as midnight. */}
-        <Input
-          type="time"
-          required
-          defaultValue={to === '24:00' ? '00:00' : to}
-          onChange={({ target }) => onChange({ to: target.value === '00:00' ? '24:00' : target.value })}
-        />
-      </Field>
+      <div className="flex gap-4">
+        <Field label="From">
+          <Input
+            type="time"
+            required
+            defaultValue={from}
+            onChange={({ target }) => onChange({ from: target.value })}
+          />
+        </Field>
+        <Field label="To">
+          {/* A time box has no 24:00, so the end of the day is entered as midnight. */}
+          <Input
+            type="time"
+            required
+            defaultValue={to === '24:00' ? '00:00' : to}
+            onChange={({ target }) => onChange({ to: target.value === '00:00' ? '24:00' : target.value })}
+          />
+        </Field>
+      </div>
       {children}
     </div>
   );

@@ -36,7 +36,6 @@ export function Code({ text, onChange, problems, goTo, readOnly }: Props): React
         lintGutter(),
         LOOK,
         EditorState.readOnly.of(readOnly),
-        EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'Workflow YAML', tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state }) => docChanged && report(state.doc.toString())),
       ],

@@ -15,8 +15,6 @@ export interface RunContext {
   runId: string;
   release: number;
   dry: boolean;
-  /** No run has this id, and none may come of it: planning must not record or learn anything under it. */
-  preview?: boolean;
   envelope: Envelope;
   priorityMode: PriorityMode;
   principal: Principal;

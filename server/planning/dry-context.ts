@@ -17,7 +17,6 @@ export async function dryContextOf(
     principal,
     runId: uuidv7(),
     dry: true,
-    preview: true,
     pressed: false,
     now: Date.now(),
     registry: await registryView(platform),

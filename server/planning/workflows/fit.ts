@@ -16,8 +16,9 @@ import { isAcronym } from '../builtin/text/roles';
 import { termsIn, tokenize, type Token } from '../builtin/text/tokens';
 import { argumentsIn } from '../builtin/values/arguments';
 
-/** How much of an example a request must say, and how much of each thing that it asks the workflow must know. */
+/** How much of an example a request must say, and how much of the request the example and the cards must. */
 const ENOUGH = 0.65;
+const ANGLES = new Set(['how', 'how many', 'how much', 'why', 'when', 'where', 'who']);
 /** What a bare verb such as "get" and a common noun such as "status" count for, beside a word that names a subject. */
 const WEIGHTS = { verb: 0.3, common: 0.6 };
 /** A longer request asks for more than any example does. */
@@ -32,9 +33,10 @@ interface Wording {
   clauses: Clause[];
   /** The clauses that ask for something; in a report of trouble, those that state it. */
   asks: Clause[];
-  wordsOf(clause: Clause): Token[];
-  /** What its ids stand for: "ORD-1002" says "order". */
-  implied: string[];
+  /** The terms of `asks`. */
+  meant: string[];
+  /** The terms of all its clauses with their synonyms, and what its ids stand for: "ORD-1002" says "order". */
+  said: Set<string>;
   /** It names several records for an argument that takes one. */
   several: boolean;
 }
@@ -78,8 +80,14 @@ function read(text: string, tokens: Token[], { profiles, title, verbs }: Setting
   const isValue = (token: Token): boolean =>
     (values.has(token) || (token.proper && !isAcronym(token))) &&
     !token.terms.some((term) => title.includes(term));
-  const wordsOf = (clause: Clause): Token[] =>
-    clause.tokens.filter((token) => token.kind === 'word' && !isValue(token));
+  // Who wants it, and why, are no part of what is asked.
+  function wordsOf({ tokens: all, mood }: Clause): Token[] {
+    const wish = mood === 'wish' ? all.findIndex(({ lower }) => /^(?:want|need)s?$/.test(lower)) : -1;
+    const reason = all.findIndex(({ lower }) => lower === 'because');
+    return all
+      .slice(wish + 1, reason > 0 ? reason : undefined)
+      .filter((token) => token.kind === 'word' && !isValue(token));
+  }
   const spoken = clauses.filter((clause) => !clause.forbids && termsOf(wordsOf(clause)).length > 0);
   const asks = spoken.filter(
     (clause) =>
@@ -93,7 +101,15 @@ function read(text: string, tokens: Token[], { profiles, title, verbs }: Setting
       new Set(mentions.flatMap(({ certain, value }) => (certain ? value : []))).size > 1,
   );
   const implied = given.flatMap(([{ kind, label }]) => (kind === 'identifier' ? label : []));
-  return { clauses, implied, asks: asks.length > 0 ? asks : stated, wordsOf, several };
+  const core = asks.length > 0 ? asks : stated;
+  const said = [...termsOf(clauses.flatMap((clause) => (clause.forbids ? [] : clause.tokens))), ...implied];
+  return {
+    clauses,
+    several,
+    asks: core,
+    meant: termsOf(core.flatMap(wordsOf)),
+    said: new Set(said.flatMap((term) => [term, ...synonymsOf(term)])),
+  };
 }
 
 const changesIn = ({ asks }: Wording): string[] => asks.flatMap((clause) => changeAsked(clause) ?? []);
@@ -124,40 +140,50 @@ function ordersIt(request: Wording, example: Wording, profiles: Profile[]): bool
   );
 }
 
-function judge(request: Wording, example: Wording, profiles: Profile[], own: string[]): Fit {
-  const no = (why: string): Fit => ({ fits: false, why });
-  const meant = termsOf(example.asks.flatMap(example.wordsOf));
-  const said = [
-    ...termsOf(request.clauses.flatMap(({ forbids, tokens }) => (forbids ? [] : tokens))),
-    ...request.implied,
-  ];
-  const recall = shareOf(meant, (term) => isAmong(said, term));
-  const asked = request.asks.map((clause) => termsOf(request.wordsOf(clause)));
-  const names = request.asks.flatMap(({ tokens }) => termsOf(tokens.filter(({ proper }) => proper)));
-  // One subject in place of another is a different request, however much else is the same.
-  const missing = meant.filter((term) => isTopic(term) && !isAmong(said, term));
-  const instead = [...asked.flat(), ...(missing.some(isSubject) ? names : [])];
-  const swapped = missing.length > 0 && instead.some((term) => isTopic(term) && !isAmong(own, term));
-  if (recall < ENOUGH || swapped) return UNLIKE;
-
-  if (profiles.some(({ capability }) => capability.tier > 1)) {
-    if (denials(request) > denials(example) || !ordersIt(request, example, profiles))
-      return no('The workflow makes a change that the request does not plainly ask for.');
-  }
-  const offered = [...changesIn(example), ...profiles.flatMap(({ action }) => [...(action?.verbs ?? [])])];
-  if (changesIn(request).some((change) => !isAmong(offered, change)))
-    return no('The request asks for a change that the workflow does not make.');
-  const knows = (term: string): boolean =>
-    isAmong(own, term) || profiles.some((profile) => claimOn(profile, term) >= CLAIM.example);
-  const known = Math.min(
-    ...asked.map((terms) => shareOf(terms, (term) => knows(term) || weightOf(term) < 1)),
-  );
-  if (known < ENOUGH) return no('The request asks for more than the workflow does.');
-  if (request.several) return no('The request names several records, and the workflow takes one.');
-  return { fits: true, score: recall * shareOf([...new Set(asked.flat())], (term) => isAmong(meant, term)) };
+/** "How do I…" and "why…" ask about a thing, where other words ask for it. */
+function angleOf({ asks }: Wording): string | undefined {
+  const words = asks.flatMap(({ tokens }) => tokens.map(({ lower }) => lower));
+  return words.find((word) => ANGLES.has(word));
 }
 
-const examplesRead = new WeakMap<WorkflowFile, Setting & { examples: Wording[] }>();
+function judge(
+  request: Wording,
+  example: Wording,
+  { profiles, title, own }: Setting & { own: string[] },
+): Fit {
+  const no = (why: string): Fit => ({ fits: false, why });
+  const { meant } = example;
+  const missing = meant.filter((term) => !request.said.has(term));
+  const recall = shareOf(meant, (term) => !missing.includes(term));
+  if (recall < ENOUGH || missing.some(isSubject) || angleOf(request) !== angleOf(example)) return UNLIKE;
+  const extra = request.meant.filter((term) => isTopic(term) && !isAmong(own, term));
+  // One common word in place of another, as "cost" for "policy", is a different request too.
+  if (missing.some(isTopic) && extra.length > 0) return UNLIKE;
+
+  const [wanted, asked] = [changesIn(example), changesIn(request)];
+  const writes = profiles.some(({ capability }) => capability.tier > 1);
+  if (writes && !ordersIt(request, example, profiles))
+    return no('The workflow makes a change that the request does not plainly ask for.');
+  if (denials(request) > denials(example) && (writes || !request.meant.some(isFault)))
+    return no('The request says not to do something.');
+  if (!writes && wanted.length > 0 && asked.length === 0) return UNLIKE;
+  const offered = [...wanted, ...profiles.flatMap(({ action }) => [...(action?.verbs ?? [])])];
+  if (asked.some((change) => !isAmong(offered, change)))
+    return no('The request asks for a change that the workflow does not make.');
+
+  const isCarded = (term: string): boolean =>
+    profiles.some((profile) => claimOn(profile, term) >= CLAIM.description);
+  const precision = shareOf(
+    request.meant,
+    (term) => example.said.has(term) || isAmong(title, term) || isCarded(term),
+  );
+  if (precision < ENOUGH || extra.some((term) => isSubject(term) && !isCarded(term)))
+    return no('The request asks for more than the workflow does.');
+  if (request.several) return no('The request names several records, and the workflow takes one.');
+  return { fits: true, score: recall * precision };
+}
+
+const examplesRead = new WeakMap<WorkflowFile, Setting & { examples: Wording[]; own: string[] }>();
 
 /**
  * Whether a request is one that the workflow was written for. A miss costs only a plan made afresh, and a
@@ -182,17 +208,26 @@ export function fitOf(
     const examples = workflow.examples.map((example) =>
       read(example, tokenize(example), { profiles, title, verbs }),
     );
-    examplesRead.set(workflow, (known = { profiles, title, verbs, examples }));
+    examplesRead.set(
+      workflow,
+      (known = {
+        profiles,
+        title,
+        verbs,
+        examples,
+        own: [...new Set([...title, ...examples.flatMap(({ meant }) => meant)])],
+      }),
+    );
   }
-  const { examples, title } = known;
+  const setting = known;
+  const { examples } = setting;
   if (examples.length === 0)
     return { fits: false, why: 'The workflow has no examples, so it runs only when it is named.' };
   if (tokens.length > MOST_TOKENS)
     return { fits: false, why: 'The request is too long to be matched to a workflow.' };
-  const request = read(text, tokens, known);
-  const own = [...title, ...examples.flatMap(({ clauses, wordsOf }) => termsOf(clauses.flatMap(wordsOf)))];
+  const request = read(text, tokens, setting);
   const rankOf = (fit: Fit): number => (fit.fits ? 1 + fit.score : fit === UNLIKE ? -1 : 0);
   return examples
-    .map((example) => judge(request, example, profiles, own))
+    .map((example) => judge(request, example, setting))
     .reduce((best, other) => (rankOf(other) > rankOf(best) ? other : best));
 }
