@@ -65,13 +65,13 @@ test.each([
   'mcpServers:\n  files:\n    command: serve\n    args: [a]\n',
 ])('the operator’s file can be %j', (text) => {
   const { folder, read } = fileWith(text);
-  expect(read().get('files')).toEqual({ command: 'serve', args: ['a'], env: {}, cwd: folder });
+  expect(read().get('files')).toMatchObject({ command: 'serve', args: ['a'], env: {}, cwd: folder });
 });
 
 test.each([
   ['{"mcpServers": {', /SIGNALBOX_TOOLS_FILE/],
   ['', /mcpServers/],
-  ['mcpServers: {web: {url: "http://127.0.0.1"}}', /web\.command: must name a command/],
+  ['mcpServers: {web: {url: "http://127.0.0.1"}}', /Line 1: “command” is missing/],
   ['mcpServers: {"My Files": {command: serve}}', /“My Files” must be/],
   ['mcpServers: {signalbox: {command: serve}}', /reserved/],
 ])('the operator’s file cannot be %j', (text, message) => {

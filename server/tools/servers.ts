@@ -96,7 +96,14 @@ export async function connectServer(
     await lockKey(tx, key);
     const former = await tx.db.toolServer.findUnique({ where: { key }, include: { agent: true } });
     if (former && (!former.removedAt || former.agent.teamId !== teamId)) throw taken;
-    const id = await storeServer(tx, { key, name, url, teamId, transport: 'http', ownerId: principal.id });
+    const id = await storeServer(tx, {
+      key,
+      name,
+      url,
+      teamId,
+      transport: 'http',
+      ownerId: principal.onBehalfOfId ?? principal.id,
+    });
     const { origin } = new URL(url);
     if (credential) await storeCredential(tx, id, origin, credential);
     const event = await tx.record(serverStream(id), {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { plainText } from '../domain/json';
 import { serverKeySchema } from '../domain/tool';
+import { decodeText, readYaml, type FileKind } from '../domain/yaml-file';
 import { parseSettings, wholeNumber } from '../platform/config';
 import { perPlatform } from '../platform/platform';
 import { StartupError } from '../platform/startup-error';
@@ -16,9 +16,11 @@ const settingsSchema = z.object({
 });
 
 const commandSchema = z.object({
-  command: z.string({ error: 'must name a command. A server with an address is connected in the console' }),
+  /** Other MCP clients' files may say this. */
+  type: z.literal('stdio', 'must be stdio. A server with an address is connected in the console').optional(),
+  command: z.string().min(1),
   args: z.array(z.string()).default([]),
-  env: z.record(z.string(), z.string()).default({}),
+  env: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({}),
   cwd: z.string().default('.'),
   name: plainText(100).min(1).optional(),
   /** The name of the team that owns it. */
@@ -27,29 +29,39 @@ const commandSchema = z.object({
 export type Command = z.infer<typeof commandSchema>;
 
 const fileSchema = z.object({
-  mcpServers: z.record(z.string(), commandSchema),
+  mcpServers: z.record(
+    serverKeySchema.refine((key) => key !== BUILTIN_SERVER, 'is reserved'),
+    commandSchema,
+  ),
 });
 
-/** By key, the stdio servers in the operator's file. YAML reads JSON too. */
+const TOOLS_FILE: FileKind<z.infer<typeof fileSchema>> = {
+  noun: 'file of tool servers',
+  schema: fileSchema,
+  maxLength: 200_000,
+  someKeys: 'mcpServers',
+  lists: ['args'],
+  texts: ['command', 'cwd', 'name', 'team'],
+};
+
+/** By key, the stdio servers in the operator's file. */
 export function readToolsFile(path: string): Map<string, Command> {
-  const fail = (cause: string): never => {
-    throw new StartupError(`SIGNALBOX_TOOLS_FILE (${path}) cannot be used: ${cause}`);
-  };
-  let content: unknown;
+  const failure = (cause: string): StartupError =>
+    new StartupError(`SIGNALBOX_TOOLS_FILE (${path}) cannot be used. ${cause}`);
+  let text: string;
   try {
-    content = parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''), { prettyErrors: false });
+    text = decodeText(readFileSync(path), 'It');
   } catch (error) {
-    fail(error instanceof Error ? error.message : 'it cannot be read.');
+    throw failure(error instanceof Error ? error.message : '');
   }
-  const parsed = fileSchema.safeParse(content ?? {});
-  if (!parsed.success)
-    return fail(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`).join(' '));
+  const { value, problems } = readYaml(text, TOOLS_FILE);
+  if (!value || problems.length > 0)
+    throw failure(problems.map(({ line, message }) => `Line ${line}: ${message}`).join('\n'));
   return new Map(
-    Object.entries(parsed.data.mcpServers).map(([key, command]) => {
-      const problem = serverKeySchema.safeParse(key).error?.issues[0]?.message;
-      if (problem || key === BUILTIN_SERVER) fail(`the key “${key}” ${problem ?? 'is reserved'}.`);
-      return [key, { ...command, cwd: resolve(dirname(path), command.cwd) }];
-    }),
+    Object.entries(value.mcpServers).map(([key, command]) => [
+      key,
+      { ...command, cwd: resolve(dirname(path), command.cwd) },
+    ]),
   );
 }
 

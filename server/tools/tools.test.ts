@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { afterAll, describe, expect, test } from 'vitest';
+import { skillsNamed } from '../planning/workflows/skills';
 import { databaseNow } from '../platform/transaction';
 import { barrier } from '../testing/agents';
 import { APPROVE, REJECT, decide as vote, useDesks } from '../testing/reviews';
@@ -452,6 +453,8 @@ describe('plans', () => {
     expect((await runs.ended(planned, desk.requester)).answer).toBe('A-2 holds 12.');
     await box.admin.api.tools.change.mutate({ id, discoverable: false });
     expect(await found(desk.requester)).not.toContain(`${key}.balance`);
+    const editor = await desk.person('admin');
+    expect(JSON.stringify(await skillsNamed(editor.caller, key))).toContain(`${key}.balance`);
   });
 });
 

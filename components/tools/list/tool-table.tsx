@@ -13,7 +13,7 @@ export function ToolName({ tool: { id, title, key } }: { tool: ListedTool }): Re
       <Link href={`/tools/${id}`} prefetch={false} className="font-medium hover:underline">
         {title}
       </Link>
-      <p className="text-xs text-muted">{key}</p>
+      <p className="text-xs text-muted max-sm:hidden">{key}</p>
     </div>
   );
 }

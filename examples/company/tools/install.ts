@@ -46,7 +46,7 @@ const listSchema = z.object({
 
 /** Connects the warehouse as any team would, or gives Signalbox its new address if the port has changed. */
 export async function installTools(platform: Platform, company: Company): Promise<void> {
-  const { host, teams } = company;
+  const { host, teams, signIns } = company;
   const url = `http://127.0.0.1:${host.port}/${KEY}`;
   const known = await platform.db.toolServer.findUnique({ where: { key: KEY } });
   if (known && (known.removedAt || known.url === url)) return;
@@ -64,6 +64,9 @@ export async function installTools(platform: Platform, company: Company): Promis
       const wanted = TOOLS[tool.replace(`${KEY}.`, '')];
       if (!wanted) continue;
       await rest('POST', `/tools/${id}/accept`, { digest, ...COMMON, ...wanted.terms });
+      await rest('PATCH', `/tools/${id}`, {
+        ownerId: signIns.find((account) => account.key === 'owner')?.id,
+      });
       for (const slug of wanted.agents)
         await rest('POST', '/tools/entitlements', { tool, agentId: agents.get(slug)?.agentId });
       for (const name of wanted.teams)

@@ -132,6 +132,15 @@ export const REVOCATIONS: Record<string, Journalled> = {
       db.entitlement.deleteMany({ where: { toolId: subjectOf(entry), holderId: idIn(entry, 'holderId') } }),
     ),
   },
+  'tool_server.removed': {
+    what: 'Removed tool servers',
+    apply: again(async (db, entry) => {
+      const id = subjectOf(entry);
+      await db.entitlement.deleteMany({ where: { tool: { serverId: id } } });
+      await db.credential.deleteMany({ where: { agentId: id } });
+      return db.toolServer.updateMany({ where: { id, removedAt: null }, data: { removedAt: entry.at } });
+    }),
+  },
   'webhook.removed': {
     what: 'Removed webhooks',
     apply: again((db, entry) => db.webhook.deleteMany({ where: { id: subjectOf(entry) } })),
@@ -168,6 +177,8 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'card_trust.changed': toRedo('Changes to trusted card keys'),
   'document.imported': toRedo('New documents'),
   'tool.entitled': toRedo('New entitlements'),
+  'tool.updated': toRedo('Changes to tools’ terms'),
+  'tool_server.changed': toRedo('Changes to tool servers'),
   'upstream.changed': toRedo('Changes to model providers'),
   'upstream.removed': toRedo('Changes to model providers'),
 };

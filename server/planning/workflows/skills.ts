@@ -8,12 +8,16 @@ const MOST_OFFERED = 50;
 
 const indexes = new WeakMap<Registry, Map<string, Capability[]>>();
 
+/** What a workflow can name: the listed skills, and every tool that someone is entitled to. */
+const nameable = ({ listed, entitled }: Registry): Set<Capability> =>
+  new Set([...listed.values(), ...[...entitled.values()].flat()]);
+
 /** The listed skills with an id, whether or not their agents are up. */
 export function listedAs(registry: Registry, key: string): Capability[] {
   let index = indexes.get(registry);
   if (!index) {
     indexes.set(registry, (index = new Map()));
-    for (const capability of registry.listed.values())
+    for (const capability of nameable(registry))
       index.set(capability.key, [...(index.get(capability.key) ?? []), capability]);
   }
   return index.get(key) ?? [];
@@ -37,7 +41,7 @@ export async function skillsNamed(caller: Caller, text: string): Promise<{ key: 
   demand(caller, 'workflows.manage');
   const wanted = text.trim().toLowerCase();
   const names = new Map<string, string>();
-  for (const skill of (await registryView(caller.platform)).listed.values()) {
+  for (const skill of nameable(await registryView(caller.platform))) {
     if (mayUse(caller.principal, skill) && `${skill.key} ${skill.name}`.toLowerCase().includes(wanted))
       names.set(skill.key, skill.name);
   }

@@ -15,6 +15,8 @@ export const searchHitSchema = scoreSchema.omit({ fits: true }).extend({
   /** The agent's. */
   name: z.string(),
   version: z.string(),
+  /** For a tool, `agentId` and `name` are its server's. */
+  kind: z.enum(['skill', 'tool']),
   skillId: z.string(),
   skillName: z.string(),
 });
@@ -37,6 +39,7 @@ export async function searchAgents(
       agentId: capability.agentId,
       name: capability.agentName,
       version: capability.version,
+      kind: capability.tool ? ('tool' as const) : ('skill' as const),
       skillId: capability.key,
       skillName: capability.name,
       ...parts,
