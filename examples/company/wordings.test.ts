@@ -22,6 +22,10 @@ beforeAll(async () => {
   if (!model) return;
   await vi.waitUntil(() => embedderStatus(demo.box.platform).state === 'ready', { timeout: 60_000 });
   await vi.waitUntil(async () => (await unindexed(demo.box.platform)) === 0, { timeout: 60_000 });
+  await vi.waitUntil(
+    async () => (await demo.box.admin.api.knowledge.overview.query()).unembedded === 0,
+    60_000,
+  );
 });
 
 const skills = AGENTS.flatMap((agent) => agent.skills);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { daySchema } from '../../domain/knowledge';
 import { decrypt } from '../../platform/cipher';
 import type { Platform } from '../../platform/platform';
-import { fuse } from '../../registry/discovery/fuse';
+import { fuse, matchOfWords } from '../../registry/discovery/fuse';
 import { currentSpace } from '../../search/embedder';
 import { termsOf } from '../../search/terms';
 import { literalOf } from '../../search/vector';
@@ -15,6 +15,8 @@ import { IN_SCOPE, scopeValues, type Scope } from './scope';
 const CANDIDATES = 40;
 /** Below this a passage is left out, unless it has half of the query's words: they may just be common ones. */
 const LEAST_SCORE = 0.12;
+/** A code or a name means little to the model, which must not bury the passage that has it. */
+const WORDS_ALONE = 0.8;
 /** So that one long document cannot crowd out the rest. */
 const MOST_OF_ONE_DOCUMENT = 3;
 
@@ -107,7 +109,9 @@ export async function retrieve(
       closeness:
         space && row.product !== null ? { card: space.closeness(row.product), learned: null } : undefined,
     })),
-  ).sort((a, b) => b.match - a.match);
+  )
+    .map((one) => ({ ...one, match: Math.max(one.match, WORDS_ALONE * matchOfWords(one.words)) }))
+    .sort((a, b) => b.match - a.match);
 
   const taken = new Map<string, number>();
   const withinShare = (key: string): boolean =>

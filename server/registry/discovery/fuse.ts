@@ -55,6 +55,8 @@ function crowdOf(candidates: Evidence[], strength: Strength): number {
 /** `FIT` at enough evidence, and towards 1 beyond it. */
 const rising = (share: number): number => 1 - (1 - FIT) ** share;
 
+export const matchOfWords = (words: number): number => rising(words / ENOUGH_WORDS);
+
 /** A lead can be below zero, and near misses must still keep their order. */
 const matchOf = (lead: number): number =>
   lead >= ENOUGH ? rising(lead / ENOUGH) : FIT * Math.exp(lead / ENOUGH - 1);
@@ -63,7 +65,7 @@ const matchOf = (lead: number): number =>
 export function fuse<T extends Evidence>(candidates: T[]): (T & { match: number })[] {
   const [cardCrowd, lessonCrowd] = [crowdOf(candidates, byCard), crowdOf(candidates, byLessons)];
   function match({ words, closeness, lessons }: Evidence): number {
-    if (!closeness) return rising(words / ENOUGH_WORDS);
+    if (!closeness) return matchOfWords(words);
     if (closeness.learned === null) return matchOf(byCard(closeness, words) - cardCrowd);
     const allowance = (LEARNED_ALLOWANCE * lessons) / (lessons + CARD_WEIGHT);
     // When the card is by far the closer, the lessons gave no advantage to allow for.
