@@ -36,6 +36,13 @@ test('an admin connects a model, prices it, caps a budget and sees what was spen
   await page.getByRole('button', { name: 'Try reasoning' }).click();
   await expect(page.getByText(/^house-model answered in/)).toBeVisible();
 
+  await expect(page.getByText('The route “fast-classification”')).toBeVisible();
+  await page.getByRole('button', { name: 'Edit planning' }).click();
+  await dialog.getByLabel('Let a model plan').uncheck();
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Save new version' }).click();
+  await expect(page.getByText('The built-in planner: models are switched off')).toHaveCount(3);
+
   const [agent] = (await demo.rest('GET', '/agents')).body.items;
   await page.goto(`/catalog/${agent.id}?tab=access`);
   await page.getByRole('button', { name: 'New model key' }).click();
@@ -71,5 +78,7 @@ test('an admin connects a model, prices it, caps a budget and sees what was spen
   for (const key of ['reasoning', 'fast-classification']) await demo.rest('DELETE', `/models/routes/${key}`);
   for (const { id } of (await demo.rest('GET', '/models')).body.upstreams)
     await demo.rest('DELETE', `/models/upstreams/${id}`);
+  const { text } = (await demo.rest('GET', '/models/planner')).body;
+  await demo.rest('PUT', '/models/planner', { enabled: true, text });
   upstream.close();
 });

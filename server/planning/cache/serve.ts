@@ -1,10 +1,9 @@
 import type { RunContext } from '../../calls/context';
 import type { Plan, RunRequest } from '../../domain/plan';
-import { routeFor } from '../../domain/priority-mode';
-import { routeNames } from '../../models/routes';
 import { planAfresh } from '../afresh';
 import { planRequest } from '../builtin/plan';
 import { decisionOn, type CheckedPlan, type Decision } from '../decision';
+import { planningRoute } from '../model/ask';
 import { shapeOf } from '../shape';
 import type { CacheFacts } from './facts';
 import type { Template } from './library';
@@ -96,7 +95,7 @@ export async function planFromCacheOrAfresh(run: RunContext): Promise<Decision> 
   const { enabled, checkEvery } = cacheSettings(platform);
   if (!enabled) return planAfresh(run);
   if (!standsAlone(request)) return noted(await planAfresh(run), {});
-  const byModel = routeFor(run.priorityMode, await routeNames(platform, run.release)) !== undefined;
+  const byModel = (await planningRoute(run)) !== undefined;
   const offer = offerOf(run, byModel);
   const found = await lookUp(run, offer);
   if (!found) return missed(await planAfresh(run), { offer });

@@ -42,13 +42,22 @@ function contextOf(run: RunContext, { micros, tokens, spent }: Means): Completio
   return { run, allowance };
 }
 
-/** Null when the run's release has no route for its priority mode, or planning by a model is switched off. */
-export async function converse(run: RunContext, means: Means): Promise<Conversation | null> {
-  const { platform, release, priorityMode } = run;
+/** None when the run's release has no route for its priority mode, or planning by a model is switched off. */
+export async function planningRoute({
+  platform,
+  release,
+  priorityMode,
+}: RunContext): Promise<string | undefined> {
   const route = routeFor(priorityMode, await routeNames(platform, release));
+  return route && (await promptAt(platform, release)).body.enabled ? route : undefined;
+}
+
+/** Null when no model plans for this run. */
+export async function converse(run: RunContext, means: Means): Promise<Conversation | null> {
+  const { platform, release } = run;
+  const route = await planningRoute(run);
   if (!route) return null;
   const { key, version, body } = await promptAt(platform, release);
-  if (!body.enabled) return null;
 
   const template = `${key}@${version}`;
   const messages: CompletionRequest['messages'] = [{ role: 'system', content: body.text }];
