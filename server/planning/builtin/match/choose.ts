@@ -3,7 +3,7 @@ import { CLAIM, onlyFilters } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import { AUXILIARIES, TRANSFORMS, wordSet } from '../text/english';
 import type { Token } from '../text/tokens';
-import { recognisedIn } from '../values/arguments';
+import { argumentsIn, recognisedIn } from '../values/arguments';
 import { complete } from './combine';
 import { commands, coverageOf, isOpenEnded } from './coverage';
 import { countsRecords, searchesTexts } from './intent';
@@ -73,14 +73,17 @@ function leastCoverage(readings: Reading[], clause: Clause, setting: Setting): n
 }
 
 /** A skill that only filters a list, and has no use for the id or the amount in a clause, answers another question. */
-function dropsValue({ tokens }: Clause, readings: Reading[], { named }: Setting): boolean {
-  const values = tokens.filter(
+function dropsValue({ tokens, mood }: Clause, background: Token[], readings: Reading[], { named }: Setting): boolean {
+  // A question that names nothing of its own is about the record that has just been told of.
+  const leans = mood === 'question' && !tokens.some((token) => named.includes(token));
+  const told = leans ? background.filter(({ kind }) => kind === 'code') : [];
+  const values = [...tokens, ...told].filter(
     (token) => token.kind === 'money' || (token.kind === 'code' && named.includes(token)),
   );
   return (
     readings.every(({ profile }) => onlyFilters(profile)) &&
     values.length > 0 &&
-    !values.some((token) => readings.some(({ explains }) => explains.has(token)))
+    !values.some((token) => readings.some(({ profile, explains }) => explains.has(token) || recognisedIn(argumentsIn(profile, [token])).length > 0))
   );
 }
 
@@ -150,7 +153,7 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
     const topic = chooseTopic(part, first, background, setting);
     if (topic) return { ...topic, readings: [first, ...topic.readings] };
     const readings = complete(clause, first, ranked, setting.rarity);
-    if (dropsValue(clause, readings, setting) || isChance(first, part)) continue;
+    if (dropsValue(clause, background, readings, setting) || isChance(first, part)) continue;
     if (countsRecords(clause) && !readings.some(takesDates)) continue;
     const coverage = coverageOf(clause, readings, ranked);
     const { score, profile } = first;

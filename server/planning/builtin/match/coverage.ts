@@ -119,6 +119,18 @@ function narrows(token: Token, { tokens }: Clause, readings: Reading[], rivals: 
   return known && token.kind === 'word' && token.role !== 'verb' && (before?.lower === 'about' || qualifies);
 }
 
+/** A list can be had with no words at all, so it must be what the clause is about. */
+function isAboutElse({ tokens, verb, mood }: Clause, readings: Reading[], unknown: Token[]): boolean {
+  const subject = tokens.find((token) => token !== verb && isSpecific(token));
+  if (subject) return mood === 'command' && isNoun(subject) && !subject.proper && unknown.includes(subject);
+  const terms = tokens.flatMap((token) => token.terms);
+  return !readings.some(
+    ({ profile: { vocabulary, examples } }) =>
+      terms.some((term) => vocabulary.get(term) === CLAIM.headline) ||
+      examples.some((example) => terms.filter((term) => example.has(term)).length > Math.max(1, terms.length / 2)),
+  );
+}
+
 /** In "someone stole my laptop", with no word of a fault, the verb is all the news. */
 function isTheNews(token: Token, { tokens, mood }: Clause): boolean {
   const [subject, verb, owner] = tokens;
@@ -161,6 +173,7 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
   });
 
   if (filters && unknown.some((token) => narrows(token, clause, readings, rivals))) return 0;
+  if (filters && isAboutElse(clause, readings, unknown)) return 0;
 
   const handed =
     tokens.some((token) => isPassage(token) && claim(token) === 1) &&
