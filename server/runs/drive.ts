@@ -49,11 +49,14 @@ function requestOf({ keys }: Platform, { requestId: id, ciphertext }: Lease): Ru
   return requestSchema.parse(openPayload(keys, { id, ciphertext }));
 }
 
-/** Feeds the machine all that has happened, then all that it asks for. Returns true if it still asks. */
+/**
+ * Feeds the machine all that has happened, then all that it asks for. Returns true if it still asks, and
+ * `stale` after waiting for a model: a cancellation or a stop switch may have come meanwhile.
+ */
 async function catchUp(
   run: RunContext & { active: boolean },
   { lease, outbox, effects, told }: Work,
-): Promise<boolean> {
+): Promise<boolean | 'stale'> {
   for (const input of effects.takeArrivals()) outbox.feed(input);
   if (!run.active) outbox.feed({ type: 'halted', reason: 'not_permitted' });
   if ((wakeAtOf(outbox.state()) ?? Infinity) <= Date.now() - lease.clockOffsetMs)
@@ -65,6 +68,7 @@ async function catchUp(
     if (!need || (told.drain && need.of === 'preparation')) return need !== null;
     if (isDiscarded(state)) outbox.feed({ type: 'answered', answer: undefined, partial: false });
     else outbox.feed(await patiently(run.platform, () => meetNeed(run, state, need)));
+    if (outbox.state().planning !== state.planning) return 'stale';
   }
 }
 
@@ -97,6 +101,10 @@ export function drive(platform: Platform, claim: Claim): Driver {
       const own = { request, content, permits };
       const run = await patiently(platform, () => contextOf(platform, lease, own, notBefore));
       const held = await catchUp(run, { lease, outbox, effects, told });
+      if (held === 'stale') {
+        told.mail = true;
+        continue;
+      }
       const wakeAt = wakeAtOf(outbox.state());
       const dueSoon = wakeAt !== undefined && wakeAt - now() < LONGEST_HELD_MS && !told.drain;
       const quiet = !effects.busy() && !outbox.willSend() && !dueSoon;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { registerTestAgent } from '../../testing/agents';
+import { barrier, registerTestAgent } from '../../testing/agents';
 import { sendJson, startModel } from '../../testing/models';
 import { object, runsOf } from '../../testing/runs';
 import { useSignalbox } from '../../testing/signalbox';
@@ -49,9 +49,9 @@ async function ask(request, { limits = {}, ...more } = {}) {
 
 /** Makes a model the planner. It gives these replies in turn, and the last one from then on. */
 async function modelSays(...replies) {
-  const model = await startModel(box.admin.rest, (body, response) => {
+  const model = await startModel(box.admin.rest, async (body, response) => {
     const reply = replies.length > 1 ? replies.shift() : replies[0];
-    const said = typeof reply === 'function' ? reply(body, response) : reply;
+    const said = typeof reply === 'function' ? await reply(body, response) : reply;
     return typeof said === 'object' ? JSON.stringify(said) : said;
   });
   await box.admin.rest('PUT', '/models/routes/reasoning', { targets: [model.target] });
@@ -209,6 +209,17 @@ test('a model finds a stand-in for a step that failed, and is not told what the 
   expect(run).toMatchObject({ reason: 'answered', answer: 'Sunny.', spentUsd: 0.00024 });
   expect(model.asked(1).insteadOf).toBe('Weather');
   expect(JSON.stringify(model.asked(1))).not.toContain(PLANTED);
+});
+
+test('a run that is cancelled while the model plans sends nothing', async () => {
+  const thinking = barrier();
+  await modelSays(() => thinking.wait().then(() => ({ steps: [step('research')] })));
+  const { id } = await box.admin.api.runs.start.mutate({ request: 'Research bees' });
+  await thinking.reached;
+  await box.admin.api.runs.cancel.mutate({ id });
+  thinking.release();
+  expect(await ended(id)).toMatchObject({ status: 'cancelled', spentUsd: 0.00012 });
+  expect(await logOf(id)).not.toContain('Sent');
 });
 
 test('the prompt is versioned, and an admin can switch the model off', async () => {

@@ -73,7 +73,12 @@ function leastCoverage(readings: Reading[], clause: Clause, setting: Setting): n
 }
 
 /** A skill that only filters a list, and has no use for the id or the amount in a clause, answers another question. */
-function dropsValue({ tokens, mood }: Clause, background: Token[], readings: Reading[], { named }: Setting): boolean {
+function dropsValue(
+  { tokens, mood }: Clause,
+  background: Token[],
+  readings: Reading[],
+  { named }: Setting,
+): boolean {
   // A question that names nothing of its own is about the record that has just been told of.
   const leans = mood === 'question' && !tokens.some((token) => named.includes(token));
   const told = leans ? background.filter(({ kind }) => kind === 'code') : [];
@@ -83,7 +88,12 @@ function dropsValue({ tokens, mood }: Clause, background: Token[], readings: Rea
   return (
     readings.every(({ profile }) => onlyFilters(profile)) &&
     values.length > 0 &&
-    !values.some((token) => readings.some(({ profile, explains }) => explains.has(token) || recognisedIn(argumentsIn(profile, [token])).length > 0))
+    !values.some((token) =>
+      readings.some(
+        ({ profile, explains }) =>
+          explains.has(token) || recognisedIn(argumentsIn(profile, [token])).length > 0,
+      ),
+    )
   );
 }
 

@@ -127,7 +127,9 @@ function isAboutElse({ tokens, verb, mood }: Clause, readings: Reading[], unknow
   return !readings.some(
     ({ profile: { vocabulary, examples } }) =>
       terms.some((term) => vocabulary.get(term) === CLAIM.headline) ||
-      examples.some((example) => terms.filter((term) => example.has(term)).length > Math.max(1, terms.length / 2)),
+      examples.some(
+        (example) => terms.filter((term) => example.has(term)).length > Math.max(1, terms.length / 2),
+      ),
   );
 }
 
