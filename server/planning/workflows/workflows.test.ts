@@ -55,7 +55,7 @@ describe('a stored workflow', () => {
     expect(fitting).toMatchObject({ answer: 'ORD-1007 is on its way.', workflow: { key, version: 1 } });
     expect(await logOf(fitting.id)).toContain(`Version 1 of the workflow “${key}”`);
     expect((await ask('Anything on ORD-1009?', { workflow: key })).answer).toBe('ORD-1009 is on its way.');
-    expect((await ask('Give me the parcel report')).questions).toHaveLength(1);
+    expect((await ask('Give me the parcel report for my order')).questions).toHaveLength(1);
 
     expect((await ask('Give me the expense report for order ORD-1004')).workflow).toBeNull();
     expect((await ask('I need the parcel report on order 1007', { useCase: 'general' })).workflow).toBeNull();
