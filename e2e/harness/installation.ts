@@ -14,14 +14,15 @@ export async function install(command: 'demo' | 'serve', more = {}) {
   return {
     url,
     rest,
+    settings,
     /** Resolves with the match, once the program has printed one. */
     async printed(pattern: RegExp) {
       await expect.poll(() => program.output()).toMatch(pattern);
       return pattern.exec(program.output());
     },
-    /** Kills the program outright and starts it again at the same address. */
-    async restart(whileDown = async () => {}) {
-      await program.stop('SIGKILL');
+    /** Stops the program, by default outright, and starts it again at the same address. */
+    async restart(whileDown = async () => {}, signal = 'SIGKILL') {
+      await program.stop(signal);
       try {
         await whileDown();
       } finally {

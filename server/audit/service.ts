@@ -1,3 +1,4 @@
+import { dispatchHold } from '../platform/dispatch-hold';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { outsideOf } from './integrity/outside';
@@ -19,14 +20,16 @@ export function checkAuditSettings(platform: Platform): void {
 export function startAudit(platform: Platform): void {
   repeat(platform, 'publish checkpoints', PUBLISH_MS, () => publishCheckpoint(platform));
   repeat(platform, 'self-check', CHECK_MS, () => selfCheck(platform));
+  // A restore may have lost a legal hold or a longer retention, so nothing expires until it is released.
+  const hold = dispatchHold(platform);
   // A few pages at a time, so that a backlog cannot hold up shutting down.
   const again = repeat(platform, 'expire content', EXPIRE_MS, async () => {
-    if (await expireContent(platform, Date.now(), 5)) again();
+    if (!hold.restored && (await expireContent(platform, Date.now(), 5))) again();
   });
   repeat(platform, 'keep digests only', DIGESTS_ONLY_MS, async () => {
     if (await anyDigestsOnly(platform)) again();
   });
   const moreLoose = repeat(platform, 'expire loose content', LOOSE_MS, async () => {
-    if (await expireLoose(platform)) moreLoose();
+    if (!hold.restored && (await expireLoose(platform))) moreLoose();
   });
 }

@@ -38,7 +38,13 @@ export const runMessageSchema = z.discriminatedUnion('type', [
   /** An agent has pushed news of a task. The run asks the agent; it does not take the push's word. */
   z.object({ type: z.literal('pushed'), stepId: z.string(), ...sent }),
   /** The database went back to an earlier state. With `erased`, the run's content had been erased since. */
-  z.object({ type: z.literal('restored'), erased: z.boolean().optional(), ...sent }),
+  z.object({
+    type: z.literal('restored'),
+    erased: z.boolean().optional(),
+    /** When each call that the journal knows of was sent in the time that was lost, by its key. */
+    lostCalls: z.record(z.string(), z.number()).optional(),
+    ...sent,
+  }),
   /** An operator has discarded the run as a dead letter. */
   z.object({ type: z.literal('discard'), ...sent }),
 ]);

@@ -33,7 +33,7 @@ function place(rules: ReviewRules, subject: ReviewSubject): Placement & { why: s
         approvers: 1,
         why: `${describeReason(subject.reason)} ${
           subject.reason === 'restored'
-            ? 'Check the agent’s own records. If it did not happen, the run goes on to it, with any approval that it needs.'
+            ? `${subject.sentAt ? 'The journal shows that it was sent.' : 'The journal does not show it, which is no proof.'} If it did not happen, the run goes on to it, with any approval that it needs.`
             : 'It is not safe to send again, so someone must find out whether it happened.'
         }`,
       };

@@ -78,8 +78,7 @@ export function snapshotOf(subject: ReviewSubject, why: string, rule: string | n
     call: { capability, input, proposed: null, basis, confidence, grant: { input: inputRef, digest } },
     ...(subject.kind === 'widen' && { widening: wideningSchema.parse(subject) }),
     ...(subject.kind === 'unknown_outcome' && {
-      // Nobody knows when, or whether, a call was sent in the time that a restore lost.
-      sentAt: subject.reason === 'restored' ? undefined : subject.sentAt.toISOString(),
+      sentAt: subject.sentAt?.toISOString(),
       messageId: subject.messageId,
     }),
     ...(subject.kind === 'sample' && { result: subject.result }),

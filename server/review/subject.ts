@@ -54,6 +54,6 @@ export type ReviewSubject =
   | ({ kind: 'widen'; limit: 'costLimitMicros' | 'tierCeiling'; from: number; to: number } & OfWaitingCall)
   /** The call has succeeded, and is checked after the fact. */
   | ({ kind: 'sample'; result: StepResult } & OfCall)
-  | ({ kind: 'unknown_outcome'; reason: Reason; sentAt: Date; messageId: string } & OfWaitingCall)
+  | ({ kind: 'unknown_outcome'; reason: Reason; sentAt?: Date; messageId: string } & OfWaitingCall)
   /** The run has ended; `openReview` sets its `referralId`. */
   | ({ kind: 'referral'; reason: Reason; nearest: NearMiss[]; failures: Failure[] } & OfRun);

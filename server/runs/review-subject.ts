@@ -87,7 +87,7 @@ export async function subjectOf(
       kind: request.kind,
       waitId,
       reason: request.reason,
-      sentAt: new Date(request.sentAt),
+      sentAt: request.sentAt === undefined ? undefined : new Date(request.sentAt),
       messageId: request.action.key,
     };
   }

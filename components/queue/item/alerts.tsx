@@ -61,7 +61,7 @@ export function Alerts({ item }: { item: Item }): ReactNode {
         <Callout tone="warn" title="Check the agent’s own system before you answer">
           {item.sentAt ? (
             <>
-              The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply came back.
+              The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply is on record.
             </>
           ) : (
             'The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.'

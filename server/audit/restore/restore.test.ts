@@ -177,7 +177,12 @@ describe('before it is released', () => {
 
 describe('once it is released', () => {
   test('a refund that was paid after the backup is not paid again', async () => {
-    await decide(reviewer, await asked(runs.paid.runId, 'unknown_outcome'), { action: 'happened' });
+    const id = await asked(runs.paid.runId, 'unknown_outcome');
+    expect(await reviewer.api.reviews.get.query({ id })).toMatchObject({
+      why: expect.stringContaining('The journal shows that it was sent'),
+      messageId: desk.agent.calls[0].messageId,
+    });
+    await decide(reviewer, id, { action: 'happened' });
     await box.settled(runs.paid.runId, { status: /completed/ });
     expect(paidFor(runs.paid)).toBe(1);
   });

@@ -104,7 +104,7 @@ export async function takeUpRestore(platform: Platform): Promise<void> {
   const applied = await applyAgain(platform, await lossOf(platform, open), [
     ...new Map(done.map((change) => [change.hash, change])).values(),
   ]);
-  const told = await tellRuns(platform, last.findings !== null);
+  const told = await tellRuns(platform, last.findings !== null, applied.lostActions);
   await closeErased(platform);
   const own = epochOf(await readCheckpoint(db));
   const findings: Findings = {

@@ -1,6 +1,7 @@
 import { NIL } from 'uuid';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
+import type { LostAction } from '../../domain/restore';
 import { DEAD_QUEUE } from '../../platform/jobs';
 import type { Platform } from '../../platform/platform';
 import { wakeRun } from '../../platform/run-inbox';
@@ -26,6 +27,7 @@ async function tellPage(
   tx: Tx,
   after: string,
   toldOnly: boolean,
+  lost: Map<string, Record<string, number>>,
 ): Promise<{ ids: string[]; voided: number }> {
   await lockName(tx, 'restore');
   if ((await tx.db.restore.count({ where: { releasedAt: null } })) === 0) return { ids: [], voided: 0 };
@@ -43,7 +45,7 @@ async function tellPage(
     .$executeRaw`DELETE FROM "Inbox" WHERE "runId" = ANY(${ids}::uuid[]) AND message->>'type' = 'restored'`;
   const voided = await voidApprovals(tx, ids);
   for (const { id, erased } of runs)
-    await wakeRun(tx, id, { type: 'restored', erased, actor: actorOf(SYSTEM) });
+    await wakeRun(tx, id, { type: 'restored', erased, lostCalls: lost.get(id), actor: actorOf(SYSTEM) });
   return { ids, voided };
 }
 
@@ -54,12 +56,16 @@ async function tellPage(
 export async function tellRuns(
   platform: Platform,
   toldOnly: boolean,
+  actions: LostAction[],
 ): Promise<{ runs: number; voided: number }> {
+  const lost = new Map<string, Record<string, number>>();
+  for (const { runId, messageId, at } of actions)
+    lost.set(runId, { ...lost.get(runId), [messageId]: Date.parse(at) });
   const total = { runs: 0, voided: 0 };
   let after: string | undefined = NIL;
   while (after) {
     const from: string = after;
-    const { ids, voided } = await transaction(platform, (tx) => tellPage(tx, from, toldOnly));
+    const { ids, voided } = await transaction(platform, (tx) => tellPage(tx, from, toldOnly, lost));
     total.runs += ids.length;
     total.voided += voided;
     after = ids.at(-1);

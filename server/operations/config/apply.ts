@@ -6,6 +6,7 @@ import { Refusal } from '../../domain/errors';
 import { canonicalJson, sha256 } from '../../evidence/digest';
 import { lockName } from '../../platform/transaction';
 import { latestRelease, rehearseRelease } from '../../policy/configuration';
+import { ensureDeclared } from '../../tools/declared';
 import { checkWorkflows } from './check-workflows';
 import { readFiles } from './read-files';
 import { hasError, reconcile, type Report } from './reconcile';
@@ -53,6 +54,7 @@ async function carryOut(caller: Caller, asked: Files, keep: boolean): Promise<Ou
   });
   const { wanted, problems } = readFiles(asked.files);
   if (hasError({ problems })) return outcomeOf({ changes: [], unchanged: 0, problems });
+  await ensureDeclared(caller.platform);
   const known = await checkWorkflows(caller, wanted);
 
   return command(caller, 'policy.manage', async (tx) => {

@@ -105,7 +105,6 @@ beforeAll(async () => {
 });
 
 test('a diff lists every change and makes none', async () => {
-  await expect.poll(() => box.platform.db.tool.count({ where: { key: 'corpus.search' } })).toBe(1);
   const before = await traces();
   const outcome = await send('diff', FILE);
   expect(outcome).toMatchObject({ valid: true, applied: false, problems: [] });

@@ -36,7 +36,8 @@ export type ReviewRequest = { seq: number } & (
       waitId: string;
       action: Action & Pick<Call, 'key'>;
       reason: Reason;
-      sentAt: number;
+      /** Unknown for a call that a restore may have lost. */
+      sentAt: number | undefined;
     }
   | { kind: 'sample'; stepId: string; action: Action; result: PayloadRef }
   | { kind: 'referral'; reason: Reason }

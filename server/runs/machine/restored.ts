@@ -12,7 +12,8 @@ import { emit, nextWaitId, patchStep } from './transition';
 
 export function doubtAfterRestore(next: Transition, step: Step, action: Action): void {
   const { capabilityId, agentId } = action;
-  const { runId, clock: sentAt } = next.state;
+  const key = callKey(next.state.runId, step.id, step.turn ?? 0);
+  const sentAt = next.state.lostCalls?.[key];
   const [stepId, reason, waitId] = [step.id, 'restored' as const, nextWaitId(next)];
   const seq = emit(next, {
     type: 'step.in_doubt',
@@ -20,10 +21,9 @@ export function doubtAfterRestore(next: Transition, step: Step, action: Action):
     payloads: { input: action.input },
   });
   patchStep(next, stepId, { phase: { is: 'unknown', waitId, restored: true }, capabilityId, agentId });
-  const call = { ...action, key: callKey(runId, stepId, step.turn ?? 0) };
   next.writes.push({
     write: 'review',
-    request: { kind: 'unknown_outcome', stepId, waitId, action: call, reason, sentAt, seq },
+    request: { kind: 'unknown_outcome', stepId, waitId, action: { ...action, key }, reason, sentAt, seq },
   });
 }
 
@@ -40,10 +40,11 @@ function abandon(next: Transition): void {
 
 export function takeRestore(
   next: Transition,
-  { erased, cause }: Extract<RunMessage, { type: 'restored' }>,
+  { erased, lostCalls, cause }: Extract<RunMessage, { type: 'restored' }>,
 ): void {
   if (erased) return abandon(next);
   next.state.envelope = { ...next.state.envelope, restored: true };
+  next.state.lostCalls = { ...next.state.lostCalls, ...lostCalls };
   emit(next, { type: 'run.restored', parents: cause && [cause] });
   for (const step of next.state.steps) {
     const { id, phase, approved } = step;

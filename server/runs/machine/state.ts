@@ -100,6 +100,8 @@ export const runStateSchema = z.object({
   /** While a person holds the run, the id of that wait. */
   pauseId: z.string().optional(),
   pausedBy: z.string().optional(),
+  /** When the calls that a restore lost were sent, by key, as far as the journal knows. */
+  lostCalls: z.record(z.string(), z.number()).optional(),
   /** Something has been put to a reviewer. */
   reviewed: z.boolean().optional(),
   nearest: z.array(nearMissSchema).optional(),
