@@ -1,12 +1,13 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { barrier } from '../testing/agents';
 import { addDocument, inDays } from '../testing/documents';
-import { decide, useDesks } from '../testing/reviews';
+import { decide, noticesOf, useDesks } from '../testing/reviews';
 import { chainOf, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { mcpClient } from '../testing/tools';
 import { expireMemory } from './memory/forget';
 import { snapshotServed } from './snapshots';
+import { warnOfStaleSnapshot } from './warn-stale';
 
 const box = useSignalbox();
 const skill = useSkills(box);
@@ -98,6 +99,12 @@ describe('retrieval', () => {
     await expect(snapshotServed(box.platform, 0, Date.now() + 7 * DAY_MS)).rejects.toThrow(
       /too old to serve/,
     );
+    const admin = await box.person(['admin']);
+    for (const days of [3, 5, 6, 8, 9]) await warnOfStaleSnapshot(box.platform, Date.now() + days * DAY_MS);
+    expect((await noticesOf(admin)).map(({ text }) => /(is|goes) stale/.exec(text)[0])).toEqual([
+      'is stale',
+      'goes stale',
+    ]);
     await operator.api.knowledge.serve.mutate({ fallingBack: false });
   });
 });
@@ -126,6 +133,12 @@ test('a tier 3 action needs a source that is valid when it is proposed, and stil
   await decide(desk.reviewer, sound.id);
   expect((await desk.ended(sound.runId)).status).toBe('completed');
   expect(desk.agent.calls).toHaveLength(1);
+
+  // What has become of a source since does not change a replay.
+  await knowledge().withdraw.mutate({ id: 'terms-2', reason: 'wrong' });
+  const auditor = await box.person(['auditor'], { grants: ['content.read'] });
+  for (const { runId: id } of [stale, sound])
+    expect((await auditor.api.evidence.replay.mutate({ id })).partsAt).toBeNull();
 
   const { working } = await desk.requester.api.runs.memory.query({ id: sound.runId });
   expect(working).toMatchObject([

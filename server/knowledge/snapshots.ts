@@ -70,7 +70,8 @@ const servingAt = async (platform: Platform, release: number): Promise<Serving> 
 const snapshotsIn = async (db: Db): Promise<Map<string, Configured<Snapshot>>> =>
   readConfiguration(db, SNAPSHOTS, await latestRelease(db));
 
-const staleFrom = ({ takenAt, freshDays }: Snapshot): number => Date.parse(takenAt) + freshDays * 86_400_000;
+export const staleFrom = ({ takenAt, freshDays }: Snapshot): number =>
+  Date.parse(takenAt) + freshDays * 86_400_000;
 
 function demandFresh(snapshot: Snapshot, now: number, code: 'conflict' | 'unavailable'): void {
   if (now >= staleFrom(snapshot))
@@ -80,14 +81,10 @@ function demandFresh(snapshot: Snapshot, now: number, code: 'conflict' | 'unavai
     );
 }
 
-/**
- * What a run of this release reads; null for the live corpus. A stale snapshot is refused rather than passed
- * over, because it was chosen to keep later documents out.
- */
-export async function snapshotServed(
+/** The snapshot that a run of this release reads; null for the live corpus. */
+export async function snapshotNamed(
   platform: Platform,
   release: number,
-  now: number,
 ): Promise<Configured<Snapshot> | null> {
   const newest = Math.max(release, await currentRelease(platform));
   const { fallingBack, lastKnownGood } = await servingAt(platform, newest);
@@ -95,7 +92,17 @@ export async function snapshotServed(
   if (key === null) return null;
   const snapshot = (await snapshotsAt(platform, fallingBack ? newest : release)).get(key);
   if (!snapshot) throw new Refusal('unavailable', `The snapshot “${key}” is not part of this release.`);
-  demandFresh(snapshot.body, now, 'unavailable');
+  return snapshot;
+}
+
+/** A stale snapshot is refused rather than passed over, because it was chosen to keep later documents out. */
+export async function snapshotServed(
+  platform: Platform,
+  release: number,
+  now: number,
+): Promise<Configured<Snapshot> | null> {
+  const snapshot = await snapshotNamed(platform, release);
+  if (snapshot) demandFresh(snapshot.body, now, 'unavailable');
   return snapshot;
 }
 

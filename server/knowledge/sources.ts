@@ -2,6 +2,7 @@ import type { Envelope } from '../domain/envelope';
 import { dayOf, standingOf } from '../domain/knowledge';
 import type { RunRequest } from '../domain/plan';
 import { MOST_SOURCES, type Source } from '../domain/result';
+import type { Document } from '../platform/generated/client';
 import { patiently } from '../platform/patiently';
 import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
@@ -38,6 +39,20 @@ async function handedTo({ platform, runId }: Run, stepId: string): Promise<Sourc
   return documents.map(({ key: id, title, effectiveOn: date }) => ({ id, title, date }));
 }
 
+/** A replay runs at the time of its original, which knew nothing of a later withdrawal or a later successor. */
+async function asKnownAt({ platform, now }: Run, documents: Document[]): Promise<Document[]> {
+  const successors = await platform.db.document.findMany({
+    where: { supersedes: { hasSome: documents.map(({ key }) => key) }, createdAt: { lte: new Date(now) } },
+  });
+  return documents.map((document) => ({
+    ...document,
+    withdrawnAt: Number(document.withdrawnAt) > now ? null : document.withdrawnAt,
+    supersededOn: successors.some(({ supersedes }) => supersedes.includes(document.key))
+      ? document.supersededOn
+      : null,
+  }));
+}
+
 const SAYS = {
   future: 'is not in effect yet',
   expired: 'has expired',
@@ -60,10 +75,9 @@ export async function sourceProblem(run: Run, sources: Source[] = []): Promise<s
     },
     orderBy: { id: 'asc' },
   });
-  const faults = documents.flatMap((document) => {
-    // A replay runs at the time of its original, which knew nothing of a later withdrawal.
-    const unknown = run.dry && Number(document.withdrawnAt) > run.now;
-    const standing = standingOf(unknown ? { ...document, withdrawnAt: null } : document, dayOf(run.now));
+  const known = run.dry ? await asKnownAt(run, documents) : documents;
+  const faults = known.flatMap((document) => {
+    const standing = standingOf(document, dayOf(run.now));
     return standing === 'valid' ? [] : `${document.key} ${SAYS[standing]}.`;
   });
   if (faults.length < documents.length) return null;
