@@ -78,8 +78,8 @@ export function barOf(calibration: Calibration, recent: number[]): number {
   const novelty = noveltyOf(calibration, recent);
   return Math.max(
     FLOOR + FLOOR_RISE * Math.max(0, novelty - USUAL_NOVELTY),
-    // A count of a few mistakes is luck as much as fact, so one standard deviation is added to it.
-    lowest(marks, ({ right, wrong }) => wrong + Math.sqrt(wrong) <= MOST_CONFUSED * (right + wrong)),
+    // A count of a few mistakes is luck as much as fact, so half a standard deviation is added to it.
+    lowest(marks, ({ right, wrong }) => wrong + Math.sqrt(wrong) / 2 <= MOST_CONFUSED * (right + wrong)),
     lowest(marks, ({ right, strangers }) => novelty * strangers <= MOST_STRANGERS * (1 - novelty) * right),
   );
 }
