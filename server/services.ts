@@ -15,6 +15,7 @@ import { startKnowledge } from './knowledge/service';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { offerSnapshots } from './operations/backup/snapshot';
+import { startSignals, startWatch } from './operations/service';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startIndexer } from './registry/discovery/indexer';
@@ -42,6 +43,7 @@ const SHARED: Service[] = [
   startTools,
   checkMailSettings,
   checkAuditSettings,
+  startWatch,
 ];
 
 /** What a worker runs. Each registers its own shutdown. */
@@ -62,6 +64,7 @@ const BACKGROUND: Service[] = [
   startReputation,
   startUsage,
   startCosts,
+  startSignals,
   startPlanCacheLearning,
   startBudgetWarnings,
   startIndexer,

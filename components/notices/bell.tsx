@@ -37,6 +37,7 @@ const LOOKS: Partial<Record<NoticeKind, [LucideIcon, string?]>> = {
   reply: [MessageCircle, 'text-accent'],
   outcome: [CircleCheck],
   flag: [Flag, 'text-warn'],
+  alert: [TriangleAlert, 'text-danger'],
 };
 
 export function NoticeBell(): ReactNode {

@@ -1,24 +1,26 @@
 'use client';
 
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { OctagonX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
-import { Stat } from '@/components/ui/card';
-import { formatCount } from '@/components/ui/format';
 import { Page, PageHeader } from '@/components/ui/page';
-import { useNow } from '@/components/ui/time';
-import type { RunStatus } from '@/server/domain/run-status';
+import { Tabs } from '@/components/ui/tabs';
 import type { Stop } from '@/server/domain/stop-switch';
-import { DeadLetters } from './dead-letters';
-import { StopDialog } from './stop-dialog';
-import { StopSwitches } from './stop-switches';
-import { UnhealthyAgents } from './unhealthy-agents';
+import { OpenAlerts, ResolvedAlerts, useAlerts } from './alerts/alerts';
+import { Rules } from './alerts/rules';
+import { Boundaries } from './boundaries';
+import { Capacity } from './capacity/capacity';
+import { StopDialog } from './containment/stop-dialog';
+import { LiftedSwitches, StopSwitches } from './containment/stop-switches';
+import { SwitchBoard } from './containment/switch-board';
+import { Health } from './health/health';
 
 export function Operations(): ReactNode {
   const [draft, setDraft] = useState<Stop | null>(null);
-  const from = new Date(useNow(60_000) - 3_600_000).toISOString();
+  const open = useAlerts().data?.items.filter(({ resolvedAt }) => !resolvedAt).length;
+  const stops = useQuery(trpc.policy.stops.queryOptions()).data?.items.length;
   return (
     <Page>
       <PageHeader
@@ -34,34 +36,50 @@ export function Operations(): ReactNode {
           </Button>
         }
       />
-      <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
-        <RunCount label="Runs under way" filters={{ status: 'running' }} />
-        <RunCount label="Waiting for review" filters={{ status: 'waiting_review' }} />
-        <RunCount label="Failed, last hour" filters={{ status: 'failed', from }} />
-        <RunCount label="Conflicts, last hour" filters={{ status: 'policy_conflict', from }} />
-      </div>
-      <UnhealthyAgents onStop={(targetId) => setDraft({ scope: 'agent', targetId })} />
-      <StopSwitches />
-      <DeadLetters />
+      <Tabs
+        label="Operations"
+        panelClassName="grid grid-cols-1 gap-5 pt-5 data-[state=inactive]:hidden"
+        tabs={[
+          {
+            value: 'health',
+            label: 'Health',
+            content: (
+              <>
+                {Boolean(open) && <OpenAlerts onStop={setDraft} />}
+                <StopSwitches />
+                <Health onStop={setDraft} />
+              </>
+            ),
+          },
+          {
+            value: 'alerts',
+            label: 'Alerts',
+            count: open || undefined,
+            content: (
+              <>
+                <OpenAlerts onStop={setDraft} />
+                <Rules />
+                <ResolvedAlerts />
+              </>
+            ),
+          },
+          {
+            value: 'containment',
+            label: 'Containment',
+            count: stops || undefined,
+            content: (
+              <>
+                <StopSwitches />
+                <SwitchBoard onStop={setDraft} />
+                <LiftedSwitches />
+              </>
+            ),
+          },
+          { value: 'owners', label: 'Owners', content: <Boundaries /> },
+          { value: 'capacity', label: 'Capacity', content: <Capacity /> },
+        ]}
+      />
       {draft && <StopDialog initial={draft} onClose={() => setDraft(null)} />}
     </Page>
   );
-}
-
-function RunCount({
-  label,
-  filters,
-}: {
-  label: string;
-  filters: { status: RunStatus; from?: string };
-}): ReactNode {
-  const { data, isError } = useQuery(
-    trpc.runs.list.queryOptions({ ...filters, limit: 1 }, { placeholderData: keepPreviousData }),
-  );
-  const value = data?.total
-    ? `${formatCount(data.total.count)}${data.total.more ? '+' : ''}`
-    : isError
-      ? 'Unknown'
-      : '…';
-  return <Stat label={label} value={value} href={`/runs?${new URLSearchParams(filters)}`} />;
 }

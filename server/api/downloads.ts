@@ -9,6 +9,7 @@ import { costsExportSchema, exportCosts } from '../insights/costs/export';
 import { filterSchema } from '../domain/evidence/filter';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportMemory, memoryExportSchema } from '../knowledge/memory/view';
+import { exportOperations, operationsExportSchema } from '../operations/export';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
@@ -50,6 +51,13 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'The inventory of actions, as CSV. Takes at, tier, domain and q.',
     contentType: 'text/csv',
     get: (caller, input) => exportInventory(caller, parseInput(inventoryExportSchema, input)),
+  },
+  {
+    path: '/operations/export',
+    summary:
+      'One table of the Operations screen, as CSV. Takes table, and minutes or the what-if of the forecast.',
+    contentType: 'text/csv',
+    get: (caller, input) => exportOperations(caller, parseInput(operationsExportSchema, input)),
   },
   {
     path: '/adoption/export',

@@ -50,6 +50,7 @@ const INPUTS = {
   'memory.deleteSubject': { handle: '0'.repeat(43) },
   '/memory/export': { handle: '0'.repeat(43) },
   '/costs/export': { by: 'team' },
+  '/operations/export': { table: 'agents' },
   '/adoption/export': { table: 'agents' },
   '/oversight/export': { table: 'reviewers' },
 };

@@ -9,6 +9,7 @@ import { knowledgeRouter } from './routers/knowledge';
 import { memoryRouter } from './routers/memory';
 import { modelsRouter } from './routers/models';
 import { noticesRouter } from './routers/notices';
+import { operationsRouter } from './routers/operations';
 import { oversightRouter } from './routers/oversight';
 import { planCacheRouter } from './routers/plan-cache';
 import { policyRouter } from './routers/policy';
@@ -38,6 +39,7 @@ export const appRouter = router({
   memory: memoryRouter,
   models: modelsRouter,
   budgets: budgetsRouter,
+  operations: operationsRouter,
   restore: restoreRouter,
   config: configRouter,
   tools: toolsRouter,

@@ -18,9 +18,12 @@ export interface Permits {
   giveBackAll(): void;
 }
 
+/** To one agent, from a process with so many slots. */
+export const openCallsAllowed = (runSlots: number): number => Math.max(runSlots, 32) * 2;
+
 export function createPermits(platform: Platform): Permits {
   const open = openCallsOf(platform);
-  const limit = Math.max(platform.config.runSlots, 32) * 2;
+  const limit = openCallsAllowed(platform.config.runSlots);
   const held: string[] = [];
   function giveBack(agentId: string): void {
     const index = held.indexOf(agentId);

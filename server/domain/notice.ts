@@ -19,6 +19,8 @@ export const noticeKindSchema = z.enum([
   'agent_cut_off',
   'tool_held',
   'document',
+  'alert',
+  'switch',
   'test',
 ]);
 export type NoticeKind = z.infer<typeof noticeKindSchema>;

@@ -37,6 +37,8 @@ const ROLES_WITH = {
   'knowledge.govern': ['admin'],
   'memory.manage': ['admin'],
   'stops.manage': ['admin', 'operator'],
+  // Short of stops.manage, only those of the boundaries that a person owns.
+  'alerts.answer': ['admin', 'operator', 'owner', 'lead', 'auditor'],
   'models.call': ['admin', 'owner', 'operator'],
   'models.manage': ['admin'],
   'budgets.manage': ['admin'],

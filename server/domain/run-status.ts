@@ -47,6 +47,11 @@ export const REASONS = {
   nothing_fits: ['referred', 'No agent fits this request, so it was handed to a person.'],
   not_recovered: ['referred', 'The agents could not do the work, so it was handed to a person.'],
   low_confidence: ['referred', 'An agent was too unsure of its result, so the work was handed to a person.'],
+  diverted: ['referred', 'An operator has diverted this kind of work to people for now.'],
+  source_stopped: [
+    'referred',
+    'The work rests on a source that has been withdrawn, so it was handed to a person.',
+  ],
   replan_limit: [
     'referred',
     'The plan failed again after it was changed twice, so it was handed to a person.',

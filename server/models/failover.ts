@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Target } from '../domain/model-route';
 import { perPlatform } from '../platform/platform';
+import { activeStops } from '../policy/stop-switches';
 import { attempt, type Attempt, type Job, type Marks, type Model } from './attempt';
 import { GatewayError } from './errors';
 import { refuse, type ModelCall } from './open-call';
 import { quoteOf } from './prices';
+import { demandNotStopped, pinOf } from './switches';
 import { upstreamsView } from './upstreams';
 
 /** A reply with less room than this is not worth paying for. */
@@ -55,6 +57,14 @@ export async function askInTurn<T>(
   let short: Extract<Attempt<T>, { is: 'unaffordable' }> | undefined;
 
   for (const [place, target] of models.entries()) {
+    // The model before may have taken minutes to fail, so the switches are looked at again.
+    const stops = await activeStops(call.platform);
+    demandNotStopped(stops, call.payer, call.route.key);
+    const pin = pinOf(stops, call.route.key);
+    if (pin && (pin.model !== target.model || pin.upstreamId !== target.upstream.id)) {
+      failure ??= new GatewayError('stopped', 'The route was pinned to another model meanwhile. Ask again.');
+      continue;
+    }
     const later = models.slice(place + 1).filter((model) => !resting(model));
     if (later.length > 0 && resting(target)) {
       marks.fallback = true;

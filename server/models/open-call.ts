@@ -3,7 +3,6 @@ import { v7 as uuidv7 } from 'uuid';
 import type { Guardrails } from '../domain/guardrails';
 import type { JsonObject } from '../domain/json';
 import type { Route } from '../domain/model-route';
-import { isStopped } from '../domain/stop-switch';
 import type { PriorityMode } from '../domain/use-case';
 import { INSERT_EVENTS, append, type EventDraft } from '../evidence/append';
 import { EVENT_ROWS } from '../evidence/rows';
@@ -17,6 +16,7 @@ import type { HangUp } from './exchange';
 import { createGuard, type Guard } from './guardrails/guard';
 import type { Payer } from './payer';
 import { ROUTES } from './routes';
+import { demandNotStopped, pinOf, underPin } from './switches';
 
 export interface CallOptions {
   hangUp?: HangUp;
@@ -30,7 +30,7 @@ export interface ModelCall extends CallOptions {
   payer: Payer;
   requestId: string;
   release: number;
-  route: Route & { key: string; version: number };
+  route: Route & { key: string; version: number; pinned?: true };
   priorityMode: PriorityMode;
   guardrails: Guardrails;
   guard: Guard;
@@ -57,8 +57,9 @@ export async function openCall(
   }
   const useCase = (await configurationAt(platform, USE_CASES, release)).get(payer.useCaseKey)?.body;
   if (!useCase) throw new GatewayError('forbidden', 'The use case of this key has been retired.');
-  if (isStopped(await activeStops(platform), { id: '', agentId: payer.agentId ?? '' }, payer.useCaseKey))
-    throw new GatewayError('stopped', 'A stop switch forbids this call for now.');
+  const stops = await activeStops(platform);
+  demandNotStopped(stops, payer, route.key);
+  const pin = pinOf(stops, route.key);
   return {
     platform,
     payer,
@@ -66,7 +67,12 @@ export async function openCall(
     hangUp,
     template,
     requestId: randomUUID(),
-    route: { ...route.body, key: route.key, version: route.version },
+    route: {
+      ...underPin(route.body, pin),
+      key: route.key,
+      version: route.version,
+      pinned: pin ? true : undefined,
+    },
     priorityMode: payer.run?.priorityMode ?? modeAt(useCase, Date.now()),
     guardrails: useCase.guardrails,
     guard: createGuard(useCase.guardrails, () => JSON.stringify(request)),
@@ -88,6 +94,7 @@ export function draftOf(call: ModelCall, type: string, ...facts: JsonObject[]): 
     spentBy: run ? 'run' : actor.kind === 'system' ? 'system' : 'background',
     route: route.key,
     routeVersion: route.version,
+    pinned: route.pinned,
     template,
     guardrails: guard.findings,
   };

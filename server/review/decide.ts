@@ -12,6 +12,8 @@ import {
   outcomeSchema,
   type Choice,
 } from '../domain/review';
+import { stopOn } from '../domain/stop-switch';
+import { readStops } from '../policy/stop-switches';
 import { announce } from './announce';
 import { applyEdit } from './edit';
 import { lacksAuthority } from './eligibility';
@@ -71,7 +73,15 @@ async function carryOut(before: Work, choice: Choice): Promise<{ result: Verdict
     snapshot: await readSnapshot(tx.db, tx.platform.keys, before.review),
     revision: before.review.revision,
   };
-  if (choice.action === 'rerun') await demandUsable(before, choice.agentId);
+  if (choice.action === 'rerun') {
+    await demandUsable(before, choice.agentId);
+    // The new run would only come back to the queue.
+    if (stopOn(await readStops(tx.db), 'divert', seen.snapshot.envelope.useCaseKey))
+      throw new Refusal(
+        'conflict',
+        'This kind of work is diverted to people for now, so no agent can take it.',
+      );
+  }
   const { review, snapshot } =
     choice.action === 'edit'
       ? await applyEdit(before, seen.snapshot, choice.input)

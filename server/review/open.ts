@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { ReviewRules } from '../domain/review-rules';
 import { describeReason } from '../domain/run-status';
+import { stopOn } from '../domain/stop-switch';
 import type { Tx } from '../platform/transaction';
+import { readStops } from '../policy/stop-switches';
 import { recordBySystem } from './close';
 import { ownerOf } from './eligibility';
 import { present } from './present';
@@ -47,12 +49,17 @@ function place(rules: ReviewRules, subject: ReviewSubject): Placement & { why: s
   }
 }
 
+async function divertedTo({ db }: Tx, subject: ReviewSubject): Promise<string | null | undefined> {
+  if (subject.kind !== 'referral' || subject.reason !== 'diverted') return null;
+  return stopOn(await readStops(db), 'divert', subject.envelope.useCaseKey)?.queueKey;
+}
+
 /** Puts something to a person, inside the transaction that commits the run's wait or its end. */
 export async function openReview(tx: Tx, subject: ReviewSubject): Promise<{ id: string }> {
   const { kind, requester, envelope, runId } = subject;
   const placed = place(await readRules(tx.db, envelope.useCaseKey, subject.release), subject);
   const queues = await readQueues(tx.db);
-  const queue = queueOf(queues, placed.queue);
+  const queue = queueOf(queues, (await divertedTo(tx, subject)) ?? placed.queue);
   const { alarms, ...times } = scheduleOf(queue.body, placed.priority, tx.now);
   const snapshot = snapshotOf(subject, placed.why, placed.rule);
   const { call } = snapshot;

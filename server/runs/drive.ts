@@ -6,8 +6,10 @@ import { createContent } from '../evidence/content';
 import { openPayload } from '../evidence/payloads';
 import { patiently } from '../platform/patiently';
 import type { Platform } from '../platform/platform';
+import { activeStops } from '../policy/stop-switches';
 import { chargeParent } from './children';
 import { readInbox, type Claim, type Lease } from './claim';
+import { containmentOf } from './contained';
 import { contextOf } from './context';
 import { createEffects, type Effects } from './effects';
 import { needOf, wakeAtOf } from './machine/read';
@@ -66,7 +68,11 @@ async function catchUp(
     const state = outbox.state();
     const need = needOf(state);
     if (!need || (told.drain && need.of === 'preparation')) return need !== null;
-    if (isDiscarded(state)) outbox.feed({ type: 'answered', answer: undefined, partial: false });
+    // Planning can take seconds, and a switch that was set meanwhile must hold for the first step.
+    run.stops = await patiently(run.platform, () => activeStops(run.platform));
+    const contained = containmentOf(run, state, need);
+    if (contained) outbox.feed({ type: 'halted', reason: contained });
+    else if (isDiscarded(state)) outbox.feed({ type: 'answered', answer: undefined, partial: false });
     else outbox.feed(await patiently(run.platform, () => meetNeed(run, state, need)));
     if (outbox.state().planning !== state.planning) return 'stale';
   }

@@ -105,6 +105,9 @@ export async function meetNeed(run: RunContext, state: RunState, need: Need): Pr
       return { type: 'replanned', stepId: need.step.id, ...replanned };
     }
     case 'answer': {
+      // What rests on a withdrawn source must not reach the requester.
+      if (state.halt?.reason === 'source_stopped')
+        return { type: 'answered', answer: undefined, partial: false };
       const { answer, partial } = await composeAnswer(run.content, state);
       return { type: 'answered', answer: answer && run.content.put(answer), partial };
     }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dispatchHold } from '../platform/dispatch-hold';
 import { RUN_HEARTBEAT_SECONDS, RUN_QUEUE } from '../platform/jobs';
-import type { Platform } from '../platform/platform';
+import { perPlatform, type Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { claimRuns, type Claim } from './claim';
 import { drive, type Driver } from './drive';
@@ -18,6 +18,9 @@ const DRAIN_MS = 8000;
 const HAND_BACK_MS = 5000;
 
 type Active = Map<Claim, { driver: Driver; over: Promise<void> }>;
+
+/** How many runs this process's worker holds, once it has one. */
+export const workerLoad = perPlatform((): { held?: () => number; onStart?: () => void } => ({}));
 
 /** Keeps the jobs of the runs in hand alive, and finds mail whose hint was lost. */
 async function tend({ jobs, db }: Platform, active: Active): Promise<void> {
@@ -132,5 +135,7 @@ export function startWorker(platform: Platform): void {
   const fetchSoon = repeat(platform, 'run queue', POLL_MS, fetchRuns);
   closers.add(bus.subscribe('run_queued', fetchSoon));
   handOver(platform).findPlace = findPlace;
+  workerLoad(platform).held = () => active.size;
+  workerLoad(platform).onStart?.();
   closers.add(() => (closing = true));
 }

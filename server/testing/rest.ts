@@ -6,6 +6,8 @@ export const TEST_SETTINGS = {
   SIGNALBOX_ALLOWED_NETWORKS: '127.0.0.0/8',
   SIGNALBOX_LOG_LEVEL: 'error',
   SIGNALBOX_EMBEDDING_MODEL: 'none',
+  // An alert would add notices at a moment of its own.
+  SIGNALBOX_ALERT_SECONDS: '0',
   // It learns in the background, so where a test's plan came from would depend on timing.
   SIGNALBOX_PLAN_CACHE: 'off',
 };

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { priorityModeSchema } from '../../domain/priority-mode';
-import { liftStop, listStops, newStopSchema, setStop, stopSummarySchema } from '../../policy/stop-switches';
+import { effectsSchema, previewStop } from '../../operations/containment/effects';
+import {
+  liftSchema,
+  liftStop,
+  listLifted,
+  listStops,
+  newStopSchema,
+  setStop,
+  stopSummarySchema,
+} from '../../operations/containment/switches';
+import { aimSchema } from '../../operations/containment/targets';
 import { keyedUseCaseSchema, listUseCaseNames, listUseCases, saveUseCase } from '../../policy/use-cases';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
@@ -22,6 +32,16 @@ export const policyRouter = router({
     .input(z.void())
     .output(listOf(stopSummarySchema))
     .query(async ({ ctx }) => ({ items: await listStops(ctx.caller) })),
+  liftedStops: procedure
+    .meta(rest('GET', '/stops/lifted', 'List the latest stop switches that were lifted'))
+    .input(z.void())
+    .output(listOf(stopSummarySchema))
+    .query(async ({ ctx }) => ({ items: await listLifted(ctx.caller) })),
+  previewStop: procedure
+    .meta(rest('GET', '/stops/effects', 'What a stop switch would affect'))
+    .input(aimSchema)
+    .output(effectsSchema)
+    .query(({ ctx, input }) => previewStop(ctx.caller, input)),
   setStop: procedure
     .meta(rest('POST', '/stops', 'Set a stop switch'))
     .input(newStopSchema)
@@ -29,7 +49,7 @@ export const policyRouter = router({
     .mutation(({ ctx, input }) => setStop(ctx.caller, input)),
   liftStop: procedure
     .meta(rest('DELETE', '/stops/{id}', 'Lift a stop switch'))
-    .input(byId)
+    .input(liftSchema)
     .output(byId)
-    .mutation(({ ctx, input }) => liftStop(ctx.caller, input.id)),
+    .mutation(({ ctx, input }) => liftStop(ctx.caller, input)),
 });

@@ -147,7 +147,12 @@ export const REVOCATIONS: Record<string, Journalled> = {
   },
   'stop.set': {
     what: 'Stop switches set',
-    keep: withRow((db, id) => db.stopSwitch.findUnique({ where: { id }, omit: { liftedAt: true } })),
+    keep: withRow((db, id) =>
+      db.stopSwitch.findUnique({
+        where: { id },
+        omit: { liftedAt: true, liftedById: true, liftedFor: true },
+      }),
+    ),
     // The journal is authenticated, so the row is one that this table held.
     apply: again((db, { data }) =>
       db.stopSwitch.createMany({ data: data.row as Prisma.StopSwitchCreateManyInput, skipDuplicates: true }),
@@ -179,6 +184,8 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'tool.entitled': toRedo('New entitlements'),
   'tool.updated': toRedo('Changes to tools’ terms'),
   'tool_server.changed': toRedo('Changes to tool servers'),
+  'boundary.saved': toRedo('Changes to the owners of boundaries'),
+  'alert_rule.saved': toRedo('Changes to alert rules'),
   'upstream.changed': toRedo('Changes to model providers'),
   'upstream.removed': toRedo('Changes to model providers'),
 };

@@ -7,7 +7,9 @@ import { plainText } from '../../domain/json';
 import { dayOf, type memoryPolicySchema } from '../../domain/knowledge';
 import { appendIn } from '../../evidence/append';
 import { storePayload } from '../../evidence/payloads';
+import { stopOn } from '../../domain/stop-switch';
 import type { Platform } from '../../platform/platform';
+import { activeStops } from '../../policy/stop-switches';
 import { lockName, transaction } from '../../platform/transaction';
 import { configurationAt, currentRelease } from '../../policy/configuration';
 import { USE_CASES } from '../../policy/use-cases';
@@ -174,7 +176,9 @@ export const memoryRecall: BuiltinTool<Platform, z.infer<typeof recallSchema>> =
         ],
       },
     });
+    const stops = await activeStops(platform);
     const usable = rows
+      .filter(({ documentKey }) => !stopOn(stops, 'source', documentKey))
       .filter(({ documentKey }) => !barred.some(({ key }) => key === documentKey))
       .map((row) => {
         const { text, source } = wordsOf(platform, row);

@@ -11,6 +11,7 @@ export interface Scope {
 export const IN_SCOPE = `d."withdrawnAt" IS NULL AND d."effectiveOn" <= $1 COLLATE "C"
   AND (d."expiresOn" IS NULL OR d."expiresOn" > $1 COLLATE "C")
   AND (d."supersededOn" IS NULL OR d."supersededOn" > $1 COLLATE "C")
+  AND d.key <> ALL(ARRAY(SELECT "targetId" FROM "StopSwitch" WHERE scope = 'source' AND "liftedAt" IS NULL))
   AND ($2::text[] IS NULL OR d.domain = ANY($2)) AND ($3::int IS NULL OR d.id <= $3)`;
 
 export const scopeValues = ({ day, domains, upTo }: Scope): unknown[] => [day, domains, upTo];

@@ -233,9 +233,22 @@ export async function play(
       haltedFor === 'not_permitted';
     return outside && !playing.state.halt ? { type: 'halted', reason: haltedFor } : undefined;
   }
+  /** A switch that handed the run to a person holds again once the replay has got as far as the run did. */
+  function contained(): Input | undefined {
+    if ((haltedFor !== 'diverted' && haltedFor !== 'source_stopped') || playing.state.halt) return undefined;
+    const progress = (events: { type: string }[]): number =>
+      events.filter(({ type }) => ['plan.made', 'call.returned', 'step.reviewed'].includes(type)).length;
+    const before = recorded.slice(
+      0,
+      recorded.findIndex(({ type }) => type === 'run.halted'),
+    );
+    return progress(playing.events) >= progress(before) ? { type: 'halted', reason: haltedFor } : undefined;
+  }
   while (!playing.state.end) {
     const need = needOf(playing.state);
-    const input = need ? await needed(playing, need) : ((await arrival(playing, stuck)) ?? lastResort());
+    const input = need
+      ? (contained() ?? (await needed(playing, need)))
+      : ((await arrival(playing, stuck)) ?? lastResort());
     if (!input) break;
     const next = advance(
       playing.state,
