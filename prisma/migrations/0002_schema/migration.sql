@@ -536,6 +536,155 @@ CREATE TABLE "Webhook" (
 );
 
 -- CreateTable
+CREATE TABLE "CallRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "capabilityId" TEXT NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "refused" INTEGER NOT NULL,
+    "brokenHandoffs" INTEGER NOT NULL,
+    "latencyMs" BIGINT NOT NULL,
+
+    CONSTRAINT "CallRollup_pkey" PRIMARY KEY ("minutes","at","capabilityId","useCaseKey")
+);
+
+-- CreateTable
+CREATE TABLE "ModelRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "route" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "requests" INTEGER NOT NULL,
+    "triggers" INTEGER NOT NULL,
+    "latencyMs" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+
+    CONSTRAINT "ModelRollup_pkey" PRIMARY KEY ("minutes","at","route","agentId","useCaseKey")
+);
+
+-- CreateTable
+CREATE TABLE "OutcomeRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "started" INTEGER NOT NULL,
+    "completed" INTEGER NOT NULL,
+    "refused" INTEGER NOT NULL,
+    "failed" INTEGER NOT NULL,
+    "referred" INTEGER NOT NULL,
+    "policy_conflict" INTEGER NOT NULL,
+    "expired" INTEGER NOT NULL,
+    "cancelled" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "diverted" INTEGER NOT NULL,
+    "plans" INTEGER NOT NULL,
+    "steps" INTEGER NOT NULL,
+    "fanOut" INTEGER NOT NULL,
+
+    CONSTRAINT "OutcomeRollup_pkey" PRIMARY KEY ("minutes","at","useCaseKey")
+);
+
+-- CreateTable
+CREATE TABLE "ReviewRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "priority" TEXT NOT NULL,
+    "opened" INTEGER NOT NULL,
+    "decided" INTEGER NOT NULL,
+    "votes" INTEGER NOT NULL,
+    "timedVotes" INTEGER NOT NULL,
+    "tookMs" BIGINT NOT NULL,
+    "tookSquares" BIGINT NOT NULL,
+
+    CONSTRAINT "ReviewRollup_pkey" PRIMARY KEY ("minutes","at","useCaseKey","queueKey","priority")
+);
+
+-- CreateTable
+CREATE TABLE "OutputRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" UUID NOT NULL,
+    "skill" TEXT NOT NULL,
+    "dimension" TEXT NOT NULL,
+    "bin" TEXT NOT NULL,
+    "outputs" INTEGER NOT NULL,
+
+    CONSTRAINT "OutputRollup_pkey" PRIMARY KEY ("minutes","at","agentId","skill","dimension","bin")
+);
+
+-- CreateTable
+CREATE TABLE "Process" (
+    "id" UUID NOT NULL,
+    "host" TEXT NOT NULL,
+    "pid" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "slots" INTEGER,
+    "heldRuns" INTEGER NOT NULL,
+    "busy" DOUBLE PRECISION NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "seenAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Process_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Boundary" (
+    "key" TEXT NOT NULL,
+    "decisionOwnerId" UUID,
+    "runtimeOwnerId" UUID,
+    "evidenceOwnerId" UUID,
+    "runbookUrl" TEXT,
+    "queueKey" TEXT,
+
+    CONSTRAINT "Boundary_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "AlertRule" (
+    "metric" TEXT NOT NULL,
+    "subjectId" TEXT NOT NULL,
+    "enabled" BOOLEAN NOT NULL,
+    "threshold" DOUBLE PRECISION NOT NULL,
+    "windowMinutes" INTEGER NOT NULL,
+    "minCount" INTEGER NOT NULL,
+
+    CONSTRAINT "AlertRule_pkey" PRIMARY KEY ("metric","subjectId")
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" UUID NOT NULL,
+    "metric" TEXT NOT NULL,
+    "subjectId" TEXT NOT NULL,
+    "boundary" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "raisedAt" TIMESTAMPTZ(3) NOT NULL,
+    "seenAt" TIMESTAMPTZ(3) NOT NULL,
+    "escalatedAt" TIMESTAMPTZ(3),
+    "acknowledgedAt" TIMESTAMPTZ(3),
+    "acknowledgedById" UUID,
+    "resolvedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "StatedLimit" (
+    "measure" TEXT NOT NULL,
+    "targetId" TEXT NOT NULL,
+    "amount" INTEGER NOT NULL,
+
+    CONSTRAINT "StatedLimit_pkey" PRIMARY KEY ("measure","targetId")
+);
+
+-- CreateTable
 CREATE TABLE "PlanTemplate" (
     "id" UUID NOT NULL,
     "teamId" UUID NOT NULL,
@@ -617,10 +766,16 @@ CREATE TABLE "StopSwitch" (
     "id" UUID NOT NULL,
     "scope" TEXT NOT NULL,
     "targetId" TEXT,
+    "queueKey" TEXT,
+    "upstreamId" UUID,
+    "model" TEXT,
+    "name" TEXT NOT NULL,
     "reason" TEXT NOT NULL,
     "authorId" UUID NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "liftedAt" TIMESTAMPTZ(3),
+    "liftedById" UUID,
+    "liftedFor" TEXT,
 
     CONSTRAINT "StopSwitch_pkey" PRIMARY KEY ("id")
 );
@@ -1203,6 +1358,9 @@ CREATE INDEX "Notice_path_idx" ON "Notice"("path");
 
 -- CreateIndex
 CREATE INDEX "Notice_createdAt_idx" ON "Notice"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Alert_resolvedAt_idx" ON "Alert"("resolvedAt");
 
 -- CreateIndex
 CREATE INDEX "PlanTemplate_changedIn_idx" ON "PlanTemplate"("changedIn");
