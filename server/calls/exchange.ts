@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { cancelTask, getTask, sendMessage } from '../a2a/client';
 import { WireError, type Endpoint, type Reply } from '../a2a/wire';
 import { stepInputSchema } from '../domain/result';
+import { together } from '../platform/together';
 import { authorizeEndpoint } from '../registry/credentials';
 import type { Call, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
@@ -89,6 +90,7 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
     ...(await run.content.get(call.input, stepInputSchema)),
   };
   const first = await sendMessage(run.platform, endpoint, outgoing, signal);
+  await together();
   if (first.state !== 'working') return first;
   const task = taskOf(first);
   if (!task) throw new WireError('bad_reply', 'The agent began a task without a usable id.', true);

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 interface Entry<Item, Result> {
   item: Item;
   resolve(result: Result): void;
@@ -27,7 +29,11 @@ export function createBatcher<Item, Result>(
   }
 
   async function drain(): Promise<void> {
-    while (waiting.length > 0) await settle(waiting.splice(0, maxSize));
+    do {
+      // Work whose input has already arrived gets to join.
+      await setImmediate();
+      await settle(waiting.splice(0, maxSize));
+    } while (waiting.length > 0);
     running = false;
   }
 
@@ -36,6 +42,6 @@ export function createBatcher<Item, Result>(
       waiting.push({ item, resolve, reject });
       if (running) return;
       running = true;
-      setImmediate(() => void drain());
+      void drain();
     });
 }

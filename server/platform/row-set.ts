@@ -20,13 +20,11 @@ export interface RowSet<Row> {
 
 const OIDS = { bytea: 17, text: 25 };
 const HEADER_BYTES = 20;
-/** The most that one UTF-16 unit takes in UTF-8. */
-const WIDEST = 3;
 
 /** The format that PostgreSQL's `array_recv` reads, for one dimension. */
 function binaryArray(oid: number, cells: Cell[]): Buffer {
   const items = cells.map((cell) => (typeof cell === 'number' ? String(cell) : cell));
-  const room = items.reduce((sum, item) => sum + 4 + WIDEST * (item?.length ?? 0), HEADER_BYTES);
+  const room = items.reduce((sum, item) => sum + 4 + Buffer.byteLength(item ?? ''), HEADER_BYTES);
   const buffer = Buffer.allocUnsafe(room);
   // Dimensions, whether there may be nulls, the element's type, the length and the lower bound.
   let end = [1, 1, oid, items.length, 1].reduce((at, field) => buffer.writeInt32BE(field, at), 0);
