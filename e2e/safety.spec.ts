@@ -83,6 +83,7 @@ test('a backup is restored from the command line, released in the console, and i
   await page.goto(`${serve.url}/queue`);
   await expect(page.getByText('The journal shows that it was sent.')).toBeVisible();
   await page.getByRole('button', { name: /^It happened/ }).click();
+  await page.getByRole('button', { name: 'Confirm it happened' }).click();
   await expect.poll(statusOf).toBe('completed');
   expect(agent.calls).toHaveLength(1);
   await agent.stop();

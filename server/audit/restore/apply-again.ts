@@ -3,7 +3,7 @@ import type { LostAction } from '../../domain/restore';
 import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 import { transaction } from '../../platform/transaction';
-import type { Entry } from './entry';
+import type { Entry, Journalled } from './entry';
 import type { Findings } from './findings';
 import { ACTION, JOURNALLED, readJournal } from './journal';
 
@@ -58,6 +58,22 @@ async function actionsIn(db: Db, entries: Entry[]): Promise<LostAction[]> {
   });
 }
 
+/** One change that cannot be made must not keep the installation from starting. The next start tries it again. */
+async function outcomeOf(
+  platform: Platform,
+  kind: Journalled,
+  entry: Entry,
+): Promise<Findings['changes'][number]['outcome']> {
+  if (!kind.apply) return 'to_redo';
+  try {
+    return (await transaction(platform, async (tx) => kind.apply?.(tx, entry))) ? 'applied' : 'moot';
+  } catch (err) {
+    const { type, stream, at } = entry;
+    platform.log.error({ err, type, stream, at }, 'A journalled change could not be applied again');
+    return 'failed';
+  }
+}
+
 /** Makes again, in their order, the journalled changes that the database lacks and that are not among `done`. */
 export async function applyAgain(
   platform: Platform,
@@ -65,14 +81,12 @@ export async function applyAgain(
   done: Findings['changes'],
 ): Promise<Pick<Findings, 'changes' | 'lostActions' | 'unreadableLines'>> {
   const { lost, unreadableLines } = await lostEntries(platform, loss);
-  const changes = [...done];
-  const seen = new Set(done.map(({ hash }) => hash));
+  const changes = done.filter(({ outcome }) => outcome !== 'failed');
+  const seen = new Set(changes.map(({ hash }) => hash));
   for (const entry of lost) {
     const kind = JOURNALLED[entry.type];
     if (!kind || entry.type === ACTION || seen.has(entry.hash)) continue;
-    const changed = await transaction(platform, async (tx) => kind.apply?.(tx, entry));
-    const outcome = changed === undefined ? 'to_redo' : changed ? 'applied' : 'moot';
-    changes.push({ hash: entry.hash, what: kind.what, outcome });
+    changes.push({ hash: entry.hash, what: kind.what, outcome: await outcomeOf(platform, kind, entry) });
   }
   const actions = lost.filter(({ type }) => type === ACTION);
   return { changes, unreadableLines, lostActions: await actionsIn(platform.db, actions) };

@@ -9,7 +9,13 @@ export const findingsSchema = z.object({
   voidedApprovals: z.int().default(0),
   /** The lost changes that have been dealt with, by their event's hash. */
   changes: z
-    .array(z.object({ hash: z.string(), what: z.string(), outcome: z.enum(['applied', 'moot', 'to_redo']) }))
+    .array(
+      z.object({
+        hash: z.string(),
+        what: z.string(),
+        outcome: z.enum(['applied', 'moot', 'to_redo', 'failed']),
+      }),
+    )
     .default([]),
   lostActions: z.array(lostActionSchema).default([]),
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -5,11 +6,18 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { signIn } from '../../access/sessions';
 import { whatItProves } from '../../domain/evidence/verify/words';
 import { seal } from '../../evidence/log/seal';
+import { storePayload } from '../../evidence/payloads';
+import { MEMORY_SCOPE } from '../../knowledge/memory/item';
+import { decodeBackup } from '../../operations/backup/format';
 import { restoreBackup } from '../../operations/backup/restore';
 import { takeBackup } from '../../operations/backup/take';
 import { createClosers } from '../../platform/closers';
 import { loadConfig } from '../../platform/config';
+import { DEAD_QUEUE } from '../../platform/jobs';
+import { migrate } from '../../platform/migrate';
+import { transaction } from '../../platform/transaction';
 import { freshDatabase } from '../../testing/database';
+import { addDocument } from '../../testing/documents';
 import { download, tablesHolding, tamper, verify } from '../../testing/evidence';
 import { restClient } from '../../testing/rest';
 import { decide, useDesks } from '../../testing/reviews';
@@ -46,6 +54,28 @@ async function flush({ platform }) {
   await keepJournal(platform);
   return checkpoint;
 }
+async function rowsIn(path) {
+  const tables = {};
+  let rows;
+  for await (const part of decodeBackup(path)) {
+    if (part.is === 'table') rows = tables[part.name] = [];
+    if (part.is === 'rows') rows.push(...part.rows);
+    if (part.is === 'sequence') tables[part.name] = [part.value];
+  }
+  for (const one of Object.values(tables)) one.sort();
+  return tables;
+}
+function remember(text) {
+  return transaction(old.platform, async (tx) => {
+    const [id, { id: payloadId }] = [
+      randomUUID(),
+      await storePayload(tx, { subject: 'Ann', text, source: '' }, MEMORY_SCOPE),
+    ];
+    const origin = { subjectKey: 'ann', useCaseKey: desk.key, teamId: desk.teamId, runId: id, caseId: id };
+    const terms = { basis: 'consent', createdAt: tx.now, expiresAt: new Date(Date.now() + 3600_000) };
+    return (await tx.db.memoryItem.create({ data: { id, payloadId, ...origin, ...terms } })).id;
+  });
+}
 const status = () => box.admin.api.restore.status.query();
 const read = (id) => box.admin.api.runs.get.query({ id });
 const paidFor = ({ orderId }) => desk.agent.calls.filter(({ data }) => data.orderId === orderId).length;
@@ -73,6 +103,13 @@ test('a running installation is backed up, and the backup is restored', async ()
     roles: ['operator', 'lead'],
     password: PASSWORDS[0],
   });
+  await addDocument(old.admin, 'KB-1', 'Damsons are never refunded.');
+  const memory = await remember('Likes medlars');
+  const entitlement = await old.admin.rest('POST', '/tools/entitlements', {
+    tool: 'corpus.search',
+    teamId: desk.teamId,
+  });
+  await old.platform.jobs.insert(DEAD_QUEUE, [{ data: { error: 'Stuck' } }]);
   checkpoints.kept = await flush(old);
 
   await tidily((closers) => takeBackup(old.platform.config, file, closers));
@@ -83,6 +120,13 @@ test('a running installation is backed up, and the backup is restored', async ()
     await desk.ended(runId);
   }
   for (const subject of ['marmalade', 'quince']) await api.evidence.erase.mutate({ subject });
+  for (const call of [
+    ['POST', '/knowledge/documents/KB-1/withdraw', { reason: 'confidential' }],
+    ['DELETE', '/knowledge/documents/KB-1'],
+    ['DELETE', `/memory/items/${memory}`],
+    ['DELETE', `/tools/entitlements/${entitlement.body.id}`],
+  ])
+    expect((await old.admin.rest(...call)).status, call[1]).toBe(200);
   await api.access.revokeKey.mutate({ id: key.id });
   await api.access.changePerson.mutate({ id: person.id, roles: ['lead'], password: PASSWORDS[1] });
   stop = (
@@ -94,7 +138,13 @@ test('a running installation is backed up, and the backup is restored', async ()
 
   target = await freshDatabase({ empty: true });
   await tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
+  // With no server running, this one is taken under the folder's lock.
+  const copy = join(target.settings.SIGNALBOX_DATA_DIR, 'copy.backup');
+  await tidily((closers) => takeBackup(loadConfig(target.settings), copy, closers));
+  expect({ ...(await rowsIn(copy)), Restore: [] }).toEqual(await rowsIn(file));
+
   await restart();
+  expect((await box.admin.api.runs.deadLetters.query()).items).toMatchObject([{ error: 'Stuck' }]);
   expect((await read(runs.finished.id)).answer).toBe('Found.');
 }, 240_000);
 afterAll(async () => {
@@ -138,7 +188,10 @@ describe('before it is released', () => {
   });
 
   test('erasures, revocations, stop switches and holds are in force again', async () => {
-    for (const word of ['marmalade', 'quince']) expect(await tablesHolding(box, word)).toEqual([]);
+    for (const word of ['marmalade', 'quince', 'Damsons', 'medlars'])
+      expect(await tablesHolding(box, word), word).toEqual([]);
+    expect(await box.platform.db.document.findMany()).toMatchObject([{ withdrawnFor: 'confidential' }]);
+    expect(await box.platform.db.entitlement.count()).toBe(0);
     const withKey = restClient(box.url, { authorization: `Bearer ${key.secret}` });
     expect((await withKey('GET', '/runs')).status).toBe(401);
     expect((await restClient(box.url, desk.reviewer.headers)('GET', '/runs')).status).toBe(401);
@@ -268,4 +321,18 @@ test('a snapshot that is behind the outside checkpoint stops dispatch, and begin
   expect((await status()).restore.appliedAgain).toEqual([{ what: 'Revoked API keys', count: 1 }]);
   // What the first restore applied again is not applied a third time, over a later change.
   expect((await box.signedIn(person.id)).caller.principal.roles).toEqual(['auditor']);
+});
+
+test('a database that a newer version has opened is refused untouched', async () => {
+  const { db, pool } = box.platform;
+  await db.productVersion.updateMany({ data: { version: '99.0.0' } });
+  await expect(migrate(pool)).rejects.toThrow('newer Signalbox (version 99.0.0');
+  expect(await db.productVersion.findMany()).toMatchObject([{ version: '99.0.0' }]);
+
+  await db.productVersion.deleteMany();
+  await pool.query(
+    `UPDATE _prisma_migrations SET migration_name = '9999_later' WHERE migration_name = '0003_guards'`,
+  );
+  await expect(migrate(pool)).rejects.toThrow('migration 9999_later');
+  expect(await db.productVersion.count()).toBe(0);
 });

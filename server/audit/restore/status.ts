@@ -64,7 +64,13 @@ async function describe(platform: Platform, row: RestoreRow): Promise<Restore> {
     epoch: epochSchema.nullable().parse(row.epoch),
     folder: outsideOf(platform).folder,
     appliedAgain: counted(findings, 'applied'),
-    toRedo: counted(findings, 'to_redo'),
+    toRedo: [
+      ...counted(findings, 'failed').map(({ what, count }) => ({
+        what: `${what}: failed, see the server log`,
+        count,
+      })),
+      ...counted(findings, 'to_redo'),
+    ],
     lostActionCount: lostActions.length,
     lostActions: await named(platform.db, lostActions.slice(-ACTIONS_SHOWN).reverse()),
     released: row.releasedAt && {

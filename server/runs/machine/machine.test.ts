@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mayRepeatBlindly } from '../../calls/call';
 import { limitsSchema } from '../../domain/envelope';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
@@ -36,7 +37,7 @@ const outlineOf = (steps) =>
   });
 
 /** Plays the driver, the agents and the people around the machine, taking each turn that `choices` picks. */
-function play(steps, source, choices) {
+function play(steps, source, choices, restores = []) {
   const envelope = {
     ...limitsSchema.parse({ costLimitMicros: LIMIT }),
     principalId: 'p',
@@ -76,6 +77,8 @@ function play(steps, source, choices) {
       reservedMicros: price,
       priced: true,
     };
+    if (state.envelope.restored && !step.cleared && !mayRepeatBlindly(action))
+      return { next: 'doubt', action };
     if (price > remaining(state, step.id).micros) return { next: 'refuse', reason: 'over_budget' };
     if (tier === 3 && !step.approved) return { next: 'review', action, candidates: [], rule: null };
     const call = {
@@ -122,9 +125,11 @@ function play(steps, source, choices) {
       approverIds: [],
       validUntil: 1,
     };
-    const doubt = state.steps.some(({ phase }) => phase.waitId === waitId && phase.is === 'unknown');
+    const doubt = state.steps.find(({ phase }) => phase.waitId === waitId && phase.is === 'unknown');
+    // Where "it did not happen" lets the call go ahead, the person has looked and tells the truth.
+    const didHappen = doubt?.phase.restored && seen.mayHaveActed.has(doubt.id);
     const decisions = doubt
-      ? [{ outcome: 'happened' }, { outcome: 'did_not_happen' }]
+      ? [{ outcome: 'happened' }, { outcome: didHappen ? 'happened' : 'did_not_happen' }]
       : [approved, approved, { outcome: 'rejected', code: 'other' }];
     const decision = pick([...decisions, null]);
     const message = decision
@@ -142,11 +147,26 @@ function play(steps, source, choices) {
     feed({ type: 'resumed' });
   }
 
+  /** Goes back some turns. What the agents did stays done. */
+  function restore(back) {
+    crash();
+    const backup = backups[Math.max(0, backups.length - 1 - back)];
+    state = backup.state;
+    seen.events.length = state.seq - 1;
+    seen.waits = new Set(backup.waits);
+    seen.underWay.clear();
+    feed({ type: 'resumed' });
+    feed({ type: 'restored', actor });
+  }
+
+  const backups = [];
   feed({
     type: 'planned',
     planned: { ok: true, plan: ref, source, shape: 's', outline: outlineOf(steps), kept: [] },
   });
-  while (!state.end) {
+  while (!state.end || restores.length > 0) {
+    if (state.end) restore(restores.pop());
+    backups.push({ state, waits: [...seen.waits] });
     const need = needOf(state);
     if (need?.of === 'answer') {
       const answered = state.steps.some(({ phase }) => phase.is === 'completed');
@@ -231,4 +251,23 @@ test('whatever agents, people and crashes do, a run ends and keeps its rules', (
       'not_recovered',
     ]),
   );
+});
+
+test('whichever earlier state is restored, and however often, no action is taken twice', () => {
+  let sentAfterDoubt = 0;
+  const property = fc.property(
+    fc.array(stepArbitrary, { minLength: 1, maxLength: 5 }),
+    fc.array(fc.nat(1000), { minLength: 60, maxLength: 60 }),
+    fc.array(fc.nat(15), { minLength: 1, maxLength: 3 }),
+    (steps, choices, restores) => {
+      const { state, mayHaveActed, waits } = play(steps, 'workflow', [...choices], [...restores]);
+      expect(waits.size).toBe(0);
+      for (const [index, { id, cleared, attempts }] of state.steps.entries()) {
+        if (!steps[index].idempotent) expect(mayHaveActed.get(id) ?? 0).toBeLessThanOrEqual(1);
+        if (cleared && attempts > 0) sentAfterDoubt += 1;
+      }
+    },
+  );
+  fc.assert(property, { seed: 11, numRuns: 400 });
+  expect(sentAfterDoubt).toBeGreaterThan(0);
 });
