@@ -47,14 +47,18 @@ export async function readStepToken(platform: Platform, text: string): Promise<S
   if (!sameSecret(text, sign(platform, body))) return null;
   // Only this installation could have signed it, so its shape is known.
   const token = JSON.parse(Buffer.from(body, 'base64url').toString()) as StepToken;
-  if (token.expiresAt <= Date.now()) return null;
+  return (await isStepOpen(platform, token)) ? token : null;
+}
+
+export async function isStepOpen(platform: Platform, token: StepToken): Promise<boolean> {
+  if (token.expiresAt <= Date.now()) return false;
   const { rowCount } = await platform.pool.query({
     name: 'step-open',
     text: `SELECT 1 FROM "Call" WHERE key = $1 AND attempt = $2 AND outcome = 'sent'
            AND NOT EXISTS (SELECT 1 FROM "Account" WHERE id = $3 AND closed)`,
     values: [token.key, token.attempt, allowanceIdOf(token)],
   });
-  return rowCount ? token : null;
+  return Boolean(rowCount);
 }
 
 /** Charges the model calls that are made with a token to its step. */

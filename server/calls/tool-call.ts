@@ -17,7 +17,14 @@ import { patiently } from '../platform/patiently';
 import type { Registry } from '../registry/view';
 import { sendTool, type ToolReply } from '../tools/send';
 import { resultOfError, resultOfReply } from './read-reply';
-import { newToolCallStream, refuseTool, toolDraft, type ToolCaller, type ToolRefusal } from './tool-caller';
+import {
+  newToolCallStream,
+  refuseTool,
+  stepIsOver,
+  toolDraft,
+  type ToolCaller,
+  type ToolRefusal,
+} from './tool-caller';
 
 export type ToolOutcome =
   | { is: 'done'; result: StepResult; blocks?: ContentBlock[]; note?: string }
@@ -99,8 +106,8 @@ export async function callToolDirectly(
     record: { actor: payer.actor, draft },
   });
   if (hold.is === 'short') {
-    const own =
-      hold.of === 'closed' ? 'The step has ended.' : `The step’s allowance ${describeShortfall(hold)}.`;
+    if (hold.of === 'closed') throw stepIsOver();
+    const own = `The step’s allowance ${describeShortfall(hold)}.`;
     return refuseTool(
       caller,
       capability,

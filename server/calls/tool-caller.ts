@@ -2,6 +2,7 @@ import { v7 as uuidv7 } from 'uuid';
 import type { Caller } from '../access/caller';
 import type { Capability } from '../domain/capability';
 import type { Envelope } from '../domain/envelope';
+import { Refusal } from '../domain/errors';
 import type { JsonObject } from '../domain/json';
 import type { Reason } from '../domain/run-status';
 import type { PriorityMode } from '../domain/use-case';
@@ -34,6 +35,9 @@ export function entitledTools(
   }
   return tools;
 }
+
+export const stepIsOver = (): Refusal =>
+  new Refusal('unauthenticated', 'The step token is unknown, or its step is over.');
 
 /** It names the call's hold too. */
 export const newToolCallStream = (): string => `tool_call:${uuidv7()}`;

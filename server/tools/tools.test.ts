@@ -276,7 +276,7 @@ describe('the gateway', () => {
     const own = (await box.platform.db.call.findFirstOrThrow({ where: { runId: run.id } })).costMicros;
     expect(Math.round(run.spentUsd * 1e6) - Number(own)).toBe(paid * 15_000);
     expect(run.spentUsd).toBeLessThanOrEqual(0.05);
-    await expect(step.call('balance', { account: 'A-1' })).rejects.toThrow(/step is over/);
+    expect(await step.call('balance', { account: 'A-1' }).then(textOf, String)).toMatch(/step is over/);
 
     const log = await runs.logOf(run.id);
     expect(log).toMatch(
@@ -301,6 +301,7 @@ describe('the gateway', () => {
     expect(asks.map(statusOf)).toEqual(['pending', 'pending', 'pending', 'pending']);
     expect(new Set(asks.map(({ _meta }) => _meta['signalbox/runId'])).size).toBe(1);
     expect((await first.finish()).status).toBe('completed');
+    expect(await first.call('pay', { ...PAYMENT, amount: 6 }).then(textOf, String)).toMatch(/step is over/);
     const reviews = await box.platform.db.review.findMany({ where: { teamId: desk.teamId } });
     expect(reviews).toHaveLength(1);
     expect(JSON.stringify(await desk.reviewer.api.reviews.get.query({ id: reviews[0].id }))).toContain(

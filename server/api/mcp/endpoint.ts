@@ -28,11 +28,13 @@ async function serve(
     response.setHeader('allow', 'POST');
     return sendError(response, 405, SERVER_ERROR, 'This endpoint keeps no session and no stream. Use POST.');
   }
+  const hangUp = new AbortController();
+  response.once('close', () => response.writableEnded || hangUp.abort());
   const body = await readJson(request);
   // The SDK is loaded by the first call, so that an installation with no MCP callers does not pay for it.
   const { serveSession } = await import('./server');
   await serveSession(
-    { caller, plainNames: new URLSearchParams(query).get('names') === 'plain' },
+    { caller, hungUp: hangUp.signal, plainNames: new URLSearchParams(query).get('names') === 'plain' },
     request,
     response,
     body,

@@ -1,58 +1,35 @@
-import { LRUCache } from 'lru-cache';
 import { v7 as uuidv7 } from 'uuid';
 import { principalOfKey } from '../../access/api-keys';
 import { demand } from '../../access/caller';
 import { loadPrincipal } from '../../access/principals';
 import { noteDenial } from '../../access/records';
-import { STEP_TOKEN_PREFIX, payerOfToken, readStepToken, type StepToken } from '../../calls/step-token';
-import type { ToolCaller } from '../../calls/tool-caller';
-import { envelopeSchema, type Envelope } from '../../domain/envelope';
+import { STEP_TOKEN_PREFIX, payerOfToken, readStepToken } from '../../calls/step-token';
+import { stepIsOver, type ToolCaller } from '../../calls/tool-caller';
+import { envelopeSchema } from '../../domain/envelope';
 import { Refusal } from '../../domain/errors';
 import { readPath } from '../../domain/json';
 import type { Principal } from '../../domain/principal';
 import { agentOfKey } from '../../models/keys';
 import { agentActor, payerOfPrincipal } from '../../models/payer';
-import { perPlatform, type Platform } from '../../platform/platform';
+import type { Platform } from '../../platform/platform';
 import { view } from '../../platform/view';
 import { pickUseCase } from '../../policy/use-cases';
 
-/** Filled as callers come, and dropped whole like any view, so a revoked key works for a second at most. */
-const principalsView = view('policy', () => Promise.resolve(new Map<string, Promise<Principal | null>>()));
-
-async function remembered(
-  platform: Platform,
-  name: string,
-  load: () => Promise<Principal | null>,
-): Promise<Principal | null> {
-  const principals = await principalsView(platform);
-  const principal = principals.get(name) ?? load();
-  principals.set(name, principal);
-  return principal;
-}
-
-/** By step token. A run's envelope does not change while a call of it is open. */
-const envelopesOf = perPlatform(
-  ({ db }) =>
-    new LRUCache<string, Envelope, StepToken>({
-      max: 5000,
-      ignoreFetchAbort: true,
-      async fetchMethod(_name, _stale, { context: { runId, agentId } }) {
-        const { state } = await db.run.findUniqueOrThrow({ where: { id: runId }, select: { state: true } });
-        const envelope = envelopeSchema.parse(readPath(state, 'envelope'));
-        return { ...envelope, callerAgentIds: [...(envelope.callerAgentIds ?? []), agentId] };
-      },
-    }),
-);
+/**
+ * By token. It is filled as callers come and dropped whole like any view, so a revoked key works for a second at
+ * most. A step that has ended can send nothing even then: the ledger and `startToolRun` ask for themselves.
+ */
+const callersView = view('policy', () => Promise.resolve(new Map<string, Promise<ToolCaller>>()));
 
 async function inStep(platform: Platform, token: string): Promise<ToolCaller> {
+  const { db } = platform;
   const step = await readStepToken(platform, token);
-  const principal =
-    step &&
-    (await remembered(platform, step.principalId, () => loadPrincipal(platform.db, step.principalId)));
-  if (!step || !principal)
-    throw new Refusal('unauthenticated', 'The step token is unknown, or its step is over.');
-  const { key, attempt, release, priorityMode } = step;
-  const envelope = await envelopesOf(platform).forceFetch(`${key} ${attempt}`, { context: step });
+  const principal = step && (await loadPrincipal(db, step.principalId));
+  if (!step || !principal) throw stepIsOver();
+  const { runId, agentId, release, priorityMode } = step;
+  const { state } = await db.run.findUniqueOrThrow({ where: { id: runId }, select: { state: true } });
+  const limits = envelopeSchema.parse(readPath(state, 'envelope'));
+  const envelope = { ...limits, callerAgentIds: [...(limits.callerAgentIds ?? []), agentId] };
   return { platform, principal, step, envelope, release, priorityMode, payer: payerOfToken(step) };
 }
 
@@ -72,11 +49,7 @@ async function principalOfAgentKey(platform: Platform, secret: string): Promise<
 }
 
 async function withKey(platform: Platform, secret: string): Promise<ToolCaller> {
-  const principal = await remembered(
-    platform,
-    `key ${secret}`,
-    async () => (await principalOfAgentKey(platform, secret)) ?? principalOfKey(platform, secret),
-  );
+  const principal = (await principalOfAgentKey(platform, secret)) ?? (await principalOfKey(platform, secret));
   if (!principal) {
     await noteDenial(platform, null, 'api_key');
     throw new Refusal('unauthenticated', 'The key is unknown, expired or revoked.');
@@ -102,9 +75,13 @@ async function withKey(platform: Platform, secret: string): Promise<ToolCaller> 
 }
 
 /** Cookies are not read here, so no page can make a browser call a tool. */
-export function identify(platform: Platform, authorization = ''): Promise<ToolCaller> {
+export async function identify(platform: Platform, authorization = ''): Promise<ToolCaller> {
   const secret = /^Bearer +(\S+)/i.exec(authorization)?.[1];
   if (!secret)
     throw new Refusal('unauthenticated', 'Send a step token or a key as "Authorization: Bearer KEY".');
-  return secret.startsWith(STEP_TOKEN_PREFIX) ? inStep(platform, secret) : withKey(platform, secret);
+  const callers = await callersView(platform);
+  const caller =
+    callers.get(secret) ?? (secret.startsWith(STEP_TOKEN_PREFIX) ? inStep : withKey)(platform, secret);
+  callers.set(secret, caller);
+  return caller;
 }

@@ -12,11 +12,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { entitledTools, type ToolCaller } from '../../calls/tool-caller';
 import { Refusal } from '../../domain/errors';
+import { readPath } from '../../domain/json';
+import { MCP_PATH } from '../../domain/tool';
 import { VERSION } from '../../platform/version';
 import { registryView } from '../../registry/view';
 import { checkIdempotencyKey } from '../../runs/request';
 import { askTool } from '../../runs/tools/ask';
 import { toApiError } from '../errors';
+import { sendJson } from '../gateway/reply';
 import { ownToolsFor, type OwnTool } from './own-tools';
 import { errorResult, resultOf, toolOf } from './results';
 
@@ -28,6 +31,7 @@ export interface Session {
   caller: ToolCaller;
   /** Some models allow no dot or slash in a tool's name. */
   plainNames: boolean;
+  hungUp: AbortSignal;
 }
 
 const nameOf = ({ plainNames }: Session, key: string): string =>
@@ -54,9 +58,8 @@ async function list(session: Session): Promise<Tool[]> {
 async function call(
   session: Session,
   { name, arguments: args = {}, _meta }: CallToolRequest['params'],
-  hungUp: AbortSignal,
 ): Promise<CallToolResult | null> {
-  const { caller } = session;
+  const { caller, hungUp } = session;
   const own = ownTools(session).find((tool) => nameOf(session, tool.name) === name);
   if (own) {
     const data = await own.call({ platform: caller.platform, principal: caller.principal }, args, hungUp);
@@ -82,8 +85,8 @@ function serverFor(session: Session): Server {
     throw new ProtocolError(ProtocolErrorCode.InternalError, toApiError(err).message);
   };
   server.setRequestHandler('tools/list', async () => ({ tools: await list(session).catch(hidden) }));
-  server.setRequestHandler('tools/call', async ({ params }, context) => {
-    const result = await call(session, params, context.mcpReq.signal).catch((error: unknown) =>
+  server.setRequestHandler('tools/call', async ({ params }) => {
+    const result = await call(session, params).catch((error: unknown) =>
       error instanceof Refusal ? errorResult(error.message) : hidden(error),
     );
     if (!result)
@@ -100,5 +103,12 @@ export async function serveSession(
   response: ServerResponse,
   body: unknown,
 ): Promise<void> {
-  await toNodeHandler(createMcpHandler(() => serverFor(session), { logger: {} }))(request, response, body);
+  const handler = createMcpHandler(() => serverFor(session), { logger: {} });
+  if (readPath(body, 'method') !== 'tools/call') return toNodeHandler(handler)(request, response, body);
+  // A call has one answer, so it is spared the adapter's streams and its second copy of the body.
+  const headers = request.headers as Record<string, string>;
+  const reply = await handler.fetch(new Request(`http://localhost${MCP_PATH}`, { method: 'POST', headers }), {
+    parsedBody: body,
+  });
+  sendJson(response, reply.status, await reply.text(), Object.fromEntries(reply.headers));
 }

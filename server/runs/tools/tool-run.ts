@@ -2,8 +2,15 @@ import { v7 as uuidv7 } from 'uuid';
 import { limitOf } from '../../budget/allowance';
 import { describeShortfall } from '../../budget/in-force';
 import { charge, reserve } from '../../budget/ledger';
-import { allowanceIdOf, type StepToken } from '../../calls/step-token';
-import { recordAsk, refuseTool, toolDraft, type ToolCaller, type ToolRefusal } from '../../calls/tool-caller';
+import { allowanceIdOf, isStepOpen, type StepToken } from '../../calls/step-token';
+import {
+  recordAsk,
+  refuseTool,
+  stepIsOver,
+  toolDraft,
+  type ToolCaller,
+  type ToolRefusal,
+} from '../../calls/tool-caller';
 import type { Capability } from '../../domain/capability';
 import { Refusal } from '../../domain/errors';
 import { eventBodySchema, runStream } from '../../domain/event';
@@ -128,6 +135,7 @@ export async function startToolRun(
   waits: boolean,
 ): Promise<{ id: string } | ToolRefusal> {
   const { platform, principal, payer, step, release, priorityMode } = caller;
+  if (step && !(await isStepOpen(platform, step))) throw stepIsOver();
   const id = uuidv7();
   const {
     text: served,
