@@ -1,10 +1,10 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { OctagonX } from 'lucide-react';
+import { DatabaseBackup, OctagonX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
-import { Button } from '@/components/ui/button';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Tabs } from '@/components/ui/tabs';
 import type { Stop } from '@/server/domain/stop-switch';
@@ -27,13 +27,18 @@ export function Operations(): ReactNode {
         title="Operations"
         description="What is unhealthy now, and the switches that contain it."
         actions={
-          <Button
-            variant="danger"
-            icon={<OctagonX />}
-            onClick={() => setDraft({ scope: 'agent', targetId: null })}
-          >
-            Set a stop switch
-          </Button>
+          <>
+            <ButtonLink href="/operations/restore" icon={<DatabaseBackup />}>
+              Backup and restore
+            </ButtonLink>
+            <Button
+              variant="danger"
+              icon={<OctagonX />}
+              onClick={() => setDraft({ scope: 'agent', targetId: null })}
+            >
+              Set a stop switch
+            </Button>
+          </>
         }
       />
       <Tabs

@@ -1,5 +1,6 @@
 import { Command } from 'cmdk';
 import {
+  Activity,
   Blocks,
   DatabaseBackup,
   LogOut,
@@ -47,7 +48,12 @@ function useGroups(text: string): [string, Entry[]][] {
     ...(can(viewer, 'agents.manage') ? [link('Register an agent', <Blocks />, '/catalog/new')] : []),
     ...(can(viewer, 'tools.manage') ? [link('Connect an MCP server', <Wrench />, '/tools?connect=1')] : []),
     ...(can(viewer, 'stops.manage')
-      ? [link('Backup and restore', <DatabaseBackup />, '/operations/restore')]
+      ? [
+          link('Answer alerts', <Activity />, '/operations?tab=alerts'),
+          link('Set a stop switch', <Activity />, '/operations?tab=containment'),
+          link('Forecast capacity', <Activity />, '/operations?tab=capacity'),
+          link('Backup and restore', <DatabaseBackup />, '/operations/restore'),
+        ]
       : []),
     ...THEMES.map((theme) => ({
       label: `Use the ${theme} theme`,

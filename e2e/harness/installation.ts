@@ -7,7 +7,12 @@ import { spawnSignalbox } from '../../server/testing/process';
 /** The built program in a data folder of its own. `rest` calls it with the bootstrap key. */
 export async function install(command: 'demo' | 'serve', more = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'signalbox-e2e-'));
-  const settings = { SIGNALBOX_DATA_DIR: folder, SIGNALBOX_DEMO_HISTORY: 'off', ...more };
+  const settings = {
+    SIGNALBOX_DATA_DIR: folder,
+    SIGNALBOX_DEMO_HISTORY: 'off',
+    SIGNALBOX_ALERT_SECONDS: '3',
+    ...more,
+  };
   let program = spawnSignalbox([command], settings);
   const { url, rest } = await program.ready;
 

@@ -5,6 +5,7 @@ import { hostAgents, type Host } from './hosting/host';
 import { installKnowledge } from './install/knowledge';
 import { installSignIns, installTeams, type SignIn } from './install/people';
 import { registerAgents } from './install/register';
+import { installOwners } from './install/owners';
 import { installWorkflows } from './install/workflows';
 import { openMemory, type Memory } from './memory';
 import { installTools } from './tools/install';
@@ -32,6 +33,7 @@ export async function openCompany(platform: Platform): Promise<Company> {
   await registerAgents(platform, company);
   await installKnowledge(platform, company);
   await installWorkflows(platform, company);
+  await installOwners(platform, company);
   await installTools(platform, company);
   companies.set(platform, company);
   return company;
