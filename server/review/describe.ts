@@ -44,10 +44,14 @@ export function headlineOf(review: Review, snapshot: Snapshot | undefined): stri
   if (!snapshot) return 'The content of this item has been erased';
   const who = requesterNameOf(review, snapshot);
   if (!snapshot.call) return `No agent could take a request from ${who}`;
-  const { agentName, name } = snapshot.call.capability;
+  const { agentName, name, tool } = snapshot.call.capability;
   if (review.kind === 'unknown_outcome') return `Did ${agentName} carry out “${name}” for ${who}?`;
   if (review.kind === 'sample') return `${agentName} carried out “${name}” for ${who}`;
-  return `${agentName} wants to run “${name}” for ${who}${review.kind === 'widen' ? ', beyond the run’s limit' : ''}`;
+  const beyond = review.kind === 'widen' ? ', beyond the run’s limit' : '';
+  if (!tool) return `${agentName} wants to run “${name}” for ${who}${beyond}`;
+  // A server wants nothing: its tool is asked for by an agent, or by the requester's own plan or key.
+  const { askedBy = who } = snapshot.call;
+  return `${askedBy} wants to call “${name}” on ${agentName}${askedBy === who ? '' : ` for ${who}`}${beyond}`;
 }
 
 export function previewOf(snapshot: Snapshot | undefined): string {

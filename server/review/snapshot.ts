@@ -39,6 +39,8 @@ const callSchema = z.object({
   proposed: stepInputSchema.nullable(),
   basis: z.array(basisSchema),
   confidence: z.number().nullable(),
+  /** The name of the agent that asks for a tool. */
+  askedBy: z.string().optional(),
   /** What an approval hands to the run. A seed has none, so there is nothing in it to execute. */
   grant: z.object({ input: payloadRefSchema, digest: z.string() }).nullable(),
 });
@@ -72,10 +74,18 @@ export function snapshotOf(subject: ReviewSubject, why: string, rule: string | n
     const { nearest, failures, reason } = subject;
     return { ...common, call: null, nearest, failures, referredFor: reason };
   }
-  const { capability, input, basis, confidence = null, inputRef, digest } = subject;
+  const { capability, input, basis, confidence = null, inputRef, digest, askedBy } = subject;
   return {
     ...common,
-    call: { capability, input, proposed: null, basis, confidence, grant: { input: inputRef, digest } },
+    call: {
+      capability,
+      input,
+      askedBy,
+      proposed: null,
+      basis,
+      confidence,
+      grant: { input: inputRef, digest },
+    },
     ...(subject.kind === 'widen' && { widening: wideningSchema.parse(subject) }),
     ...(subject.kind === 'unknown_outcome' && {
       sentAt: subject.sentAt?.toISOString(),

@@ -40,6 +40,8 @@ interface OfCall extends OfRun {
   basis: Basis[];
   /** The lowest confidence of the steps that the call rests on. */
   confidence?: number | null;
+  /** The name of the agent that asks for a tool. */
+  askedBy?: string;
 }
 
 interface OfWaitingCall extends OfCall {

@@ -68,11 +68,14 @@ export async function subjectOf(
   const capability = run.registry.byId.get(action.capabilityId);
   if (!capability) throw new Error(`Capability ${action.capabilityId} is not in the registry.`);
   const basis = await basisOf(run, state, stepOf(state, stepId));
+  const askerId = capability.tool && run.envelope.callerAgentIds?.at(-1);
+  const asker = askerId ? await run.platform.db.agent.findUnique({ where: { id: askerId } }) : null;
   const ofCall = {
     ...ofRun,
     stepId,
     capability,
     basis,
+    askedBy: asker?.name,
     inputRef: action.input,
     digest: action.digest,
     input: await run.content.get(action.input, stepInputSchema),

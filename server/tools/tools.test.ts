@@ -304,6 +304,9 @@ describe('the gateway', () => {
     expect(await first.call('pay', { ...PAYMENT, amount: 6 }).then(textOf, String)).toMatch(/step is over/);
     const reviews = await box.platform.db.review.findMany({ where: { teamId: desk.teamId } });
     expect(reviews).toHaveLength(1);
+    expect((await desk.listed())[0].headline).toBe(
+      `${agent.card.name} wants to call “Pay” on Ledger for requester`,
+    );
     expect(JSON.stringify(await desk.reviewer.api.reviews.get.query({ id: reviews[0].id }))).toContain(
       'LEDGER-7',
     );
