@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import pg from 'pg';
 import { outsideFor } from '../audit/integrity/outside';
 import { checkBackup, type Summary } from '../operations/backup/format';
 import { restoreBackup } from '../operations/backup/restore';
@@ -6,13 +7,23 @@ import { takeBackup } from '../operations/backup/take';
 import { createClosers, type Closers } from '../platform/closers';
 import { loadConfig } from '../platform/config';
 import { refuseNewer } from '../platform/migrate';
+import { StartupError } from '../platform/startup-error';
 
 /** Half-made files hold keys, so they are cleared up however the work ends, Ctrl-C included. */
 async function tidily<T>(work: (closers: Closers) => Promise<T>): Promise<T> {
   const closers = createClosers(console.error);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.once(signal, () => void closers.close().then(() => process.exit(1)));
-  return work(closers).finally(() => closers.close());
+  try {
+    return await work(closers);
+  } catch (error) {
+    // Its other fields can quote a row.
+    throw error instanceof pg.DatabaseError
+      ? new StartupError(`The database refused: ${error.message}.`)
+      : error;
+  } finally {
+    await closers.close();
+  }
 }
 
 const sizeOf = ({ rows, tables }: Summary): string =>

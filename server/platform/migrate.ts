@@ -59,6 +59,13 @@ export async function refuseNewer(what: string, { migrations, versions }: Lineag
   );
 }
 
+function explainDenial(error: Error): never {
+  if (!error.message.includes('permission denied to create extension')) throw error;
+  throw new StartupError(
+    'The user in DATABASE_URL may not add pgvector. Run "CREATE EXTENSION vector" in that database as a superuser; nothing was changed.',
+  );
+}
+
 /** Applies those of the named migrations that exist, in order, and records them as Prisma's own tools would. */
 export async function applyMigrations(client: ClientBase, wanted: (name: string) => boolean): Promise<void> {
   const vector = await client.query(`SELECT 1 FROM pg_available_extensions WHERE name = 'vector'`);
@@ -73,7 +80,7 @@ export async function applyMigrations(client: ClientBase, wanted: (name: string)
     started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`);
   for (const name of (await knownMigrations()).filter(wanted)) {
     const sql = await readFile(packagePath('prisma', 'migrations', name, 'migration.sql'), 'utf8');
-    await client.query(sql);
+    await client.query(sql).catch(explainDenial);
     await client.query(
       `INSERT INTO _prisma_migrations (id, checksum, finished_at, migration_name, applied_steps_count)
        VALUES ($1, $2, now(), $3, 1)`,

@@ -7,6 +7,8 @@ import { toUsd } from '../../domain/money';
 import { orderSteps } from '../../domain/order';
 import { failurePolicySchema, type Wire, type Workflow } from '../../domain/plan';
 import { can } from '../../domain/roles';
+import { draftSlot, findingsSlot } from '../../planning/builtin/cards/finishers';
+import { profileOf } from '../../planning/builtin/cards/profile';
 import { listWorkflows } from '../../planning/workflows/manage';
 import { listedAs } from '../../planning/workflows/skills';
 import { WORKFLOWS } from '../../planning/workflows/store';
@@ -67,6 +69,25 @@ function sourceOf(wire: Wire): string {
   return wire.from === 'step' ? `step ${wire.step}, ${wire.path}` : `the text of ${wire.steps.join(', ')}`;
 }
 
+/** Where an argument with no wire comes from, in the order in which a run looks. */
+function unwiredSource(
+  name: string,
+  step: Step,
+  skill: Capability | undefined,
+  earlier: SheetStep[],
+): string {
+  const givers = earlier.filter(
+    ({ id, outputs }) => step.after.includes(id) && outputs.some((one) => one.name === name),
+  );
+  if (givers.length > 0) return `step ${givers.map(({ id }) => id).join(' or ')}, by name`;
+  const profile = skill && profileOf(skill);
+  const readsEarlier =
+    profile && [findingsSlot(profile), draftSlot(profile)].some((slot) => slot?.name === name);
+  return readsEarlier && step.after.length > 0
+    ? sourceOf({ from: 'text', steps: step.after })
+    : 'the request';
+}
+
 function inputsOf(step: Step, skill: Capability | undefined, earlier: SheetStep[]): SheetStep['inputs'] {
   const declared = fieldsOf(skill?.inputSchema ?? null).map(typed);
   const others = Object.keys(step.inputs).filter((name) => !declared.some((field) => field.name === name));
@@ -74,16 +95,13 @@ function inputsOf(step: Step, skill: Capability | undefined, earlier: SheetStep[
     const { name } = field;
     const own = <T>(record: Record<string, T> = {}): T | undefined =>
       Object.hasOwn(record, name) ? record[name] : undefined;
-    const [wire, bound] = [own(step.inputs), own(skill?.bindings)];
-    const givers = earlier.filter(
-      ({ id, outputs }) => step.after.includes(id) && outputs.some((one) => one.name === name),
-    );
-    const unwired =
-      givers.length > 0 ? `step ${givers.map(({ id }) => id).join(' or ')}, by name` : 'the request, by name';
-    return {
-      ...field,
-      from: `${wire ? sourceOf(wire) : unwired}${bound ? `; bound to the requester’s ${bound}` : ''}`,
-    };
+    const [wire, bound, lookup] = [own(step.inputs), own(skill?.bindings), own(skill?.lookups)];
+    const from = [
+      wire ? sourceOf(wire) : unwiredSource(name, step, skill, earlier),
+      bound && `bound to the requester’s ${bound}`,
+      lookup && `must have come from ${lookup}`,
+    ];
+    return { ...field, from: from.filter(Boolean).join('; ') };
   });
 }
 
