@@ -58,8 +58,12 @@ test('a new use case binds the runs that pick it', async ({ signIn }) => {
   await dialog.getByLabel('Key', { exact: true }).fill('read-only');
   await dialog.getByLabel('Highest tier', { exact: true }).selectOption('1');
   await dialog.getByLabel('Budget per run').fill('0.25');
+  await dialog.getByRole('button', { name: 'Add period' }).click();
+  for (const end of ['From', 'To']) await dialog.getByLabel(end, { exact: true }).fill('00:00');
+  await dialog.getByLabel('Mode', { exact: true }).selectOption('fast_cheap');
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Create use case' }).click();
+  await expect(page.getByRole('row', { name: 'Read only' })).toContainText('Fast and cheap');
   await expect(page.getByRole('row', { name: 'Read only' })).toContainText('$0.25');
 
   await goTo(page, 'Ask');

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { restClient } from '../server/testing/rest';
 import { expect, expectAccessible, expectFitsPhone, test } from './harness/fixtures';
 import { answerOf, goTo, nodeOf } from './harness/steps';
 
@@ -84,4 +85,26 @@ test('a preview shows the review that a refund needs, and lapses when the reques
   await expect(preview.getByRole('listitem').last()).toContainText(/(Waits|May wait) for 1 approver/);
   await page.getByLabel('Your request').fill('Refund $50 on order ORD-1021');
   await expect(preview).toBeHidden();
+});
+
+test('an admin trusts a key to act for its end users', async ({ signIn, demo }) => {
+  const page = await signIn('admin', '/settings/keys');
+  await page.getByRole('button', { name: 'New key' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name', { exact: true }).fill('Portal');
+  await dialog.getByLabel('Acts on behalf').check();
+  await dialog.getByLabel('Attributes that it may state').fill('customerId');
+  await dialog.getByRole('button', { name: 'Create key' }).click();
+  const rest = restClient(demo.url, {
+    authorization: `Bearer ${await dialog.getByText(/^sbx_/).innerText()}`,
+  });
+  const asked = {
+    request: 'Show my recent orders',
+    onBehalfOf: { id: 'ann', attributes: { customerId: 'CUS-101' } },
+  };
+  expect((await rest('POST', '/runs/preview', asked)).status).toBe(200);
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Revoke Portal' }).click();
+  await dialog.getByRole('button', { name: 'Revoke key' }).click();
+  await expect(page.getByRole('row', { name: 'Portal' })).toBeHidden();
 });

@@ -18,6 +18,7 @@ import { argumentsIn } from '../builtin/values/arguments';
 
 /** How much of an example a request must say, and how much of the request the example and the cards must. */
 const ENOUGH = 0.65;
+const FETCHING = new Set(['get', 'give', 'need', 'want', 'like', 'do', 'send', 'ask']);
 const ANGLES = new Set(['how', 'how many', 'how much', 'why', 'when', 'where', 'who']);
 /** What a bare verb such as "get" and a common noun such as "status" count for, beside a word that names a subject. */
 const WEIGHTS = { verb: 0.3, common: 0.6 };
@@ -44,6 +45,7 @@ interface Wording {
 const same = (one: string, other: string): boolean => one === other || synonymsOf(one).includes(other);
 const isAmong = (terms: string[], term: string): boolean => terms.some((other) => same(term, other));
 const isSubject = (term: string): boolean => !isGeneral(term) && !LIGHT_VERBS.has(term) && !onlyReads(term);
+const makes = (term: string): boolean => LIGHT_VERBS.has(term) && !FETCHING.has(term);
 const isTopic = (term: string): boolean => isSubject(term) || !isVerb(term);
 const weightOf = (term: string): number =>
   isSubject(term) ? 1 : isTopic(term) ? WEIGHTS.common : WEIGHTS.verb;
@@ -156,6 +158,8 @@ function judge(
   const missing = meant.filter((term) => !request.said.has(term));
   const recall = shareOf(meant, (term) => !missing.includes(term));
   if (recall < ENOUGH || missing.some(isSubject) || angleOf(request) !== angleOf(example)) return UNLIKE;
+  // An example with no subject, such as "Do it now", is like too many requests.
+  if (!meant.some(isSubject)) return UNLIKE;
   const extra = request.meant.filter((term) => isTopic(term) && !isAmong(own, term));
   // One common word in place of another, as "cost" for "policy", is a different request too.
   if (missing.some(isTopic) && extra.length > 0) return UNLIKE;
@@ -167,6 +171,8 @@ function judge(
   if (denials(request) > denials(example) && (writes || !request.meant.some(isFault)))
     return no('The request says not to do something.');
   if (!writes && wanted.length > 0 && asked.length === 0) return UNLIKE;
+  // "Make a leave request" is not "Where is my leave request?".
+  if (!writes && request.meant.some(makes) && !meant.some(makes)) return UNLIKE;
   const offered = [...wanted, ...profiles.flatMap(({ action }) => [...(action?.verbs ?? [])])];
   if (asked.some((change) => !isAmong(offered, change)))
     return no('The request asks for a change that the workflow does not make.');
@@ -177,7 +183,7 @@ function judge(
     request.meant,
     (term) => example.said.has(term) || isAmong(title, term) || isCarded(term),
   );
-  if (precision < ENOUGH || extra.some((term) => isSubject(term) && !isCarded(term)))
+  if (precision < ENOUGH || extra.some((term) => !isCarded(term)))
     return no('The request asks for more than the workflow does.');
   if (request.several) return no('The request names several records, and the workflow takes one.');
   return { fits: true, score: recall * precision };
