@@ -40,6 +40,7 @@ test('history resumes without doubling a run, and leaves a person’s review alo
   expect(runs).toHaveLength(TOTAL);
   expect(Date.now() - runs[0].endedAt.getTime()).toBeGreaterThan(HISTORY_MS / 2);
   expect(await platform.db.vote.count()).toBeGreaterThan(0);
+  expect([await platform.db.memoryItem.count(), await platform.db.memoryRead.count()]).toEqual([3, 2]);
 
   const waiting = () => platform.db.run.count({ where: { origin: 'example', status: 'waiting_review' } });
   await expect.poll(waiting).toBeGreaterThanOrEqual(STOCK);

@@ -15,11 +15,11 @@ const BY_EXTENSION: Record<string, DocumentFormat> = {
 };
 
 /** What people upload by mistake, by how it begins. */
-const OTHERS: [RegExp, string][] = [
-  [/^PK[\x03\x05]/, `The file is an Office document or a zip archive, which cannot be read. ${SAVE_AS}`],
-  [/^\xd0\xcf\x11\xe0/, `The file is an older Office document, which cannot be read. ${SAVE_AS}`],
-  [/^\{\\rtf/, `The file is rich text (RTF), which cannot be read. ${SAVE_AS}`],
-  [/^\x1f\x8b/, 'The file is compressed with gzip. Unpack it first.'],
+const OTHERS: [string, string][] = [
+  ['PK\x03\x04', `The file is an Office document or a zip archive, which cannot be read. ${SAVE_AS}`],
+  ['\xd0\xcf\x11\xe0', `The file is an older Office document, which cannot be read. ${SAVE_AS}`],
+  ['{\\rtf', `The file is rich text (RTF), which cannot be read. ${SAVE_AS}`],
+  ['\x1f\x8b', 'The file is compressed with gzip. Unpack it first.'],
 ];
 const IMAGE = /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP)/s;
 
@@ -35,7 +35,7 @@ export function formatOf(name: string, bytes: Uint8Array): DocumentFormat {
       'scanned',
       'The file is an image, with no text. Run text recognition (OCR) on it first.',
     );
-  const other = OTHERS.find(([signature]) => signature.test(head));
+  const other = OTHERS.find(([signature]) => head.startsWith(signature));
   if (other) throw new FileProblem('unreadable', other[1]);
   if (extension === 'pdf')
     throw new FileProblem(

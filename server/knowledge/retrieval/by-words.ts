@@ -5,14 +5,14 @@ import { IN_SCOPE, scopeValues, type Scope } from './scope';
 /** How many passages one statement ranks. */
 const MOST_RANKED = 4000;
 
-/** A passage `p`'s score. The figures are our own, and written in because a loop over them is three times as slow. */
-export const wordScore = (terms: QueryTerm[]): string =>
-  terms
-    .map(
-      ({ hash, worth }) =>
-        `coalesce(p.weights[array_position(p.terms, (${hash})::int)], 0) * ${worth.toFixed(6)}::real`,
-    )
-    .join(' + ') || '0';
+/** A passage's terms are in order, so `width_bucket` finds one by bisection. The figures are our own. */
+function gainOf({ hash, worth }: QueryTerm): string {
+  const at = `width_bucket((${hash})::int, p.terms)`;
+  return `CASE WHEN p.terms[${at}] = ${hash} THEN p.weights[${at}] * ${worth.toFixed(6)}::real ELSE 0 END`;
+}
+
+/** The score of a passage `p`. */
+export const wordScore = (terms: QueryTerm[]): string => terms.map(gainOf).join(' + ') || '0';
 
 const arrayOf = (terms: QueryTerm[]): string => `'{${terms.map(({ hash }) => hash).join()}}'::int[]`;
 

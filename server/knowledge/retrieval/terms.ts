@@ -41,6 +41,7 @@ export function weighPassage(
       hashes.set(term, hash);
       weights.set(hash, Math.round(weight * 1000) / 1000);
     }
-    return { terms: [...weights.keys()], weights: [...weights.values()] };
+    const terms = [...weights.keys()].sort((a, b) => a - b);
+    return { terms, weights: terms.map((term) => weights.get(term) ?? 0) };
   };
 }
