@@ -9,6 +9,7 @@ export async function install(command: 'demo' | 'serve', more = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'signalbox-e2e-'));
   const settings = {
     SIGNALBOX_DATA_DIR: folder,
+    SIGNALBOX_PLAN_CACHE: 'on',
     SIGNALBOX_DEMO_HISTORY: 'off',
     SIGNALBOX_ALERT_SECONDS: '3',
     ...more,
