@@ -16,6 +16,7 @@ import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
 import { offerSnapshots } from './operations/backup/snapshot';
 import { startSignals, startWatch } from './operations/service';
+import { startReleases } from './operations/releases/service';
 import { startOutbound } from './platform/outbound';
 import type { Platform } from './platform/platform';
 import { startIndexer } from './registry/discovery/indexer';
@@ -67,6 +68,7 @@ const BACKGROUND: Service[] = [
   startSignals,
   startPlanCacheLearning,
   startBudgetWarnings,
+  startReleases,
   startIndexer,
   startToolUpkeep,
   startKnowledge,

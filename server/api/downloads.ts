@@ -10,11 +10,14 @@ import { filterSchema } from '../domain/evidence/filter';
 import { adoptionExportSchema, exportAdoption } from '../insights/export';
 import { exportMemory, memoryExportSchema } from '../knowledge/memory/view';
 import { exportOperations, operationsExportSchema } from '../operations/export';
+import { exportCanary } from '../operations/releases/canary/report';
+import { exportEffects } from '../operations/releases/effects/list';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { exportOversight, oversightExportSchema } from '../review/oversight/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
 import { exportInventory, inventoryExportSchema } from '../tools/inventory/read';
 import { parseInput } from './errors';
+import { byId } from './trpc';
 
 export interface DownloadRoute {
   /** Under /api/v1, with parameters written as in OpenAPI. */
@@ -114,6 +117,18 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'A fresh signed checkpoint, to keep and to check later bundles against',
     contentType: 'application/json',
     get: checkpointFile,
+  },
+  {
+    path: '/releases/canaries/{id}/csv',
+    summary: 'A canary’s figures, as CSV',
+    contentType: 'text/csv',
+    get: (caller, input) => exportCanary(caller, parseInput(byId, input).id),
+  },
+  {
+    path: '/releases/rollbacks/{id}/csv',
+    summary: 'The effects of a rollback, with their procedures and sign-offs, as CSV',
+    contentType: 'text/csv',
+    get: (caller, input) => exportEffects(caller, parseInput(byId, input).id),
   },
   {
     path: '/restore/actions',

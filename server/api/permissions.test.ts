@@ -46,6 +46,8 @@ const OPEN_TO_REQUESTERS = Object.entries({
 /** Inputs that a schema alone does not describe. */
 const INPUTS = {
   'access.createPerson': { email: 'someone@example.com' },
+  'releases.startCanary': { share: 0.1 },
+  'releases.saveThresholds': { falseAlarmRate: 0.05 },
   'evidence.erase': { subject: 'someone' },
   'memory.deleteSubject': { handle: '0'.repeat(43) },
   '/memory/export': { handle: '0'.repeat(43) },

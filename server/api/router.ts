@@ -14,6 +14,7 @@ import { oversightRouter } from './routers/oversight';
 import { planCacheRouter } from './routers/plan-cache';
 import { policyRouter } from './routers/policy';
 import { queuesRouter } from './routers/queues';
+import { releasesRouter } from './routers/releases';
 import { restoreRouter } from './routers/restore';
 import { reviewsRouter } from './routers/reviews';
 import { runsRouter } from './routers/runs';
@@ -40,6 +41,7 @@ export const appRouter = router({
   models: modelsRouter,
   budgets: budgetsRouter,
   operations: operationsRouter,
+  releases: releasesRouter,
   restore: restoreRouter,
   config: configRouter,
   tools: toolsRouter,

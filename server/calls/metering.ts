@@ -5,7 +5,7 @@ import type { Settlement } from '../budget/settle';
 import type { GateRefusal } from '../domain/gate';
 import type { Micros } from '../domain/money';
 import { MCP_PATH } from '../domain/tool';
-import { currentRoutes } from '../models/routes';
+import { currentRoutes, routeNames } from '../models/routes';
 import { publicUrl, type Platform } from '../platform/platform';
 import type { RunContext } from './context';
 import { allowanceIdOf, mintStepToken } from './step-token';
@@ -55,7 +55,7 @@ export async function reserveCall(
 
 /** Whether steps have models to spend on. */
 export async function needsAllowance(platform: Platform): Promise<boolean> {
-  return (await currentRoutes(platform)).size > 0;
+  return (await currentRoutes(platform)).size > 0 || (await routeNames(platform)).length > 0;
 }
 
 /** The token with which an agent acts within one step. A dry run gets none. */

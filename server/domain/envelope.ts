@@ -45,6 +45,8 @@ export const envelopeSchema = limitsSchema.extend({
   callerAgentIds: z.array(z.string()).optional(),
   /** The database was restored, and this work may have been done in the time that was lost. */
   restored: z.boolean().optional(),
+  /** The canary that its case was drawn for. The run's release tells on which side. */
+  canaryId: z.string().optional(),
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 

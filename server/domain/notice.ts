@@ -15,6 +15,7 @@ export const noticeKindSchema = z.enum([
   'budget',
   'integrity',
   'restore',
+  'release',
   'agent_changed',
   'agent_cut_off',
   'tool_held',

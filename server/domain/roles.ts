@@ -39,6 +39,8 @@ const ROLES_WITH = {
   'stops.manage': ['admin', 'operator'],
   // Short of stops.manage, only those of the boundaries that a person owns.
   'alerts.answer': ['admin', 'operator', 'owner', 'lead', 'auditor'],
+  'releases.read': ['admin', 'operator', 'auditor'],
+  'releases.manage': ['admin', 'operator'],
   'models.call': ['admin', 'owner', 'operator'],
   'models.manage': ['admin'],
   'budgets.manage': ['admin'],

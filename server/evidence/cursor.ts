@@ -82,6 +82,14 @@ export async function takeEvents(tx: Tx, name: string, limit: number): Promise<T
   return { listed, ranges, more };
 }
 
+/** Passes over all that has happened so far, for a follower that was not wanted until now. */
+export async function skipEvents(tx: Tx, name: string): Promise<void> {
+  await lockName(tx, `cursor:${name}`);
+  const { _max: last } = await tx.db.event.aggregate({ _max: { id: true } });
+  const position = { next: Number(last.id ?? 0) + 1, gaps: [] };
+  await tx.db.eventCursor.upsert({ where: { name }, create: { name, position }, update: { position } });
+}
+
 async function ownXid({ db }: Tx): Promise<number> {
   const [{ xid }] = await db.$queryRaw<[{ xid: number }]>`SELECT pg_current_xact_id()::text::float8 AS xid`;
   return xid;

@@ -27,7 +27,7 @@ export type CompletionContext =
       parents?: EventRef[];
     }
   /** Outside a run, on the budgets of whoever asks. */
-  | { principal: Principal; useCaseKey: string }
+  | { principal: Principal; useCaseKey: string; release?: number }
   | { system: true };
 
 export interface CompletionRequest {
@@ -51,7 +51,11 @@ function payerOf(context: CompletionContext): Payer {
   const system = payerOfPrincipal(SYSTEM);
   if ('system' in context) return system;
   if ('principal' in context)
-    return { ...payerOfPrincipal(context.principal), useCaseKey: context.useCaseKey };
+    return {
+      ...payerOfPrincipal(context.principal),
+      useCaseKey: context.useCaseKey,
+      release: context.release,
+    };
   const { runId, release, envelope, priorityMode, principal } = context.run;
   return {
     ...system,

@@ -7,8 +7,9 @@ import type { PriorityMode } from '../domain/use-case';
 import { INSERT_EVENTS, append, type EventDraft } from '../evidence/append';
 import { EVENT_ROWS } from '../evidence/rows';
 import type { Platform } from '../platform/platform';
-import { configurationAt, currentRelease } from '../policy/configuration';
+import { configurationAt } from '../policy/configuration';
 import { modeAt } from '../policy/mode';
+import { liveRelease } from '../policy/rollout';
 import { activeStops } from '../policy/stop-switches';
 import { USE_CASES } from '../policy/use-cases';
 import { GatewayError } from './errors';
@@ -43,7 +44,7 @@ export async function openCall(
   request: JsonObject & { model: string },
   { hangUp, template }: CallOptions,
 ): Promise<ModelCall> {
-  const release = payer.run?.release ?? (await currentRelease(platform));
+  const release = payer.run?.release ?? payer.release ?? (await liveRelease(platform));
   const routes = await configurationAt(platform, ROUTES, release);
   const route = routes.get(request.model);
   if (route?.body.kind !== kind) {

@@ -7,7 +7,9 @@ import { DEFAULT_USE_CASE, type PriorityMode } from '../domain/use-case';
 /** Who a model call is charged to, and whose rules it follows. */
 export interface Payer extends Spender {
   actor: Actor;
-  /** Absent for a call outside a run, which follows the newest release. */
+  /** For a call outside a run that tries another release than the live one. */
+  release?: number;
+  /** Absent for a call outside a run. */
   run?: {
     runId: string;
     /** Absent when the run itself calls, as it does to plan. */

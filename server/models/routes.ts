@@ -6,6 +6,7 @@ import {
   type ConfigurationKind,
   type Configured,
 } from '../policy/configuration';
+import { liveRelease } from '../policy/rollout';
 
 export const ROUTES: ConfigurationKind<Route> = { name: 'model_route', schema: routeSchema, builtIn: {} };
 
@@ -14,5 +15,5 @@ export async function currentRoutes(platform: Platform): Promise<Map<string, Con
 }
 
 export async function routeNames(platform: Platform, release?: number): Promise<string[]> {
-  return [...(await configurationAt(platform, ROUTES, release ?? (await currentRelease(platform)))).keys()];
+  return [...(await configurationAt(platform, ROUTES, release ?? (await liveRelease(platform)))).keys()];
 }

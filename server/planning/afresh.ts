@@ -12,7 +12,13 @@ export async function planAfresh(run: RunContext): Promise<Decision> {
   const byModel = await planWithModel(run);
   if (byModel?.passedOver.every(({ code }) => code === 'nothing_fits')) return byModel;
   const left = afterSpending(run, byModel?.spend);
-  const { plan, nearest } = await planRequest(run.platform, run.principal, run.request, left.envelope);
+  const { plan, nearest } = await planRequest(
+    run.platform,
+    run.principal,
+    run.request,
+    left.envelope,
+    run.registry,
+  );
   return {
     verdict: plan && validatePlan(left, plan),
     nearest,

@@ -4,7 +4,7 @@ import type { RunContext } from '../calls/context';
 import { createContent } from '../evidence/content';
 import { activeStops } from '../policy/stop-switches';
 import { reputationView } from '../registry/reputation/view';
-import { registryView } from '../registry/view';
+import { registryAt } from '../registry/pinned';
 
 /** The world as a run would see it now, for planning one that does not exist. Its content stays in memory. */
 export async function dryContextOf(
@@ -19,7 +19,7 @@ export async function dryContextOf(
     dry: true,
     pressed: false,
     now: Date.now(),
-    registry: await registryView(platform),
+    registry: await registryAt(platform, terms.release),
     reputationOf: await reputationView(platform),
     stops: await activeStops(platform),
     content: createContent(platform, { caseId: null, runId: null, subjects: [] }, Date.now),

@@ -41,9 +41,9 @@ async function findStandIn(
   means: Means,
 ): Promise<Pick<Decision, 'passedOver' | 'spend'> & { found?: Found }> {
   const search = async (text: string): Promise<Found[]> =>
-    (await findCapabilities(run.platform, run.principal, { text, limit: SEARCH_DEPTH })).items.filter(
-      ({ capability }) => canStandIn(run, plan, lost, capability),
-    );
+    (
+      await findCapabilities(run.platform, run.principal, { text, limit: SEARCH_DEPTH, within: run.registry })
+    ).items.filter(({ capability }) => canStandIn(run, plan, lost, capability));
   const [byWords, byName] = [await search(lost.instruction), await search(lost.name)];
   const near = [...byWords, ...byName].sort((a, b) => b.match - a.match).map(({ capability }) => capability);
   const candidates = near.filter((one, at) => near.findIndex(({ family }) => family === one.family) === at);

@@ -18,6 +18,7 @@ async function familyOf(run: RunContext, key: string, instruction: string): Prom
   const { items } = await findCapabilities(run.platform, run.principal, {
     text: instruction,
     limit: SEARCH_DEPTH,
+    within: run.registry,
     agentId: run.request.agentId,
   });
   return (items.find(({ capability, fits }) => fits && capability.key === key)?.capability ?? newest).family;

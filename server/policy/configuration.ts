@@ -5,6 +5,7 @@ import { asJson, type Db } from '../platform/database';
 import { perPlatform, type Platform } from '../platform/platform';
 import { lockName } from '../platform/transaction';
 import { view } from '../platform/view';
+import { demandNoCanary } from './rollout';
 
 /** One kind of versioned configuration, such as use cases or queues. */
 export interface ConfigurationKind<T> {
@@ -40,6 +41,7 @@ export async function saveConfiguration<T extends object>(
     where: { kind: kind.name, key },
     orderBy: { version: 'desc' },
   });
+  await demandNoCanary(tx.db, kind.name, last ? last.body : kind.builtIn[key], body);
   const version = (last?.version ?? 0) + 1;
   const release = releaseOf.get(tx.db) ?? (await tx.db.release.create({ data: {} }));
   releaseOf.set(tx.db, release);
@@ -67,6 +69,7 @@ export async function latestRelease(db: Db): Promise<number> {
   return (await db.release.findFirst({ orderBy: { id: 'desc' } }))?.id ?? 0;
 }
 
+/** What editors show and change. New runs get `liveRelease`, which stays behind while a candidate is open. */
 export const currentRelease = view('policy', (platform) => latestRelease(platform.db));
 
 /** Everything of one kind as it stood in a release, by key. Inside a transaction, use this one. */

@@ -14,6 +14,7 @@ import {
   type Configured,
 } from './configuration';
 import { modeAt } from './mode';
+import { rolloutView, type Placement, type Rollout } from './rollout';
 
 export const USE_CASES: ConfigurationKind<UseCase> = {
   name: 'use_case',
@@ -59,15 +60,22 @@ export async function listUseCaseNames({
     .map(({ key, body }) => ({ key, name: body.name }));
 }
 
-/** The use case for a new run, and the release that the run is pinned to. */
+/** The use case for a new run, and the release that the run is pinned to. That is the live one, unless `placed`. */
 export async function pickUseCase(
   { platform, principal }: Caller,
   asked: string | undefined,
-): Promise<Configured<UseCase> & { release: number }> {
+  placed?: (rollout: Rollout, key: string) => Placement,
+): Promise<Configured<UseCase> & Placement> {
   const key = asked ?? principal.useCaseKeys[0] ?? DEFAULT_USE_CASE;
-  const release = await currentRelease(platform);
+  const rollout = await rolloutView(platform);
+  const { release, canaryId } = placed?.(rollout, key) ?? { release: rollout.live };
   const useCase = (await configurationAt(platform, USE_CASES, release)).get(key);
-  if (!useCase || !mayPick(principal, key))
-    throw new Refusal('invalid', `“${key}” is not a use case that you may use.`);
-  return { ...useCase, release };
+  if (useCase && mayPick(principal, key)) return { release, canaryId, ...useCase };
+  const gathered = (await configurationAt(platform, USE_CASES, await currentRelease(platform))).has(key);
+  throw new Refusal(
+    'invalid',
+    gathered && mayPick(principal, key)
+      ? `“${key}” is part of a candidate release that is not live yet.`
+      : `“${key}” is not a use case that you may use.`,
+  );
 }

@@ -32,6 +32,8 @@ export interface AgentView {
     instances: InstanceView[];
     capabilities: Capability[];
     listed: Capability[];
+    /** What a release that pins this version may call, even once it is deprecated. */
+    offered: Capability[];
   }[];
 }
 
@@ -125,15 +127,22 @@ function toAgent(platform: Platform, agent: AgentRow, known: Map<string, Capabil
         instances: [],
         capabilities,
         listed: found,
+        offered: [],
       };
     }
-    const listed = capabilities.filter(
-      ({ key }, index) =>
-        !version.capabilities[index]?.withdrawn &&
-        (status === 'active' || (status === 'deprecated' && !activeKeys.has(key))),
+    const offered = capabilities.filter(
+      (_, at) => status !== 'retired' && !version.capabilities[at]?.withdrawn,
     );
+    const listed = offered.filter(({ key }) => status === 'active' || !activeKeys.has(key));
     const instances = toInstances(platform, agent, version);
-    return { id, standing: { status, health: bestHealth(instances) }, instances, capabilities, listed };
+    return {
+      id,
+      standing: { status, health: bestHealth(instances) },
+      instances,
+      capabilities,
+      listed,
+      offered,
+    };
   });
   return {
     id: agent.id,

@@ -26,11 +26,11 @@ export interface Registry {
   toolServers: Map<string, ToolServerView>;
   /** By the id of an agent or a team, the versions of tools that it is entitled to. */
   entitled: Map<string, Capability[]>;
+  agents: Map<string, AgentView>;
 }
 
 interface Snapshot {
   registry: Registry;
-  agents: Map<string, AgentView>;
   /** Every transaction before this one had ended when the snapshot was read. */
   horizon: string;
 }
@@ -48,7 +48,10 @@ function addTool(registry: Registry, capability: Capability, holderIds: string[]
   group(registry.byFamily, capability.family, capability);
 }
 
-function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
+/** `pins` holds the one version that may be called, by the id of an agent or a tool. */
+function assemble(agents: Map<string, AgentView>, routing: Routing, pins?: Map<string, string>): Registry {
+  const passedOver = ({ id, tool, family }: Capability): boolean =>
+    Boolean(tool) && (pins?.get(family) ?? id) !== id;
   const registry: Registry = {
     byId: new Map(),
     listed: new Map(),
@@ -59,18 +62,21 @@ function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
     toolServers: new Map(),
     entitled: new Map(),
     routing,
+    agents,
   };
-  for (const agent of agents) {
+  for (const agent of agents.values()) {
+    const pin = pins?.get(agent.id);
     if (agent.toolServer) registry.toolServers.set(agent.id, agent.toolServer);
-    for (const { id, standing, instances, capabilities, listed } of agent.versions) {
+    for (const { id, standing, instances, capabilities, listed, offered } of agent.versions) {
       registry.instances.set(id, instances);
       registry.standing.set(id, standing);
       for (const capability of capabilities) {
         registry.byId.set(capability.id, capability);
-        if (capability.tool)
+        if (capability.tool && !passedOver(capability))
           addTool(registry, capability, [...capability.tool.agentIds, ...capability.tool.teamIds]);
       }
-      for (const capability of listed) {
+      for (const capability of pin ? (pin === id ? offered : []) : listed) {
+        if (passedOver(capability)) continue;
         registry.listed.set(capability.id, capability);
         if (standing.health === 'open' || capability.tool) continue;
         group(registry.byKey, capability.key, capability);
@@ -80,6 +86,9 @@ function assemble(agents: Iterable<AgentView>, routing: Routing): Registry {
   }
   return registry;
 }
+
+export const withVersions = ({ agents, routing }: Registry, pins: Map<string, string>): Registry =>
+  assemble(agents, routing, pins);
 
 // Transactions commit out of order, so the next read starts from the oldest one that was still running.
 const CHANGES = `
@@ -94,13 +103,13 @@ async function loadSnapshot(platform: Platform, previous: Snapshot | undefined):
   });
   const horizon = rows[0]?.horizon ?? '0';
   const stale = (rows[0]?.changed ?? [])
-    .filter(([id, changedIn]) => previous?.agents.get(id)?.changedIn !== changedIn)
+    .filter(([id, changedIn]) => previous?.registry.agents.get(id)?.changedIn !== changedIn)
     .map(([id]) => id);
   if (previous && stale.length === 0) return { ...previous, horizon };
 
-  const agents = new Map(previous?.agents);
+  const agents = new Map(previous?.registry.agents);
   for (const agent of await loadAgents(platform, stale, previous?.registry.byId)) agents.set(agent.id, agent);
-  return { registry: assemble(agents.values(), registrySettings(platform).routing), agents, horizon };
+  return { registry: assemble(agents, registrySettings(platform).routing), horizon };
 }
 
 const snapshotView = view('registry', loadSnapshot);

@@ -7,7 +7,7 @@ import type { Platform } from '../platform/platform';
 import { view } from '../platform/view';
 import { activeStops } from '../policy/stop-switches';
 import { reputationView } from '../registry/reputation/view';
-import { registryView } from '../registry/view';
+import { registryAt } from '../registry/pinned';
 import type { Lease } from './claim';
 
 /** Filled as runs ask, and dropped whole like any view. */
@@ -60,7 +60,7 @@ export async function contextOf(
       onBehalfOfId: null,
     },
     request,
-    registry: await registryView(platform, notBefore),
+    registry: await registryAt(platform, lease.releaseId, notBefore),
     reputationOf: await reputationView(platform),
     stops: await activeStops(platform, notBefore),
     content,

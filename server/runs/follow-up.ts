@@ -7,21 +7,34 @@ import { planSchema, requestSchema, type RunRequest } from '../domain/plan';
 import { answerSchema, stepInputSchema } from '../domain/result';
 import { SUMMARY_WORDS, firstWords } from '../domain/summary';
 import { readPayload, readPayloads } from '../evidence/payloads';
+import type { Placement } from '../policy/rollout';
 import { findRun, type FoundRun } from './find';
 
 const REQUEST_WORDS = 50;
 
+export interface After {
+  caseId: string;
+  cause: EventRef;
+  /** Where the earlier run stood, so that a case keeps to one side of a canary. */
+  placed?: Placement;
+}
+
+export function afterRun(
+  run: Pick<FoundRun, 'id' | 'caseId' | 'releaseId'>,
+  { seq, envelope }: FoundRun['state'],
+): After {
+  const placed = { release: run.releaseId, canaryId: envelope.canaryId };
+  return { caseId: run.caseId, cause: { stream: runStream(run.id), seq }, placed };
+}
+
 /** A run that the caller may carry on from: their own, and over. */
-export async function endedRunOf(
-  caller: Caller,
-  id: string,
-): Promise<FoundRun & { after: { caseId: string; cause: EventRef } }> {
+export async function endedRunOf(caller: Caller, id: string): Promise<FoundRun & { after: After }> {
   const run = await findRun(caller, id);
   if (run.principalId !== caller.principal.id)
     throw new Refusal('forbidden', 'Only its requester may carry on from a run.');
   if (run.parentId) throw new Refusal('conflict', 'This run served another. Carry on from that one.');
   if (!run.endedAt) throw new Refusal('conflict', 'That run has not ended yet.');
-  return { ...run, after: { caseId: run.caseId, cause: { stream: runStream(id), seq: run.state.seq } } };
+  return { ...run, after: afterRun(run, run.state) };
 }
 
 /** What a case is about carries over, such as its order id. An amount or a date must be said again. */
@@ -36,7 +49,7 @@ export async function followUp(
   caller: Caller,
   earlierId: string,
   request: RunRequest,
-): Promise<{ request: RunRequest; useCase: string; after: { caseId: string; cause: EventRef } }> {
+): Promise<{ request: RunRequest; useCase: string; after: After }> {
   const { db, keys } = caller.platform;
   const { requestId, state, useCaseKey, after } = await endedRunOf(caller, earlierId);
   const asked = await readPayload(db, keys, requestId, requestSchema);

@@ -9,6 +9,7 @@ import { criticalPathMs } from '../planning/checks/time';
 import { afterSpending } from '../planning/decision';
 import { dryContextOf } from '../planning/dry-context';
 import { propose } from '../planning/make-plan';
+import { liveRelease } from '../policy/rollout';
 import { estimateSteps, stepEstimateSchema } from './estimate';
 import { sealPreview } from './preview-token';
 import type { NewRun } from './request';
@@ -42,7 +43,10 @@ export type Preview = z.infer<typeof previewSchema>;
 export async function previewRun(asker: Caller, asked: Omit<NewRun, 'preview'>): Promise<Preview> {
   const caller = await onBehalfOf(asker, asked.onBehalfOf);
   const { request, terms } = await askedOf(caller, asked, {});
-  const { envelope, release, priorityMode } = await frameOf(caller, request, terms);
+  const { envelope, release, priorityMode } = await frameOf(caller, request, {
+    release: terms.after ? undefined : await liveRelease(caller.platform),
+    ...terms,
+  });
   const run = await dryContextOf(caller, { request, envelope, release, priorityMode });
   const { verdict, nearest, spend } = await propose(run);
   const { useCaseKey, deferredUntil, costLimitMicros } = envelope;

@@ -1,9 +1,9 @@
 import { loadPrincipal } from '../access/principals';
-import { runStream } from '../domain/event';
 import { requestSchema } from '../domain/plan';
 import { readPayload } from '../evidence/payloads';
 import { RERUN_QUEUE, type RerunJob } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
+import { afterRun } from './follow-up';
 import { runStateSchema } from './machine/state';
 import { predatesRestore } from './predates-restore';
 import { submit } from './start';
@@ -15,7 +15,7 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
   const principal = await loadPrincipal(db, run.principalId);
   const request = await readPayload(db, keys, run.requestId, requestSchema);
   if (!principal || !request) return;
-  const { envelope, seq } = runStateSchema.parse(run.state);
+  const state = runStateSchema.parse(run.state);
   await submit(
     { platform, principal },
     {
@@ -29,10 +29,10 @@ async function rerun(platform: Platform, { runId, agentId, reviewId }: RerunJob)
     {
       origin: run.origin,
       useCase: run.useCaseKey,
-      limits: envelope,
+      limits: state.envelope,
       restored: await predatesRestore(db, runId),
       idempotencyKey: `rerun ${reviewId}`,
-      after: { caseId: run.caseId, cause: { stream: runStream(runId), seq } },
+      after: afterRun(run, state),
     },
   );
 }

@@ -1,14 +1,14 @@
 import { v7 as uuidv7 } from 'uuid';
 import { demand, type Caller } from '../access/caller';
 import { narrow, type Envelope, type Limits } from '../domain/envelope';
-import type { EventRef } from '../domain/event';
 import { toMicros } from '../domain/money';
 import type { RunRequest } from '../domain/plan';
 import type { PriorityMode } from '../domain/priority-mode';
 import { demandDeclared } from '../planning/workflows/declared';
 import { paceOf } from '../policy/mode';
+import { place } from '../policy/rollout';
 import { pickUseCase } from '../policy/use-cases';
-import { followUp } from './follow-up';
+import { followUp, type After } from './follow-up';
 import { openPreview } from './preview-token';
 import { requestOf, type NewRun } from './request';
 
@@ -23,7 +23,9 @@ export interface Terms extends StartOptions {
   limits: Partial<Limits>;
   /** It sends a recorded call again, which was part of a plan that the use case allowed. */
   replaying?: boolean;
-  after?: { caseId: string; cause: EventRef };
+  after?: After;
+  /** Tries a release that need not be live. */
+  release?: number;
   /** It repeats a run from before a restore, which someone may have repeated already. */
   restored?: true;
 }
@@ -58,7 +60,13 @@ export interface Frame {
 /** What the caller's use case sets for a run that is asked for now. `terms.limits` can only narrow it. */
 export async function frameOf(caller: Caller, request: RunRequest, terms: Terms): Promise<Frame> {
   demand(caller, 'runs.start');
-  const { key: useCaseKey, body: useCase, release } = await pickUseCase(caller, terms.useCase);
+  const picked = await pickUseCase(caller, terms.useCase, (rollout, key) => {
+    if (terms.release !== undefined) return { release: terms.release };
+    // A trial says nothing of real use, and a previewed plan was made under the live release.
+    const drawn = terms.origin !== 'trial' && (terms.after || !request.previewed);
+    return drawn ? place(rollout, key, terms.after?.placed) : { release: rollout.live };
+  });
+  const { key: useCaseKey, body: useCase, release, canaryId } = picked;
   const limits = narrow(useCase.limits, terms.limits);
   if (terms.replaying) limits.workflowsOnly = false;
   await demandDeclared(caller, request, { useCaseKey, release, limits });
@@ -70,6 +78,13 @@ export async function frameOf(caller: Caller, request: RunRequest, terms: Terms)
   // Someone is watching a trial.
   const deferredUntil = terms.origin === 'trial' ? undefined : batch;
   const caseId = terms.after?.caseId ?? uuidv7();
-  const envelope = { principalId: caller.principal.id, caseId, useCaseKey, deferredUntil, ...limits };
+  const envelope = {
+    principalId: caller.principal.id,
+    caseId,
+    useCaseKey,
+    deferredUntil,
+    canaryId,
+    ...limits,
+  };
   return { envelope, release, priorityMode, priority };
 }

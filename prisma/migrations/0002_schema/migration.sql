@@ -892,6 +892,85 @@ CREATE TABLE "CardTrust" (
 );
 
 -- CreateTable
+CREATE TABLE "Candidate" (
+    "id" UUID NOT NULL,
+    "name" TEXT NOT NULL,
+    "baseId" INTEGER NOT NULL,
+    "lastId" INTEGER,
+    "status" TEXT NOT NULL DEFAULT 'open',
+    "evaluation" JSONB,
+    "evaluatingUntil" TIMESTAMPTZ(3),
+    "authorId" UUID NOT NULL,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL,
+    "closedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Candidate_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Canary" (
+    "id" UUID NOT NULL,
+    "candidateId" UUID NOT NULL,
+    "releaseId" INTEGER NOT NULL,
+    "share" DOUBLE PRECISION NOT NULL,
+    "useCaseKeys" TEXT[],
+    "terms" JSONB NOT NULL,
+    "tally" JSONB NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Canary_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CanaryCase" (
+    "caseId" UUID NOT NULL,
+    "canaryId" UUID NOT NULL,
+    "runId" UUID NOT NULL,
+    "onCanary" BOOLEAN NOT NULL,
+    "marks" TEXT[],
+    "costMicros" DOUBLE PRECISION NOT NULL,
+    "resolved" BOOLEAN,
+
+    CONSTRAINT "CanaryCase_pkey" PRIMARY KEY ("caseId")
+);
+
+-- CreateTable
+CREATE TABLE "Rollback" (
+    "id" UUID NOT NULL,
+    "firstId" INTEGER NOT NULL,
+    "lastId" INTEGER NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "releaseId" INTEGER NOT NULL,
+    "candidateId" UUID,
+    "reason" TEXT,
+    "measures" TEXT[],
+    "authorId" UUID NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+    "scanFrom" TIMESTAMPTZ(3),
+    "openCaseIds" UUID[],
+
+    CONSTRAINT "Rollback_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Effect" (
+    "id" UUID NOT NULL DEFAULT gen_random_uuid(),
+    "rollbackId" UUID NOT NULL,
+    "callKey" TEXT NOT NULL,
+    "runId" UUID NOT NULL,
+    "capabilityId" UUID NOT NULL,
+    "certain" BOOLEAN NOT NULL,
+    "sentAt" TIMESTAMPTZ(3) NOT NULL,
+    "finding" TEXT,
+    "noteId" UUID,
+    "signedById" UUID,
+    "signedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Effect_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "ProductVersion" (
     "version" TEXT NOT NULL,
     "openedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -1417,6 +1496,18 @@ CREATE UNIQUE INDEX "Capability_versionId_key_key" ON "Capability"("versionId", 
 CREATE UNIQUE INDEX "Credential_agentId_origin_key" ON "Credential"("agentId", "origin");
 
 -- CreateIndex
+CREATE INDEX "Canary_candidateId_idx" ON "Canary"("candidateId");
+
+-- CreateIndex
+CREATE INDEX "CanaryCase_canaryId_caseId_idx" ON "CanaryCase"("canaryId", "caseId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Effect_callKey_key" ON "Effect"("callKey");
+
+-- CreateIndex
+CREATE INDEX "Effect_rollbackId_sentAt_id_idx" ON "Effect"("rollbackId", "sentAt", "id");
+
+-- CreateIndex
 CREATE INDEX "Review_queueKey_capabilityId_closedAt_idx" ON "Review"("queueKey", "capabilityId", "closedAt");
 
 -- CreateIndex
@@ -1598,6 +1689,15 @@ ALTER TABLE "Capability" ADD CONSTRAINT "Capability_versionId_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "Credential" ADD CONSTRAINT "Credential_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Canary" ADD CONSTRAINT "Canary_candidateId_fkey" FOREIGN KEY ("candidateId") REFERENCES "Candidate"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CanaryCase" ADD CONSTRAINT "CanaryCase_canaryId_fkey" FOREIGN KEY ("canaryId") REFERENCES "Canary"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Effect" ADD CONSTRAINT "Effect_rollbackId_fkey" FOREIGN KEY ("rollbackId") REFERENCES "Rollback"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Vote" ADD CONSTRAINT "Vote_reviewId_fkey" FOREIGN KEY ("reviewId") REFERENCES "Review"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -15,7 +15,7 @@ import { Refusal } from '../../domain/errors';
 import { readPath } from '../../domain/json';
 import { MCP_PATH } from '../../domain/tool';
 import { VERSION } from '../../platform/version';
-import { registryView } from '../../registry/view';
+import { registryAt } from '../../registry/pinned';
 import { checkIdempotencyKey } from '../../runs/request';
 import { askTool } from '../../runs/tools/ask';
 import { toApiError } from '../errors';
@@ -41,7 +41,10 @@ const nameOf = ({ plainNames }: Session, key: string): string =>
 const ownTools = ({ caller }: Session): OwnTool[] => (caller.payer.agentId ? [] : ownToolsFor(caller));
 
 async function list(session: Session): Promise<Tool[]> {
-  const entitled = entitledTools(session.caller, await registryView(session.caller.platform));
+  const entitled = entitledTools(
+    session.caller,
+    await registryAt(session.caller.platform, session.caller.release),
+  );
   return [
     ...[...entitled.values()].map((capability) => toolOf(nameOf(session, capability.key), capability)),
     ...ownTools(session).map(({ name, title, description, input, readOnly }): Tool => ({
@@ -65,7 +68,7 @@ async function call(
     const data = await own.call({ platform: caller.platform, principal: caller.principal }, args, hungUp);
     return { content: [{ type: 'text', text: JSON.stringify(data) }], structuredContent: data };
   }
-  const entitled = entitledTools(caller, await registryView(caller.platform));
+  const entitled = entitledTools(caller, await registryAt(caller.platform, caller.release));
   const capability =
     entitled.get(name) ?? [...entitled.values()].find(({ key }) => nameOf(session, key) === name);
   const given = _meta?.['signalbox/idempotencyKey'];

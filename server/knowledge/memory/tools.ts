@@ -11,7 +11,8 @@ import { stopOn } from '../../domain/stop-switch';
 import type { Platform } from '../../platform/platform';
 import { activeStops } from '../../policy/stop-switches';
 import { lockName, transaction } from '../../platform/transaction';
-import { configurationAt, currentRelease } from '../../policy/configuration';
+import { configurationAt } from '../../policy/configuration';
+import { liveRelease } from '../../policy/rollout';
 import { USE_CASES } from '../../policy/use-cases';
 import { createTextIndex } from '../../search/text-index';
 import {
@@ -76,7 +77,7 @@ async function shelfOf(context: ToolContext<Platform>, named = context.principal
     (await configurationAt(platform, USE_CASES, at)).get(useCaseKey)?.body.memory;
   const policy = await policyAt(release);
   // Turning it off reaches the runs that are under way too.
-  if (!policy || !(await policyAt(Math.max(release, await currentRelease(platform)))))
+  if (!policy || !(await policyAt(Math.max(release, await liveRelease(platform)))))
     throw new Refusal('forbidden', `Long-term memory is off in the use case “${useCaseKey}”.`);
   const run =
     runId &&

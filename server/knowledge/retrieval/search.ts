@@ -5,7 +5,7 @@ import { Refusal } from '../../domain/errors';
 import { plainText } from '../../domain/json';
 import { dayOf } from '../../domain/knowledge';
 import type { Platform } from '../../platform/platform';
-import { currentRelease } from '../../policy/configuration';
+import { liveRelease } from '../../policy/rollout';
 import { snapshotServed } from '../snapshots';
 import { hitSchema, retrieve, searchSchema } from './retrieve';
 
@@ -25,7 +25,7 @@ export async function searchCorpus(
 ): Promise<z.infer<typeof foundSchema>> {
   demand(caller, 'knowledge.read');
   const { platform } = caller;
-  const snapshot = await snapshotServed(platform, await currentRelease(platform), Date.now());
+  const snapshot = await snapshotServed(platform, await liveRelease(platform), Date.now());
   const scope = { day: asOf, domains: domains ?? null, upTo: snapshot?.body.upTo ?? null };
   return foundSchema.parse({
     asOf,

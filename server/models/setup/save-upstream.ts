@@ -9,6 +9,7 @@ import { providerOfKey } from '../../domain/providers';
 import { encrypt } from '../../platform/cipher';
 import { lockName, type Tx } from '../../platform/transaction';
 import { latestRelease, readConfiguration, saveConfiguration } from '../../policy/configuration';
+import { readRollout } from '../../policy/rollout';
 import { ROUTES } from '../routes';
 import { upstreamStream, type Upstream } from '../upstreams';
 import { defaultRoutes } from './default-routes';
@@ -137,7 +138,8 @@ export function removeUpstream(caller: Caller, id: string): Promise<{ id: string
   return command(caller, 'models.manage', async (tx) => {
     await lockModels(tx);
     const routes = await readConfiguration(tx.db, ROUTES, await latestRelease(tx.db));
-    const user = [...routes.values()].find(({ body }) =>
+    const live = await readConfiguration(tx.db, ROUTES, (await readRollout(tx.db)).live);
+    const user = [...routes.values(), ...live.values()].find(({ body }) =>
       targetsIn(body).some(({ upstreamId }) => upstreamId === id),
     );
     if (user)

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { notFound } from '../../domain/errors';
+import { currentRelease } from '../../policy/configuration';
 import { chat } from '../chat';
 import { embed } from '../embed';
 import { GatewayError } from '../errors';
@@ -21,7 +22,7 @@ export async function tryRoute(caller: Caller, key: string): Promise<z.infer<typ
   const route = (await currentRoutes(platform)).get(key);
   if (!route) throw notFound('route');
   const [payer, content, started] = [
-    payerOfPrincipal(principal),
+    { ...payerOfPrincipal(principal), release: await currentRelease(platform) },
     'Reply with the word OK.',
     performance.now(),
   ];

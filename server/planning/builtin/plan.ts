@@ -6,7 +6,7 @@ import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
 import { findCapabilities, type Found } from '../../registry/discovery/find';
 import { usableIn } from '../../registry/discovery/usable';
-import { registryView } from '../../registry/view';
+import { registryView, type Registry } from '../../registry/view';
 import { currentSpace } from '../../search/embedder';
 import { composePlan, type Brief } from './compose';
 import { nearMisses } from './match/near-misses';
@@ -33,20 +33,24 @@ export async function briefOf(
   principal: Principal,
   request: RunRequest,
   limits: Limits,
+  within?: Registry,
 ): Promise<Omit<Brief, 'search'> & { search(words: string): Promise<Found[]> }> {
   const { agentId } = request;
   const searches = new Map<string, Promise<Found[]>>();
   function search(words: string): Promise<Found[]> {
     const found =
       searches.get(words) ??
-      findCapabilities(platform, principal, { text: words, limit: SEARCH_DEPTH, agentId }).then(
+      findCapabilities(platform, principal, { text: words, limit: SEARCH_DEPTH, agentId, within }).then(
         ({ items }) => items,
       );
     searches.set(words, found);
     return found;
   }
 
-  const families = byFamily(usableIn(await registryView(platform), principal, false).values(), agentId);
+  const families = byFamily(
+    usableIn(within ?? (await registryView(platform)), principal, false).values(),
+    agentId,
+  );
   const byMeaning = currentSpace(platform) !== null;
   return { request, principal, limits, families, search, byMeaning, now: DateTime.utc() };
 }
@@ -57,8 +61,9 @@ export async function planRequest(
   principal: Principal,
   request: RunRequest,
   limits: Limits,
+  within?: Registry,
 ): Promise<{ plan: Plan | null; nearest: NearMiss[] }> {
-  const brief = await briefOf(platform, principal, request, limits);
+  const brief = await briefOf(platform, principal, request, limits, within);
   const plan = await composePlan(brief);
   return { plan, nearest: plan ? [] : nearMisses(request.text, await brief.search(request.text)) };
 }

@@ -59,7 +59,7 @@ async function secondOpinion(run: RunContext, { likely, fit }: Found): Promise<H
     ({ template, support }) => support >= least && typeof fit(template) !== 'string',
   );
   if (strong.length === 0) return undefined;
-  const { plan } = await planRequest(run.platform, run.principal, run.request, run.envelope);
+  const { plan } = await planRequest(run.platform, run.principal, run.request, run.envelope, run.registry);
   return plan ? agreedWith(run, strong, decisionOn(run, plan)) : undefined;
 }
 

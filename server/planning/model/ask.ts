@@ -34,7 +34,7 @@ export interface Conversation {
 
 function contextOf(run: RunContext, { micros, tokens, spent }: Means): CompletionContext {
   // A dry run holds no money, so its calls go straight to the requester's own budgets.
-  if (run.dry) return { principal: run.principal, useCaseKey: run.envelope.useCaseKey };
+  if (run.dry) return { principal: run.principal, useCaseKey: run.envelope.useCaseKey, release: run.release };
   const allowance = {
     micros: (spent?.micros ?? 0) + Math.floor(Math.max(0, micros) * SHARE),
     tokens: (spent?.tokens ?? 0) + Math.floor(Math.max(0, tokens) * SHARE),

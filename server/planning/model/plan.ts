@@ -22,7 +22,7 @@ export async function planWithModel(run: RunContext): Promise<Decision | null> {
   const { costLimitMicros: micros, tokenLimit: tokens, deadlineMs: ms } = envelope;
   const model = await converse(run, { micros, tokens, ms });
   if (!model) return null;
-  const brief = await briefOf(platform, principal, request, envelope);
+  const brief = await briefOf(platform, principal, request, envelope, run.registry);
   const shortlist = await shortlistFor(brief);
   if (shortlist.offers.size === 0) return null;
 

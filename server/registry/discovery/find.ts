@@ -4,7 +4,8 @@ import { quoteOf, type Micros } from '../../domain/money';
 import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
 import { reputationView } from '../reputation/view';
-import { registryView } from '../view';
+import { asPinned } from '../pinned';
+import { registryView, type Registry } from '../view';
 import { affordability } from './budget-fit';
 import { FIT, fuse } from './fuse';
 import { askMeaning } from './meaning';
@@ -24,6 +25,8 @@ export interface FindQuery {
   teamId?: string;
   /** A person looks for an agent whose breaker is open. A planner must not find it. */
   evenIfOpen?: boolean;
+  /** A run's own registry. Skills are then given in the versions that its release pins. */
+  within?: Registry;
 }
 
 /** Each part runs from 0 to 1. */
@@ -49,7 +52,7 @@ const BY_TEXT = 40;
 export async function findCapabilities(
   platform: Platform,
   principal: Principal,
-  { text, limit, budgetMicros, agentId, teamId, evenIfOpen = false }: FindQuery,
+  { text, limit, budgetMicros, agentId, teamId, evenIfOpen = false, within }: FindQuery,
 ): Promise<{ fits: boolean; items: Found[] }> {
   const measureMeaning = askMeaning(platform, text);
   const [registry, reputationOf, vocabularies] = await Promise.all([
@@ -84,7 +87,8 @@ export async function findCapabilities(
       lessons: vocabularies.get(capability.id)?.lessons ?? 0,
     }));
 
-  const items = fuse(candidates)
+  const fused = fuse(candidates);
+  const items = (within && within !== registry ? asPinned(within, fused) : fused)
     .map(({ capability, match }): Found => {
       const { score: reputation, samples } = reputationOf(capability.id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);

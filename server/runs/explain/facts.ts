@@ -32,7 +32,11 @@ const factsSchema = z
     spentMicros: z.number(),
     activeMs: z.number(),
     leftMicros: z.number(),
-    envelope: z.object({ costLimitMicros: z.number(), deferredUntil: z.number().optional() }),
+    envelope: z.object({
+      costLimitMicros: z.number(),
+      deferredUntil: z.number().optional(),
+      canaryId: z.string().optional(),
+    }),
     parentId: z.string(),
     waits: z.boolean(),
     childId: z.string(),

@@ -2,6 +2,7 @@ import type { Capability } from '../../domain/capability';
 import type { Candidate } from '../../domain/choice';
 import { labelOf } from '../../domain/fields';
 import { formatUsd, toUsd } from '../../domain/money';
+import { FINDINGS, findingSchema } from '../../domain/release';
 import { describeReason } from '../../domain/run-status';
 import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
@@ -108,10 +109,11 @@ function reviewed({ data, actor }: RunEvent, names: Names): string[] {
 const because = ({ data: { reason } }: RunEvent): string => (reason ? describeReason(reason) : '');
 
 const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
-  'run.created': ({ actor, data }, names) => [
+  'run.created': ({ actor, data, release }, names) => [
     `${data.parentId ? 'An agent of another run' : names.person(actor.id)} made the request,`,
     `with a budget of ${usd(data.envelope?.costLimitMicros)}.`,
     data.envelope?.deferredUntil ? 'Its priority mode has it wait for the next batch.' : '',
+    data.envelope?.canaryId ? `A canary was running, and its case drew release ${release}.` : '',
   ],
   'run.paused': ({ actor }, names) => [`${names.person(actor.id)} paused the run.`],
   'run.restored': () => [
@@ -165,6 +167,10 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
     event.data.cause ? describeReason(event.data.cause) : '',
     because(event),
     `In all ${usd(event.data.spentMicros)} and ${time(event.data.activeMs)} of active time.`,
+  ],
+  'effect.signed_off': ({ actor, data }, names) => [
+    `Its release was rolled back, and ${names.person(actor.id)} signed off the call to ${agent(names, data.capabilityId)}.`,
+    `${FINDINGS[findingSchema.parse(data.outcome)]}.`,
   ],
   'run.marked_wrong': ({ actor }, names) => [`${names.person(actor.id)} marked the answer wrong.`],
 };

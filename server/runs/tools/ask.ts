@@ -6,7 +6,7 @@ import { onlyContractFields } from '../../domain/contract';
 import { gate } from '../../domain/gate';
 import type { JsonObject } from '../../domain/json';
 import { activeStops } from '../../policy/stop-switches';
-import { registryView } from '../../registry/view';
+import { registryAt } from '../../registry/pinned';
 import { routeCall } from '../../review/routing';
 import { outcomeOfRun, type Pending } from './outcome';
 import { earlierToolRun, startToolRun, type ToolAction } from './tool-run';
@@ -37,7 +37,7 @@ function withBindings({ principal }: ToolCaller, { bindings }: Capability, args:
 /** One call at the tool gateway. Null means that no such tool exists for the caller. */
 export async function askTool(caller: ToolCaller, ask: ToolAsk): Promise<Answered | null> {
   const { platform, principal, envelope, release, step } = caller;
-  const [registry, stops] = await Promise.all([registryView(platform), activeStops(platform)]);
+  const [registry, stops] = await Promise.all([registryAt(platform, release), activeStops(platform)]);
   const capability = entitledTools(caller, registry).get(ask.key);
   if (!capability) {
     await refuseTool(caller, undefined, { reason: 'not_permitted', message: '' });

@@ -6,6 +6,7 @@ import { holderKindSchema, termsSchema } from '../../domain/tool';
 import type { UseCase } from '../../domain/use-case';
 import type { Platform } from '../../platform/platform';
 import { configurationAt } from '../../policy/configuration';
+import { liveReleaseAt } from '../../policy/rollout';
 import { USE_CASES } from '../../policy/use-cases';
 import { DEFAULT_RULES, REVIEW_RULES } from '../../review/rules/configuration';
 
@@ -75,8 +76,7 @@ async function entriesAt({ db }: Platform, at: Date): Promise<Standing['entries'
 
 export async function standingAt(platform: Platform, at: Date): Promise<Standing> {
   const { db } = platform;
-  const release =
-    (await db.release.findFirst({ where: { createdAt: { lte: at } }, orderBy: { id: 'desc' } }))?.id ?? 0;
+  const release = await liveReleaseAt(db, at);
   const rules = await configurationAt(platform, REVIEW_RULES, release);
   const useCases = [...(await configurationAt(platform, USE_CASES, release)).values()];
   const stops = await db.stopSwitch.findMany({

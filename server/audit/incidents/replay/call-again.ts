@@ -17,6 +17,7 @@ export async function callAgain(
   caller: Caller,
   { call }: Flight,
   replayed: RunContext,
+  release?: number,
 ): Promise<StepResult | null> {
   const { db, keys } = caller.platform;
   const { text, data, files } = await replayed.content.get(call.input, stepInputSchema);
@@ -29,6 +30,7 @@ export async function callAgain(
     {
       origin: 'trial',
       replaying: true,
+      release,
       useCase: useCaseKey,
       limits: { tierCeiling: 1, widenable: [], dataDomains },
       // In the same case, so that erasing the case takes this copy of its content too.

@@ -10,7 +10,7 @@ import { jsonObjectSchema } from '../../../domain/json';
 import { answerSchema, type StepResult } from '../../../domain/result';
 import { describeReason, runStatusSchema } from '../../../domain/run-status';
 import { readPayloads } from '../../../evidence/payloads';
-import { latestRelease } from '../../../policy/configuration';
+import { readRollout } from '../../../policy/rollout';
 import { statusOf } from '../../../runs/machine/read';
 import type { RunState } from '../../../runs/machine/state';
 import { directoryOf, payloadIdsOf, readRecord, type Directory, type Recorded } from '../../story/record';
@@ -114,7 +114,7 @@ export async function replayRun(
   demandFitting(directory, run.state, events, asked.replace);
 
   const release =
-    asked.release === 'current' ? await latestRelease(platform.db) : (asked.release ?? run.releaseId);
+    asked.release === 'current' ? (await readRollout(platform.db)).live : (asked.release ?? run.releaseId);
   const world = await dryContext(platform, { run, events, known, directory }, release);
   await noteContentRead(caller, [run]);
   await command(caller, 'evidence.export', async (tx) => {

@@ -1,0 +1,451 @@
+import { randomUUID } from 'node:crypto';
+import { parse } from 'csv-parse/sync';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
+import { stringify } from 'yaml';
+import { startAgent } from '../../testing/agents';
+import { addDocument } from '../../testing/documents';
+import { REJECT, decide, noticesOf, useDesks } from '../../testing/reviews';
+import { chainOf, object, runsOf, useSkills } from '../../testing/runs';
+import { useSignalbox } from '../../testing/signalbox';
+import { READS, WRITES, admitTool, mcpClient, startToolServer } from '../../testing/tools';
+import { collectEffects } from './effects/collect';
+import { carryOnEvaluating } from './gate/evaluate';
+import { judgeCanary } from './service';
+
+const box = useSignalbox();
+const [skill, newDesk, runs] = [useSkills(box), useDesks(box), runsOf(box)];
+const api = () => box.admin.api.releases;
+const status = () => api().status.query();
+const open = (more = {}) => api().open.mutate({ name: 'Next', ...more });
+const releaseOf = async (id) => (await box.platform.db.run.findUniqueOrThrow({ where: { id } })).releaseId;
+const digestOf = async (id) => (await api().manifest.query({ id })).digest;
+const saveUseCase = (key, more) => box.admin.api.policy.saveUseCase.mutate({ key, name: key, ...more });
+const CLEARS = { eligibility: [{ name: 'Small', when: 'args.amount < 100.0' }] };
+
+async function gate(asked = {}, as = box.admin) {
+  await as.api.releases.evaluate.mutate(asked);
+  let candidate;
+  await expect
+    .poll(async () => {
+      await carryOnEvaluating(box.platform, 1000);
+      return ({ candidate } = await status()).candidate.gateProblem;
+    })
+    .not.toBe('The evaluation has not finished.');
+  return candidate;
+}
+
+async function saveWorkflow(key, useCase, steps) {
+  const yaml = stringify({ name: key, useCases: [useCase], steps });
+  const { status: code, body } = await box.admin.rest('PUT', `/workflows/${key}`, { yaml });
+  expect(code, body.message).toBe(200);
+}
+
+/** Registers another version of an agent, at an address of its own. */
+async function nextVersion(agent, handler, { version = '2.0.0', skills = [{ id: agent.skill }] } = {}) {
+  const next = await startAgent({ name: agent.card.name, version, skills, handler });
+  onTestFinished(() => next.stop());
+  const { body } = await box.admin.rest('POST', '/agents', { cardUrl: next.cardUrl, agentId: agent.id });
+  expect(body.id, body.message).toBe(agent.id);
+  return next;
+}
+const pin = ({ id }, version, kind = 'agent') => api().pin.mutate({ kind, id, version });
+
+async function toolServer(tools) {
+  const [server, key] = [await startToolServer(tools), `t${randomUUID().slice(0, 8)}`];
+  onTestFinished(() => server.stop());
+  const { body } = await box.admin.rest('POST', '/tools/servers', { key, url: server.url });
+  return { ...server, key, id: body.id };
+}
+
+afterEach(async () => {
+  const { live, candidate } = await status();
+  if (candidate) await api().rollBack.mutate({ to: live, reason: 'The test is over' });
+  await box.platform.db.feedbackCase.deleteMany();
+});
+
+describe('a candidate', () => {
+  test('holds changes back until it is promoted, while without one each save is live at once', async () => {
+    const writer = await skill(() => 'Done.', { riskTier: 2 });
+    const useCase = await runs.useCase({});
+    const run = () => runs.run(chainOf(writer), { useCase });
+    const { live } = await status();
+    expect(await releaseOf((await run()).id)).toBe(live);
+
+    await open();
+    await expect(open()).rejects.toThrow(/is open/);
+    await saveUseCase(useCase, { limits: { tierCeiling: 1 } });
+    const added = await runs.useCase({});
+    const held = await run();
+    expect([held.status, await releaseOf(held.id)]).toEqual(['completed', live]);
+    expect(
+      (await box.admin.rest('POST', '/runs', { request: 'Hello', useCase: added })).body.message,
+    ).toMatch(/not live yet/);
+    const { candidate } = await status();
+    expect(candidate.changes).toEqual([
+      expect.objectContaining({
+        key: useCase,
+        before: expect.stringContaining('tierCeiling: 3'),
+        after: expect.stringContaining('tierCeiling: 1'),
+      }),
+      expect.objectContaining({ key: added, before: null }),
+    ]);
+    const replay = async (release) =>
+      (await box.admin.api.evidence.replay.mutate({ id: held.id, release })).replayed.status;
+    expect([await replay('current'), await replay(candidate.release)]).toEqual([
+      'completed',
+      'policy_conflict',
+    ]);
+
+    await expect(api().promote.mutate({})).rejects.toThrow(/not been evaluated/);
+    await gate();
+    await saveUseCase(added, { admission: 'low' });
+    await expect(api().promote.mutate({})).rejects.toThrow(/changed since/);
+    const operator = await box.person(['operator']);
+    await expect(operator.api.releases.promote.mutate({ ungated: 'In a hurry' })).rejects.toThrow(
+      /Only an admin/,
+    );
+    await gate();
+    const { release } = await operator.api.releases.promote.mutate({});
+    expect((await run()).reason).toBe('tier_ceiling');
+    const { items } = await api().list.query({ limit: 4 });
+    expect(items.map(({ standing }) => standing)).toEqual(['live', 'gathered', 'gathered', 'earlier']);
+    expect((await box.admin.rest('GET', `/releases/${release}`)).body).toMatchObject({
+      name: 'Next',
+      previous: live,
+    });
+  });
+
+  test('cannot lower its own bar', async () => {
+    await api().saveThresholds.mutate({ minCases: 1 });
+    await open();
+    await api().saveThresholds.mutate({});
+    expect((await gate()).gateProblem).toBe('The gate needs 1 cases, and the set has 0.');
+    await expect(api().startCanary.mutate({})).rejects.toThrow(/needs 1/);
+    await api().promote.mutate({ ungated: 'There are no overrides yet' });
+    expect((await api().thresholds.query()).minCases).toBe(0);
+  });
+});
+
+describe('a pin', () => {
+  test('keeps runs on one version of an agent, deprecated or not, and a stop switch overrides it', async () => {
+    const agent = await skill(() => 'One.');
+    await pin(agent, '1.0.0');
+    const next = await nextVersion(agent, () => 'Two.');
+    await box.admin.rest('POST', `/agents/${agent.id}/status`, {
+      versionId: agent.versionId,
+      status: 'deprecated',
+    });
+    const run = () => runs.run(chainOf(agent));
+    await run();
+    expect([agent.calls.length, next.calls.length]).toEqual([1, 0]);
+    await expect(pin(agent, '3.0.0')).rejects.toThrow(/no version 3.0.0/);
+    const { live } = await status();
+    await pin(agent, '2.0.0');
+    await run();
+    expect([agent.calls.length, next.calls.length]).toEqual([1, 1]);
+
+    const { body: stop } = await box.admin.rest('POST', '/stops', {
+      scope: 'agent',
+      targetId: agent.id,
+      reason: 'Testing',
+    });
+    expect((await run()).reason).toBe('stopped');
+    await box.admin.rest('DELETE', `/stops/${stop.id}`);
+    await box.admin.rest('POST', `/agents/${agent.id}/status`, {
+      versionId: agent.versionId,
+      status: 'retired',
+    });
+    await expect(api().rollBack.mutate({ to: live, reason: 'Back' })).rejects.toThrow(/has been retired/);
+  });
+
+  test('holds the planner to the pinned version when the next one has another contract', async () => {
+    const tide = { id: 'tide', name: 'Measure the tide', description: 'Measures the tide at a harbour.' };
+    const agent = await skill(() => 'One.', { skill: 'tide', agent: { skills: [tide] } });
+    await pin(agent, '1.0.0');
+    const skills = [{ ...tide, output: object({ metres: { type: 'number' } }) }];
+    const next = await nextVersion(agent, () => ({ data: { metres: 2 } }), { skills });
+    await box.admin.rest('POST', `/agents/${agent.id}/status`, {
+      versionId: agent.versionId,
+      status: 'deprecated',
+    });
+    const run = await runs.run(undefined, { request: 'Measure the tide at the harbour' });
+    expect([run.status, agent.calls.length, next.calls.length]).toEqual(['completed', 1, 0]);
+  });
+
+  test('keeps runs from a tool’s next version, though their team has moved to it', async () => {
+    const server = await toolServer({ read: { description: 'Reads.' } });
+    const tool = await admitTool(box.admin.rest, `${server.key}.read`, READS, {
+      teamId: box.admin.caller.principal.teamId,
+    });
+    await pin(tool, '1', 'tool');
+    const run = async () => (await runs.run(chainOf({ skill: tool.key }))).status;
+    expect(await run()).toBe('completed');
+    server.tools.read.description = 'Reads more.';
+    await box.admin.rest('POST', `/tools/servers/${server.id}/refresh`, {});
+    await admitTool(box.admin.rest, tool.key, { migrate: true });
+    expect([await run(), server.calls.length]).toEqual(['failed', 1]);
+    const { entries } = await api().manifest.query({ id: (await status()).live });
+    expect(entries.find(({ key }) => key === tool.id).problem).toMatch(/no longer offers/);
+    await pin(tool, '2', 'tool');
+    expect(await run()).toBe('completed');
+  });
+});
+
+describe('the gate', () => {
+  test('fails a candidate that would take a rejected action unreviewed, and sends nothing', async () => {
+    const desk = await newDesk({ lookup: () => 'Found.' });
+    const { id, runId } = await desk.refund({ amount: 40 });
+    await decide(desk.reviewer, id, REJECT);
+    await desk.ended(runId);
+    const counts = () =>
+      Promise.all(['run', 'call', 'review'].map((table) => box.platform.db[table].count()));
+    const before = await counts();
+
+    await open();
+    await desk.saveRules(CLEARS);
+    const { evaluation, gateProblem } = await gate();
+    expect(evaluation.cases).toMatchObject([
+      { runId, live: 'held', candidate: 'unreviewed', regression: true },
+    ]);
+    expect(gateProblem).toMatch(/fails 1 of the cases/);
+    await expect(api().startCanary.mutate({})).rejects.toThrow(/fails 1/);
+
+    await desk.saveRules({ eligibility: [{ name: 'Tiny', when: 'args.amount < 10.0' }] });
+    expect(await gate()).toMatchObject({ gateProblem: null, evaluation: { passed: { count: 1, total: 1 } } });
+    expect([await counts(), desk.agent.calls]).toEqual([before, []]);
+  });
+
+  test('plans afresh, and can ask the candidate’s own version of an agent that only reads', async () => {
+    const desk = await newDesk();
+    const output = object({ amount: { type: 'number' } });
+    const pricer = await skill(() => ({ data: { amount: 400 } }), { output });
+    await pin(pricer, '1.0.0');
+    await nextVersion(pricer, () => ({ data: { amount: 40 } }), { skills: [{ id: pricer.skill, output }] });
+    const price = { id: 'price', capability: pricer.skill };
+    await saveWorkflow(desk.key, desk.key, [
+      price,
+      { id: 'pay', capability: desk.agent.skill, after: ['price'] },
+    ]);
+    const { id, runId } = await desk.refund({
+      plan: undefined,
+      workflow: desk.key,
+      input: { orderId: 'ORD-1' },
+    });
+    await decide(desk.reviewer, id, {
+      action: 'edit',
+      input: { text: '', data: { orderId: 'ORD-1', amount: 40 } },
+    });
+    await desk.ended(runId);
+
+    await open();
+    await pin(pricer, '2.0.0');
+    await expect(gate({ callReads: true })).rejects.toThrow(/leave to read content/);
+    const reader = await box.person(['admin'], { grants: ['content.read'] });
+    expect((await gate({ callReads: true }, reader)).evaluation.cases).toMatchObject([
+      { live: 'held', candidate: 'corrected' },
+    ]);
+    await saveWorkflow(desk.key, desk.key, [price]);
+    expect((await gate()).evaluation.cases).toMatchObject([{ candidate: 'lost', regression: true }]);
+    expect(desk.agent.calls).toHaveLength(1);
+  });
+});
+
+describe('a canary', () => {
+  test('with fewer errors but more invalid tool calls rolls back by itself, and its effects are listed', async () => {
+    const operator = await box.person(['operator']);
+    const inputSchema = object({ text: { type: 'string' } });
+    const server = await toolServer({ note: { inputSchema } });
+    const noting =
+      (args, fails) =>
+      async ({ metadata: { toolsUrl, token } }) => {
+        const client = await mcpClient(toolsUrl, token);
+        for (const given of args) await client.callTool({ name: `${server.key}.note`, arguments: given });
+        await client.close();
+        if (fails) throw new Error('Too hard.');
+        return 'Noted.';
+      };
+    const agent = await skill(noting([{ text: 'Seen' }], true), { idempotent: false });
+    await admitTool(box.admin.rest, `${server.key}.note`, { ...WRITES, riskTier: 2 }, { agentId: agent.id });
+    const next = await nextVersion(agent, noting([{ text: 'Seen' }], false));
+    const useCase = await runs.useCase({});
+    await open({ pinAgents: true });
+    await pin(agent, '2.0.0');
+    const { live } = await status();
+    const { release } = await gate();
+    await api().startCanary.mutate({ share: 0.5, useCases: [useCase] });
+
+    const plan = { steps: [{ id: 'only', capability: agent.skill, onFailure: 'propagate' }] };
+    async function runUntil(done) {
+      for (let round = 0; round < 40 && !done(await status()); round++) {
+        await Promise.all([1, 2, 3, 4].map(() => runs.run(plan, { useCase })));
+        await judgeCanary(box.platform);
+      }
+    }
+    // Its errors are counted first, or a quick rollback might come before the live release had made one.
+    await runUntil(({ candidate }) => candidate.canary.figures[0].live.count > 0);
+    next.handler = noting([{ text: 7 }, { text: 'Seen' }], false);
+    await runUntil(({ candidate }) => !candidate);
+    const [{ id }] = (await api().rollbacks.query()).items.filter(({ lastId }) => lastId === release);
+    const rollback = await api().rollback.query({ id });
+    expect(rollback).toMatchObject({
+      measures: ['invalidCalls'],
+      toId: live,
+      authorName: 'Signalbox',
+    });
+    const figures = Object.fromEntries(rollback.canary.figures.map((figure) => [figure.measure, figure]));
+    expect([figures.errors.canary.count, figures.errors.live.count > 0]).toEqual([0, true]);
+    expect([figures.invalidCalls.low > 1, figures.invalidCalls.live.count]).toEqual([true, 0]);
+    expect((await noticesOf(operator))[0].text).toMatch(/worse on invalid tool calls/);
+    expect(await digestOf(rollback.releaseId)).toBe(await digestOf(live));
+
+    const tried = next.calls.length;
+    expect(await releaseOf((await runs.run(plan, { useCase })).id)).toBe(rollback.releaseId);
+    await collectEffects(box.platform);
+    const { items } = await api().effects.query({ id });
+    expect([items.length, next.calls.length]).toEqual([tried, tried]);
+    expect(items[0]).toMatchObject({
+      certain: true,
+      tier: 2,
+      procedure: WRITES.reconciliation,
+      finding: null,
+    });
+  });
+
+  test('counts each measure from real runs, and keeps a follow-up on its case’s side', async () => {
+    const desk = await newDesk({ agent: { costUsd: 0.5 } });
+    const cites = (id) => skill(() => ({ text: 'See this.', report: { sources: [{ id }] } }));
+    await addDocument(box.admin, 'KB-1', 'Refunds take five days.');
+    await addDocument(box.admin, 'KB-2', 'Refunds take a month.', {
+      effectiveOn: '2020-01-01',
+      expiresOn: '2021-01-01',
+    });
+    const [sound, stale] = [await cites('KB-1'), await cites('KB-2')];
+    const useCase = desk.key;
+    const earlier = await runs.run(chainOf(sound), { useCase });
+    const { live } = await status();
+    await open();
+    await saveUseCase(useCase, { admission: 'high' });
+    await gate();
+    // Nothing differs here, and a chance run of draws must not end the canary under the test.
+    const expected = ['errors', 'referrals', 'unsourced', 'overrides', 'queueLoad'];
+    const { id } = await api().startCanary.mutate({ share: 0.5, useCases: [useCase], expected });
+    await expect(saveUseCase(useCase, {})).rejects.toThrow(/canary is running/);
+    await desk.saveQueue({ name: 'Queues are not part of a release' });
+
+    const sides = new Map();
+    let answered = 0;
+    for (; sides.size < 2; answered++) {
+      const run = await runs.run(chainOf(sound), { useCase });
+      sides.set(await releaseOf(run.id), run.id);
+    }
+    for (const [release, follows] of [...sides, ...sides, [live, earlier.id]])
+      expect(await releaseOf((await runs.run(chainOf(sound), { follows })).id)).toBe(release);
+    await box.admin.api.runs.markWrong.mutate({ id: sides.get(live) });
+    await runs.run(chainOf(sound));
+    const bare = await runs.run(chainOf(stale), { useCase });
+    await runs.run(undefined, { useCase, request: 'Zebra quilting' });
+    const { id: reviewId, runId } = await desk.refund();
+    await decide(desk.reviewer, reviewId, REJECT);
+    await desk.ended(runId);
+
+    const totals = async () => {
+      await judgeCanary(box.platform);
+      const { figures, cases } = (await status()).candidate.canary;
+      const sums = figures.map(({ measure, canary, live: other }) => [measure, canary.count + other.count]);
+      return { cases: cases.canary + cases.live, ...Object.fromEntries(sums) };
+    };
+    await expect.poll(totals).toEqual({
+      ...{ cases: answered + 3, errors: 1, referrals: 1, invalidCalls: 0, unsourced: 1, denials: 0 },
+      ...{ overrides: 1, queueLoad: 2, cost: answered },
+    });
+    expect((await api().canaryCases.query({ id, measure: 'unsourced' })).items).toMatchObject([
+      { runId: bare.id },
+    ]);
+    expect(parse((await box.admin.rest('GET', `/releases/canaries/${id}/csv`)).body)).toHaveLength(9);
+    expect(await runs.logOf(bare.id)).toMatch(/its case drew release \d+/);
+
+    await api().stopCanary.mutate();
+    const follows = [...sides].find(([release]) => release !== live)[1];
+    expect(await releaseOf((await runs.run(chainOf(sound), { follows })).id)).toBe(live);
+  });
+});
+
+describe('a rollback', () => {
+  test('restores a combination as a new release, and leaves today’s queues and retention', async () => {
+    const desk = await newDesk();
+    const { live: good } = await status();
+    await desk.saveRules(CLEARS);
+    await saveUseCase(desk.key, { admission: 'high', retention: { digestsOnly: true } });
+    await saveUseCase('general', { admission: 'low' });
+    await desk.saveQueue({ name: 'Renamed' });
+    const { live: bad } = await status();
+    const before = await api().manifest.query({ id: bad });
+    const operator = await box.person(['operator']);
+    await expect(operator.api.releases.rollBack.mutate({ to: good, reason: 'Bad' })).rejects.toThrow(
+      /Only an admin/,
+    );
+    await expect(api().rollBack.mutate({ to: bad, reason: 'Bad' })).rejects.toThrow(/already has/);
+    await expect(api().rollBack.mutate({ to: bad + 99, reason: 'Bad' })).rejects.toThrow(/release/);
+
+    const { release } = await api().rollBack.mutate({ to: good, reason: 'Bad' });
+    expect([release > bad, (await status()).live]).toEqual([true, release]);
+    expect((await box.admin.rest('GET', `/releases/compare?from=${good}&to=${release}`)).body.items).toEqual(
+      [],
+    );
+    expect(await api().manifest.query({ id: bad })).toMatchObject({
+      entries: before.entries,
+      standing: 'rolled_back',
+    });
+    const useCases = (await box.admin.rest('GET', '/use-cases')).body.items;
+    expect(useCases.find(({ key }) => key === desk.key)).toMatchObject({
+      admission: 'normal',
+      retention: { digestsOnly: true },
+    });
+    expect(useCases.find(({ key }) => key === 'general').admission).toBe('normal');
+    expect(JSON.stringify(await box.admin.api.queues.list.query())).toContain('Renamed');
+  });
+
+  test('lists what the release did, and what its waiting runs do later, to be signed off once', async () => {
+    const desk = await newDesk({ lookup: () => 'Found.' });
+    await desk.ended(
+      await desk.refund().then(({ id, runId }) => decide(desk.reviewer, id).then(() => runId)),
+    );
+    const { live: to } = await status();
+    await desk.saveRules(CLEARS);
+    const [paid, waiting] = [await desk.refund({ amount: 40 }), await desk.refund({ amount: 400 })];
+    const operator = await box.person(['operator']);
+    const { releases } = operator.api;
+    const { id } = await releases.rollBack.mutate({ to, reason: 'It pays too freely' });
+    expect(await releases.rollback.query({ id })).toMatchObject({
+      unsigned: 1,
+      unfinished: { runIds: [waiting.runId] },
+    });
+    await decide(desk.reviewer, waiting.id);
+    await desk.ended(waiting.runId);
+    await collectEffects(box.platform);
+    const { items } = await releases.effects.query({ id });
+    expect(items).toMatchObject([{ runId: paid.runId, procedure: null }, { runId: waiting.runId }]);
+    expect(items[0].callKey).toBe(desk.agent.calls[1].messageId);
+
+    await releases.saveProcedure.mutate({
+      capabilityId: items[0].capabilityId,
+      text: '=Look in the ledger.',
+    });
+    const signed = { finding: 'reversed', note: 'Taken back from Ms Example.' };
+    await releases.signOff.mutate({ ids: [items[0].id], ...signed });
+    await expect(releases.signOff.mutate({ ids: items.map((one) => one.id), ...signed })).rejects.toThrow(
+      /already/,
+    );
+    expect((await releases.effects.query({ id, state: 'open' })).items).toMatchObject([{ id: items[1].id }]);
+    expect((await releases.effects.query({ id, state: 'signed' })).items).toMatchObject([signed]);
+    expect((await api().effects.query({ id, state: 'signed' })).items).toMatchObject([
+      { note: null, signedBy: 'operator' },
+    ]);
+    expect(await runs.logOf(paid.runId)).toMatch(/operator signed off the call .* It was put right/);
+    const file = (await operator.rest('GET', `/releases/rollbacks/${id}/csv`)).body;
+    expect(parse(file, { bom: true, columns: true })).toMatchObject([
+      { Procedure: "'=Look in the ledger.", Finding: 'It was put right' },
+      { Finding: '' },
+    ]);
+  });
+});
