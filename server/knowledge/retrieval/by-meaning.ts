@@ -1,6 +1,6 @@
 import type { Platform } from '../../platform/platform';
 import { WALK_ON } from '../../search/vectors';
-import { IN_SCOPE, scopeValues, type Scope } from './scope';
+import { IN_SCOPE, holdsAtMost, scopeValues, type Scope } from './scope';
 
 /** Up to this many passages are each measured, so that a narrow scope loses none to the index. */
 const EXACT_UP_TO = 5000;
@@ -26,25 +26,22 @@ const indexed = (wanted: number, length: number): string => `
 
 /** The passages in scope that lie nearest to the query. */
 export async function byMeaning(
-  { pool }: Platform,
+  platform: Platform,
   probe: Probe,
   scope: Scope,
   wanted: number,
 ): Promise<number[]> {
   async function nearest(statement: string): Promise<number[]> {
-    const { rows } = await pool.query<{ id: number }>(statement, [
+    const { rows } = await platform.pool.query<{ id: number }>(statement, [
       ...scopeValues(scope),
       probe.literal,
       probe.model,
     ]);
     return rows.map(({ id }) => id);
   }
-  const { rows } = await pool.query<{ passages: number }>(
-    `SELECT coalesce(sum("passageCount"), 0)::int AS passages
-     FROM (SELECT "passageCount" FROM "Document" d WHERE ${IN_SCOPE} LIMIT ${EXACT_UP_TO + 1}) some_documents`,
-    scopeValues(scope),
-  );
-  const near = (rows[0]?.passages ?? 0) > EXACT_UP_TO ? await nearest(indexed(wanted, probe.length)) : [];
+  const near = (await holdsAtMost(platform, scope, EXACT_UP_TO))
+    ? []
+    : await nearest(indexed(wanted, probe.length));
   // The index gives up when all that is near the query is out of scope.
   return near.length === wanted ? near : nearest(exact(wanted));
 }

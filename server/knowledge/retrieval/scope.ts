@@ -1,3 +1,5 @@
+import type { Platform } from '../../platform/platform';
+
 /** Which documents one search may return. */
 export interface Scope {
   day: string;
@@ -15,3 +17,13 @@ export const IN_SCOPE = `d."withdrawnAt" IS NULL AND d."effectiveOn" <= $1 COLLA
   AND ($2::text[] IS NULL OR d.domain = ANY($2)) AND ($3::int IS NULL OR d.id <= $3)`;
 
 export const scopeValues = ({ day, domains, upTo }: Scope): unknown[] => [day, domains, upTo];
+
+/** Whether the scope holds at most this many passages. So few are quicker to read than to pick out of an index. */
+export async function holdsAtMost({ pool }: Platform, scope: Scope, most: number): Promise<boolean> {
+  const { rows } = await pool.query<{ passages: number }>(
+    `SELECT coalesce(sum("passageCount"), 0)::int AS passages
+     FROM (SELECT "passageCount" FROM "Document" d WHERE ${IN_SCOPE} LIMIT ${most + 1}) some_documents`,
+    scopeValues(scope),
+  );
+  return (rows[0]?.passages ?? 0) <= most;
+}
