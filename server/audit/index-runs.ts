@@ -29,7 +29,7 @@ async function tag(tx: Tx, taken: Taken): Promise<void> {
   const { db } = tx;
   const events = await readEvents(db, await worthReading(tx, taken));
   const data = events.flatMap(({ type, runId, sources, data: { tier, capabilityId } }) => {
-    const acts = (type === 'call.sent' || type === 'step.proposed') && (tier === 2 || tier === 3);
+    const acts = ['call.sent', 'step.proposed', 'step.in_doubt'].includes(type) && (tier === 2 || tier === 3);
     const tags = [...sources.map(({ id }) => sourceTag(id)), ...(acts ? [tierTag(tier)] : [])];
     // A read through the tool gateway has no row in the run's journal.
     if (type === 'tool.called' && typeof capabilityId === 'string') tags.push(`tool:${capabilityId}`);

@@ -17,7 +17,7 @@ export const TIER_THREE: Report = {
       const rows = await db.event.findMany({
         where: {
           runId: { in: ids },
-          type: { in: ['step.proposed', 'step.reviewed', 'call.sent', 'call.returned'] },
+          type: { in: ['step.proposed', 'step.in_doubt', 'step.reviewed', 'call.sent', 'call.returned'] },
         },
         orderBy: { seq: 'asc' },
         select: { body: true },

@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { appendFile, mkdir, readdir } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
@@ -21,6 +21,7 @@ import { REVOCATIONS } from './revocations';
 // The journal trails the database by about a second. So it can show that something happened, and never that it did not.
 
 const INTERVAL_MS = 1000;
+const TAIL_BYTES = 65_536;
 const CONTEXT = 'journal 1';
 
 export const ACTION = 'call.sent';
@@ -41,7 +42,7 @@ const lineSchema = z.object({ at: z.string(), type: z.string(), sealed: z.base64
 
 const folderOf = (platform: Platform): string => join(outsideOf(platform).folder, 'journal');
 
-async function write({ db, platform, now }: Tx, events: EventBody[]): Promise<void> {
+export async function writeJournal({ db, platform, now }: Tx, events: EventBody[]): Promise<void> {
   const lines: string[] = [];
   let epoch: number | undefined;
   for (const event of events) {
@@ -65,7 +66,7 @@ async function write({ db, platform, now }: Tx, events: EventBody[]): Promise<vo
 
 /** The file is flushed before the cursor commits, so an entry may be written twice but is never skipped. */
 export function keepJournal(platform: Platform): Promise<void> {
-  return followEvents(platform, 'journal', Object.keys(JOURNALLED), write);
+  return followEvents(platform, 'journal', Object.keys(JOURNALLED), writeJournal);
 }
 
 export function startJournal(platform: Platform): void {
@@ -82,12 +83,30 @@ function entryOf({ keys }: Platform, line: string): Entry | null {
   }
 }
 
-/** What was written on a day or later, with null for a line that cannot be read. */
-export async function* readJournal(platform: Platform, fromDay: string): AsyncIterable<Entry | null> {
+async function filesOf(platform: Platform): Promise<string[]> {
   const folder = folderOf(platform);
   const names = existsSync(folder) ? await readdir(folder) : [];
-  for (const name of names.filter((one) => /^[\d-]{10}\.jsonl$/.test(one) && one >= fromDay).sort()) {
-    for await (const line of createInterface({ input: createReadStream(join(folder, name)) }))
-      if (line.trim()) yield entryOf(platform, line);
-  }
+  return names.filter((name) => /^[\d-]{10}\.jsonl$/.test(name)).sort();
+}
+
+async function* entriesIn(platform: Platform, path: string, start = 0): AsyncIterable<Entry | null> {
+  for await (const line of createInterface({ input: createReadStream(path, { start }) }))
+    if (line.trim()) yield entryOf(platform, line);
+}
+
+/** What was written on a day or later, with null for a line that cannot be read. */
+export async function* readJournal(platform: Platform, fromDay: string): AsyncIterable<Entry | null> {
+  for (const name of await filesOf(platform))
+    if (name >= fromDay) yield* entriesIn(platform, join(folderOf(platform), name));
+}
+
+/** The journal is written sooner than a checkpoint, so it exposes a snapshot that is only seconds old. */
+export async function lastEntry(platform: Platform): Promise<Entry | null> {
+  const name = (await filesOf(platform)).at(-1);
+  if (!name) return null;
+  const path = join(folderOf(platform), name);
+  let last: Entry | null = null;
+  for await (const entry of entriesIn(platform, path, Math.max(0, (await stat(path)).size - TAIL_BYTES)))
+    last = entry ?? last;
+  return last;
 }

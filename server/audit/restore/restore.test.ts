@@ -25,7 +25,7 @@ import { ENDED, chainOf, runsOf, useSkills } from '../../testing/runs';
 import { startSignalbox, useSignalbox } from '../../testing/signalbox';
 import { outsideOf } from '../integrity/outside';
 import { publishCheckpoint } from '../integrity/publish';
-import { keepJournal } from './journal';
+import { keepJournal, writeJournal } from './journal';
 
 // One story: an installation is backed up, lives on, is lost, and is restored elsewhere.
 
@@ -262,6 +262,23 @@ describe('once it is released', () => {
     expect([paidFor(runs.chained), ledger.calls.length]).toEqual([1, booked]);
   });
 
+  test('an auditor sees an action that a person confirmed as taken, though its call is not on record', async () => {
+    const actionsOf = async ({ runId }) => (await box.admin.api.evidence.run.query({ id: runId })).actions;
+    const confirmed = {
+      sent: true,
+      outcome: 'Done, as a person confirmed',
+      authority: expect.stringContaining('restore lost'),
+    };
+    expect(await actionsOf(runs.chained)).toMatchObject([
+      { tier: 3, ...confirmed },
+      { tier: 2, ...confirmed },
+    ]);
+    expect(await actionsOf(runs.unpaid)).toMatchObject([{ sent: false }, { sent: true, outcome: 'Done' }]);
+    expect((await box.admin.rest('GET', '/evidence/reports/tier-3/csv')).body.toString()).toContain(
+      runs.paid.runId,
+    );
+  });
+
   test('running a run from before the restore again asks first', async () => {
     const requester = await box.signedIn(desk.requester.id);
     const { id } = await requester.api.runs.rerun.mutate({ id: runs.chained.runId, stepId: 's3' });
@@ -321,6 +338,33 @@ test('a snapshot that is behind the outside checkpoint stops dispatch, and begin
   expect((await status()).restore.appliedAgain).toEqual([{ what: 'Revoked API keys', count: 1 }]);
   // What the first restore applied again is not applied a third time, over a later change.
   expect((await box.signedIn(person.id)).caller.principal.roles).toEqual(['auditor']);
+});
+
+test('a snapshot that only the journal is ahead of is noticed too, and a plain restart is not taken for one', async () => {
+  await box.admin.api.restore.release.mutate({ reason: 'Checked' });
+  await restart();
+  expect((await status()).stopped).toBe(false);
+
+  const { id } = await box.admin.api.access.createKey.mutate({ name: 'Last', roles: ['requester'] });
+  await flush(box);
+  // The entry of a revocation that this database never had.
+  await transaction(box.platform, (tx) =>
+    writeJournal(tx, [
+      {
+        stream: `principal:${id}`,
+        seq: 2,
+        type: 'key.revoked',
+        at: tx.now.toISOString(),
+        runId: null,
+        data: {},
+      },
+    ]),
+  );
+  await restart();
+  expect(await status()).toMatchObject({
+    stopped: true,
+    restore: { epoch: { number: 4, lost: null }, appliedAgain: [{ what: 'Revoked API keys', count: 1 }] },
+  });
 });
 
 test('a database that a newer version has opened is refused untouched', async () => {

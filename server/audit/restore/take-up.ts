@@ -7,14 +7,16 @@ import { appendIn } from '../../evidence/append';
 import { beginEpoch, isBehind } from '../../evidence/log/epochs';
 import { readCheckpoint } from '../../evidence/log/tree';
 import { notify } from '../../notices/notify';
-import { asJson } from '../../platform/database';
+import { asJson, type Db } from '../../platform/database';
 import { Prisma, type Restore } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
 import { closeErased } from '../../review/erased';
 import { keptOutside } from '../integrity/outside';
 import { applyAgain, type Loss } from './apply-again';
+import type { Entry } from './entry';
 import { RESTORE_STREAM, findingsSchema, type Findings } from './findings';
+import { lastEntry } from './journal';
 import { tellRuns } from './tell-runs';
 
 async function requeueJobs({ db }: Tx): Promise<void> {
@@ -58,15 +60,29 @@ async function begin(
   );
 }
 
+async function lacks(db: Db, { stream, seq, epoch }: Entry): Promise<boolean> {
+  // What an earlier epoch lost is lost for good, and has been dealt with.
+  return (
+    epoch >= epochOf(await readCheckpoint(db)) && (await db.event.count({ where: { stream, seq } })) === 0
+  );
+}
+
 /** The restores that nobody has released, the oldest first, with one that is noticed only now. */
-async function unreleased(tx: Tx, kept: Checkpoint | undefined): Promise<Restore[]> {
+async function unreleased(
+  tx: Tx,
+  kept: Checkpoint | undefined,
+  journalled: Entry | null,
+): Promise<Restore[]> {
   const { db, platform } = tx;
   await lockName(tx, 'restore');
   const read = (): Promise<Restore[]> =>
     db.restore.findMany({ where: { releasedAt: null }, orderBy: { id: 'asc' } });
   const last = (await read()).at(-1);
   if (last && !last.epoch && !last.findings) await begin(tx, last, kept);
-  else if (kept && (await isBehind(platform, db, kept))) {
+  else if (
+    (kept && (await isBehind(platform, db, kept))) ||
+    (!last && journalled && (await lacks(db, journalled)))
+  ) {
     // A new database under old keys has nothing to do twice, though its log is a new epoch all the same.
     const blank = !(await db.event.findFirst({ select: { id: true } }));
     await begin(tx, await db.restore.create({ data: { releasedAt: blank ? tx.now : null } }), kept);
@@ -90,12 +106,13 @@ async function lossOf({ db }: Platform, [first]: Restore[]): Promise<Loss> {
  */
 export async function takeUpRestore(platform: Platform): Promise<void> {
   const { db, log } = platform;
-  const outside = await keptOutside(platform, 2).catch((err: unknown) => {
-    log.warn({ err }, 'The checkpoint folder cannot be read, so a restored snapshot would go unnoticed');
-    return [];
-  });
-  const kept = outside.at(-1);
-  const open = await transaction(platform, (tx) => unreleased(tx, kept));
+  const [outside, journalled] = await Promise.all([keptOutside(platform, 2), lastEntry(platform)]).catch(
+    (err: unknown) => {
+      log.warn({ err }, 'The checkpoint folder cannot be read, so a restored snapshot would go unnoticed');
+      return [[], null] as const;
+    },
+  );
+  const open = await transaction(platform, (tx) => unreleased(tx, outside.at(-1), journalled));
   const last = open.at(-1);
   if (!last) return;
 

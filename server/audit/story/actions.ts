@@ -87,7 +87,8 @@ function episodesOf(events: Recorded[]): Recorded[][] {
     const carriesOn =
       event.type === 'call.sent' &&
       current.get(stepId)?.some(({ facts }) => (reviewId ? facts.reviewId === reviewId : facts.key === key));
-    if (opens(event) && !carriesOn) {
+    // After a restore, a step can be in doubt with no proposal or call on record.
+    if ((opens(event) && !carriesOn) || (event.type === 'step.in_doubt' && !current.has(stepId))) {
       const episode: Recorded[] = [];
       episodes.push(episode);
       current.set(stepId, episode);
@@ -125,6 +126,7 @@ export function actionsOf(events: Recorded[], directory: Directory, content: Map
     const reviews = episode.filter(({ type }) => type === 'step.reviewed');
     const decision = reviews.find(({ facts }) => ['approved', 'rejected'].includes(facts.outcome ?? ''));
     const finding = reviews.find((review) => review !== decision);
+    const lostCall = !sent && last('step.in_doubt') && finding?.facts.outcome !== 'did_not_happen';
     const { stepId = '', tier = 3, version, contract = null } = (sent ?? first).facts;
     const capability = directory.skill(sent ?? first);
     const voted = events.filter(
@@ -139,9 +141,15 @@ export function actionsOf(events: Recorded[], directory: Directory, content: Map
       name: capability?.name ?? stepId,
       agentName: capability?.agentName ?? 'An agent',
       version: version ?? capability?.version ?? '',
-      sent: sent !== undefined,
-      authority: authorityOf(sent, decision, directory),
-      outcome: sent ? (OUTCOMES[(finding ?? returned)?.facts.outcome ?? ''] ?? 'Under way') : 'Not sent',
+      sent: Boolean(sent ?? lostCall),
+      authority:
+        lostCall && !decision
+          ? 'Not on record: a restore lost that time'
+          : authorityOf(sent, decision, directory),
+      outcome:
+        sent || lostCall
+          ? (OUTCOMES[(finding ?? returned)?.facts.outcome ?? ''] ?? (sent ? 'Under way' : 'Not known'))
+          : 'Not sent',
       sources: sourcesBehind([first, ...reviews], events),
       inputSchema: capability?.inputSchema ?? null,
       input: read(sent ?? first, 'input', stepInputSchema),

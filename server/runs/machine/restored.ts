@@ -11,13 +11,13 @@ import { emit, nextWaitId, patchStep } from './transition';
 // may have been taken, even one that was not yet planned. Each is put to a person when its turn comes.
 
 export function doubtAfterRestore(next: Transition, step: Step, action: Action): void {
-  const { capabilityId, agentId } = action;
+  const { capabilityId, agentId, tier, version, contract } = action;
   const key = callKey(next.state.runId, step.id, step.turn ?? 0);
   const sentAt = next.state.lostCalls?.[key];
   const [stepId, reason, waitId] = [step.id, 'restored' as const, nextWaitId(next)];
   const seq = emit(next, {
     type: 'step.in_doubt',
-    data: { stepId, reason, capabilityId, agentId },
+    data: { stepId, reason, capabilityId, agentId, tier, version, contract },
     payloads: { input: action.input },
   });
   patchStep(next, stepId, { phase: { is: 'unknown', waitId, restored: true }, capabilityId, agentId });

@@ -104,6 +104,11 @@ export async function replayRun(
   const { run, events: all } = await readRecord(caller, asked.id);
   if (!mayReadContent(principal, run))
     throw new Refusal('forbidden', 'A replay shows content, which you have not been given leave to read.');
+  if (run.state.envelope.restored)
+    throw new Refusal(
+      'conflict',
+      'A restore may have lost part of this run’s record, so it cannot be replayed.',
+    );
   if (!run.state.plan) throw new Refusal('conflict', 'The run has no plan, so there is nothing to replay.');
   const events = all.filter(({ stream }) => stream === runStream(run.id));
   const ids = payloadIdsOf(events);
