@@ -400,7 +400,7 @@ describe('the gateway', () => {
   test('carries on when an older server forgets its sessions', async () => {
     const { server, admit, call } = await setUp({ server: { sessions: true } });
     await admit('pay', { ...WRITES, riskTier: 2 });
-    for (const _ of [1, 2]) {
+    for (let round = 0; round < 2; round++) {
       expect(textOf(await call('pay', PAYMENT))).toBe('Paid 5.');
       server.forget();
     }
