@@ -1,4 +1,5 @@
 import { compare, type Scenario } from './capacity/compare';
+import { install } from './support/installation';
 import { rounded } from './support/load';
 
 const TOLERANCE = 0.15;
@@ -34,7 +35,9 @@ const SCENARIOS: Scenario[] = [
 export default async function capacity([items = '800', seed = '1', only]: string[]): Promise<void> {
   const rows = [];
   for (const scenario of SCENARIOS.filter(({ name }) => name === (only ?? name))) {
-    const { forecast, simulated, error, trials } = await compare(scenario, Number(items), Number(seed));
+    const installation = await install({ SIGNALBOX_ALERT_SECONDS: '0' });
+    const comparing = compare(installation, scenario, Number(items), Number(seed));
+    const { forecast, simulated, error, trials } = await comparing.finally(() => installation.remove());
     const onTime = Object.entries(trials).map(([reviewers, share]) => `${reviewers}: ${rounded(share, 3)}`);
     rows.push({
       scenario: scenario.name,

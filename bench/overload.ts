@@ -1,9 +1,12 @@
 import { judge } from './overload/controls';
-import { strain } from './overload/strain';
+import { settingsFor, strain } from './overload/strain';
+import { install } from './support/installation';
 
 /** `npm run bench -- overload [RUNS]`: whether any control gives way under load. RUNS are offered at once, three times. */
 export default async function overload([runs = '200']: string[]): Promise<void> {
-  const observed = await strain({ runs: Number(runs), slots: 16, toolMs: 1500, reviewMs: 200 });
+  const installation = await install(settingsFor(16));
+  const straining = strain(installation, { runs: Number(runs), toolMs: 1500, reviewMs: 200 });
+  const observed = await straining.finally(() => installation.remove());
   const controls = judge(observed);
   console.table(controls);
   const result = {

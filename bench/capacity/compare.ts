@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { readForecast } from '../../server/operations/capacity/forecast';
 import { foldSignals } from '../../server/operations/signals/fold';
 import { openShop } from '../review/shop';
-import { install, type Installation } from '../support/installation';
+import type { Installation } from '../support/installation';
 import { seededRandom } from '../support/random';
 import { registerShop, simulate, type Desk, type Trial } from './simulate';
 
@@ -37,12 +37,17 @@ async function forecastOf({ platform, admin }: Installation, { whatIf }: Scenari
 }
 
 /**
- * Has the product measure some work and forecast the reviewers for more of it. Then plays about `items` of that
+ * Has a new installation measure some work and forecast the reviewers for more of it. Then plays about `items` of that
  * through the queue with one number of reviewers after another, to find the fewest who hold the goal.
  */
-export async function compare(scenario: Scenario, items: number, seed: number): Promise<Comparison> {
+export async function compare(
+  installation: Installation,
+  scenario: Scenario,
+  items: number,
+  seed: number,
+): Promise<Comparison> {
   const { desk, measured, whatIf } = scenario;
-  const [installation, shop] = [await install({ SIGNALBOX_ALERT_SECONDS: '0' }), await openShop()];
+  const shop = await openShop();
   try {
     await registerShop(installation, shop);
     await simulate(installation, desk, { key: 'measured', ...measured }, seededRandom(seed));
@@ -66,7 +71,6 @@ export async function compare(scenario: Scenario, items: number, seed: number): 
     while (await holds(simulated - 1)) simulated--;
     return { forecast, simulated, trials, error: Math.abs(forecast - simulated) / simulated };
   } finally {
-    await installation.remove();
     shop.close();
   }
 }

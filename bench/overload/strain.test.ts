@@ -1,11 +1,13 @@
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
+import { installationOf, useSignalbox } from '../../server/testing/signalbox';
 import { judge } from './controls';
 import { ADDRESS } from './fixtures';
-import { strain } from './strain';
+import { settingsFor, strain } from './strain';
+
+const box = useSignalbox(settingsFor(3));
 
 it('skips no control with slow tools, a throttled model, the corpus down and one reviewer', async () => {
-  vi.stubEnv('DATABASE_URL', process.env.TEST_DATABASE_URL ?? '');
-  const observed = await strain({ runs: 12, slots: 3, toolMs: 50, reviewMs: 0 });
+  const observed = await strain(installationOf(box), { runs: 12, toolMs: 50, reviewMs: 0 });
   expect(judge(observed).filter(({ tested, skipped }) => tested === 0 || skipped > 0)).toEqual([]);
   expect(observed.turnedAway).toBeGreaterThan(0);
   expect(observed.prompts.some(({ throttled }) => throttled)).toBe(true);
@@ -32,4 +34,4 @@ it('skips no control with slow tools, a throttled model, the corpus down and one
     unended: 1,
   });
   expect(lapsed.filter(({ skipped }) => skipped === 0)).toEqual([]);
-});
+}, 240_000);

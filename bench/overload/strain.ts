@@ -8,7 +8,7 @@ import { decide } from '../../server/review/decide';
 import { newRunSchema } from '../../server/runs/request';
 import { startRun } from '../../server/runs/start';
 import { refundSchema } from '../review/shop';
-import { install, restOf, type Installation } from '../support/installation';
+import { restOf, type Installation } from '../support/installation';
 import { addPerson } from '../support/people';
 import { BUDGET_USD, type Observed } from './controls';
 import { GARBLED, startFixtures } from './fixtures';
@@ -22,12 +22,21 @@ const SETTLE_MS = 120_000;
 export interface Strain {
   /** In each of three waves. The corpus is down for the second. */
   runs: number;
-  slots: number;
   toolMs: number;
   reviewMs: number;
 }
 
 export type Strained = Observed & { turnedAway: number };
+
+/** For the installation that `strain` is given. */
+export const settingsFor = (slots: number): Record<string, string> => ({
+  SIGNALBOX_RUN_SLOTS: String(slots),
+  SIGNALBOX_MAX_BACKLOG: String(2 * slots),
+  // The broken corpus logs an error for each search.
+  SIGNALBOX_LOG_LEVEL: 'silent',
+  // Otherwise the garbled replies would cut the agent off, and spare the other controls their test.
+  SIGNALBOX_BREAKER_OPEN_FAILURES: '1000',
+});
 
 async function setRules(installation: Installation): Promise<void> {
   const rest = restOf(installation);
@@ -82,16 +91,11 @@ async function readEvidence(
 }
 
 /** Offers more refunds than the workers can hold, with slow tools, a throttled model, a corpus that fails and one reviewer. */
-export async function strain({ runs, slots, toolMs, reviewMs }: Strain): Promise<Strained> {
+export async function strain(
+  installation: Installation,
+  { runs, toolMs, reviewMs }: Strain,
+): Promise<Strained> {
   const fixtures = await startFixtures();
-  const installation = await install({
-    SIGNALBOX_RUN_SLOTS: String(slots),
-    SIGNALBOX_MAX_BACKLOG: String(2 * slots),
-    // The broken corpus logs an error for each search.
-    SIGNALBOX_LOG_LEVEL: 'silent',
-    // Otherwise the garbled replies would cut the agent off, and spare the other controls their test.
-    SIGNALBOX_BREAKER_OPEN_FAILURES: '1000',
-  });
   const { db, pool } = installation.platform;
   const orders = new Map<string, string>();
   const approved: Observed['approved'] = [];
@@ -156,18 +160,18 @@ export async function strain({ runs, slots, toolMs, reviewMs }: Strain): Promise
       (await db.run.count({ where: { status: { in: ['queued', 'running'] } } })) === 0 &&
       (await db.inbox.count()) === 0;
 
-    async function wave(number: number, work: () => Promise<void>): Promise<void> {
+    async function wave(number: number, work: (offered: Promise<unknown>) => Promise<void>): Promise<void> {
       let over = false;
       const offered = Promise.all(
         Array.from({ length: runs }, (_, index) => submit(requester, number * runs + index)),
       );
       const done = offered.then(() => until(atRest)).finally(() => (over = true));
-      // The reviewer gets through well under half of what waits.
-      for (let left = Math.ceil(runs / 12); left > 0; left--) {
+      // The reviewer gets through only part of what waits.
+      for (let left = Math.ceil(runs / 20); left > 0; left--) {
         await until(
           async () => over || (await db.review.count({ where: { closedAt: null, kind: 'approval' } })) > 1,
         );
-        await work();
+        await work(offered);
         await setTimeout(reviewMs);
       }
       await done;
@@ -178,7 +182,9 @@ export async function strain({ runs, slots, toolMs, reviewMs }: Strain): Promise
     await wave(1, () => review(reviewer, requester, false));
     await pool.query('ALTER TABLE "Gone" RENAME TO "Passage"');
     let stopping: Promise<{ id: string }> | undefined;
-    await wave(2, async () => {
+    await wave(2, async (offered) => {
+      // Any sooner, and the wave would be refused at planning and test nothing else.
+      await offered;
       await (stopping ??= restOf(installation)('POST', '/stops', {
         scope: 'tool',
         targetId: toolIds.pay,
@@ -205,7 +211,6 @@ export async function strain({ runs, slots, toolMs, reviewMs }: Strain): Promise
       unended: await unended(),
     };
   } finally {
-    await installation.remove();
     fixtures.close();
   }
 }

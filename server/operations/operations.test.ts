@@ -134,6 +134,9 @@ describe('a switch', () => {
       for (const { runId } of [await flying, approved, waiting])
         expect((await desk.ended(runId)).reason).toBe(reason);
       expect(agent.calls).toEqual([]);
+      const auditor = await box.person(['auditor'], { grants: ['content.read'] });
+      const { original, replayed } = await auditor.api.evidence.replay.mutate({ id: waiting.runId });
+      expect(replayed.status).toBe(original.status);
 
       await lift();
       const after = await desk.refund();
@@ -420,7 +423,9 @@ describe('health and alerts', () => {
     await eventually(async () => (await evaluateAlerts(box.platform), alertsOn(useCase))).toMatchObject([
       { text: expect.stringContaining('3 times, with 6 cases') },
     ]);
-    expect(await alertsOn(agent.id)).toMatchObject([{ metric: 'drift' }]);
+    expect(await alertsOn(agent.id)).toMatchObject([
+      { metric: 'drift', text: expect.stringContaining('“high” went from 0% to 100%') },
+    ]);
   });
 
   test('bad rules and owners are refused, and a reset brings the default back', async () => {

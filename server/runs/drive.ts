@@ -68,7 +68,7 @@ async function catchUp(
     const state = outbox.state();
     const need = needOf(state);
     if (!need || (told.drain && need.of === 'preparation')) return need !== null;
-    // Planning can take seconds, and a switch that was set meanwhile must hold for the first step.
+    // One pass can plan and prepare many steps, and under load that outlasts the second that a switch may take.
     run.stops = await patiently(run.platform, () => activeStops(run.platform));
     const contained = containmentOf(run, state, need);
     if (contained) outbox.feed({ type: 'halted', reason: contained });

@@ -87,3 +87,11 @@ export function useSignalbox(settings = {}, options = {}) {
   afterAll(() => box.stop?.());
   return box;
 }
+
+/** The same product as a benchmark takes it. */
+export const installationOf = ({ platform, url, admin }) => ({
+  platform,
+  url,
+  key: TEST_KEY,
+  admin: admin.caller,
+});

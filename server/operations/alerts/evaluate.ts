@@ -33,7 +33,7 @@ interface Breach {
 async function describe(
   platform: Platform,
   rule: AlertRule,
-  { subjectId, value, count }: Reading,
+  { subjectId, value, count, detail }: Reading,
 ): Promise<string> {
   const { label, per, unit, over } = METRICS[rule.metric];
   const name =
@@ -41,7 +41,10 @@ async function describe(
   const sample = over
     ? `, with ${count.toLocaleString('en-US')} ${over} in the last ${WINDOWS[rule.windowMinutes]}`
     : '';
-  return `${name ? `${name}. ` : ''}${label}: ${formatReading(value, unit)}${sample}. The threshold is ${formatReading(rule.threshold, unit)}.`;
+  const threshold = `The threshold is ${formatReading(rule.threshold, unit)}.`;
+  return [name && `${name}.`, `${label}: ${formatReading(value, unit)}${sample}.`, detail, threshold]
+    .filter(Boolean)
+    .join(' ');
 }
 
 async function findBreaches(platform: Platform, now: number): Promise<Breach[]> {

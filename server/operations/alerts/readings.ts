@@ -21,6 +21,8 @@ export interface Reading {
   subjectId: string;
   value: number;
   count: number;
+  /** A sentence that says more than the figure does. */
+  detail?: string;
 }
 
 type Gauge = (platform: Platform, span: Span) => Promise<Reading[]>;
@@ -87,7 +89,12 @@ export const GAUGES: Record<MetricKey, Gauge> = {
   drift: async (platform, span) =>
     (await readDrift(platform, span))
       .filter(({ beyondChance }) => beyondChance)
-      .map(({ agentId, shift, outputs }) => ({ subjectId: agentId, value: shift, count: outputs })),
+      .map(({ agentId, skill, shift, outputs, change }) => ({
+        subjectId: agentId,
+        value: shift,
+        count: outputs,
+        detail: `In ${skill}, ${change}.`,
+      })),
   runs_failed: ofRuns(({ failed: technical, expired }) => technical + expired),
   runs_in_conflict: ofRuns((totals) => totals.policy_conflict - totals.stopped),
   runs_referred: ofRuns(({ referred, diverted }) => referred - diverted),
