@@ -35,9 +35,10 @@ export function ReviewChanges({ files, onClose }: { files: ConfigText[]; onClose
   const apply = useMutation(
     trpc.config.applyFiles.mutationOptions({
       meta: { inlineError: true },
-      onSuccess({ applied, release }) {
+      onSuccess({ applied, release, inCandidate }) {
         if (!applied) return check({ files, prune });
-        toast(release ? `Applied in release ${release}.` : 'Applied.');
+        const waits = inCandidate ? ' It goes live when the open candidate is promoted.' : '';
+        toast(release ? `Applied in release ${release}.${waits}` : 'Applied.');
         onClose();
       },
       onError: () => check({ files, prune }),

@@ -58,10 +58,12 @@ const changeLines = ({ section, key, action, fields }: Change): string[] => [
   ...fields.map(({ path, before, after }) => `    ${path}: ${before ?? '(none)'} -> ${after ?? '(none)'}`),
 ];
 
-function summaryOf({ valid, applied, release, changes, unchanged, digest }: Outcome): string {
+function summaryOf({ valid, applied, release, inCandidate, changes, unchanged, digest }: Outcome): string {
   if (!valid) return 'The files have errors. Nothing was changed.';
   if (changes.length === 0) return `No changes: the installation matches the files (${unchanged} checked).`;
   const count = `${changes.length} ${changes.length === 1 ? 'change' : 'changes'}`;
+  if (inCandidate)
+    return `Applied ${count} in release ${release}, which is part of the open candidate: promote that to make it live.`;
   if (applied) return `Applied ${count}${release ? `, in release ${release}` : ''}.`;
   return `${count} to make, ${unchanged} unchanged. To apply exactly these, add --expect ${digest}.`;
 }

@@ -139,6 +139,8 @@ export const outcomeSchema = z.object({
   applied: z.boolean(),
   /** The one release that holds the changes. Budgets and entitlements are not part of releases. */
   release: z.int().nullable(),
+  /** The release joined an open candidate, so new runs get it only once that is promoted. */
+  inCandidate: z.boolean(),
   changes: z.array(changeSchema),
   unchanged: z.int(),
   problems: z.array(fileProblemSchema),

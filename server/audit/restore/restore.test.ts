@@ -127,6 +127,7 @@ test('a running installation is backed up, and the backup is restored', async ()
     ['DELETE', `/tools/entitlements/${entitlement.body.id}`],
   ])
     expect((await old.admin.rest(...call)).status, call[1]).toBe(200);
+  await api.access.changeKey.mutate({ id: key.id, useCaseKeys: [desk.key] });
   await api.access.revokeKey.mutate({ id: key.id });
   await api.access.changePerson.mutate({ id: person.id, roles: ['lead'], password: PASSWORDS[1] });
   stop = (
@@ -194,6 +195,9 @@ describe('before it is released', () => {
     expect(await box.platform.db.entitlement.count()).toBe(0);
     const withKey = restClient(box.url, { authorization: `Bearer ${key.secret}` });
     expect((await withKey('GET', '/runs')).status).toBe(401);
+    expect(await box.platform.db.principal.findUnique({ where: { id: key.id } })).toMatchObject({
+      useCaseKeys: [desk.key],
+    });
     expect((await restClient(box.url, desk.reviewer.headers)('GET', '/runs')).status).toBe(401);
     await expect(signIn(box.platform, 'ann@example.com', PASSWORDS[0])).rejects.toThrow('do not match');
     await signIn(box.platform, 'ann@example.com', PASSWORDS[1]);

@@ -50,6 +50,7 @@ const standingSchema = z.object({
   useCaseKeys: texts,
   attributes: jsonObjectSchema,
   auditScope: jsonObjectSchema.nullable(),
+  vouchesFor: texts.nullish(),
   expiresAt: z.string().nullable(),
   disabledAt: z.string().nullable(),
 });
@@ -59,7 +60,7 @@ const ACCOUNT: Journalled = {
   what: 'Changes to accounts and passwords',
   keep: withRow((db, id) => db.principal.findUnique({ where: { id }, omit: { name: true, email: true } })),
   apply: again(async (db, entry) => {
-    const { teamId, otherTeamIds, attributes, auditScope, ...standing } = standingSchema.parse(
+    const { teamId, otherTeamIds, attributes, auditScope, vouchesFor, ...standing } = standingSchema.parse(
       entry.data.row,
     );
     const teams = await db.team.findMany({ where: { id: { in: [teamId, ...otherTeamIds] } } });
@@ -72,6 +73,7 @@ const ACCOUNT: Journalled = {
         ...(exists(teamId) ? { teamId } : { disabledAt: entry.at }),
         otherTeamIds: otherTeamIds.filter(exists),
         attributes: asJson(attributes),
+        vouchesFor: vouchesFor ?? Prisma.DbNull,
         auditScope: auditScope ? asJson(auditScope) : Prisma.DbNull,
       },
     });
@@ -83,6 +85,7 @@ const toRedo = (what: string): Journalled => ({ what, keep: () => ({}) });
 export const REVOCATIONS: Record<string, Journalled> = {
   'person.changed': ACCOUNT,
   'person.password_changed': ACCOUNT,
+  'key.changed': { ...ACCOUNT, what: 'Changes to API keys' },
   'key.revoked': {
     what: 'Revoked API keys',
     apply: again((db, entry) =>
@@ -173,6 +176,7 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'reviewer.changed': toRedo('Changes to reviewers'),
   'configuration.saved': toRedo('Changes to the configuration'),
   'configuration.retired': toRedo('Changes to the configuration'),
+  'release.rolled_back': toRedo('Rollbacks of a release'),
   'budget.saved': toRedo('Changes to budgets'),
   'budget.removed': toRedo('Changes to budgets'),
   'agent.registered': toRedo('New agents'),

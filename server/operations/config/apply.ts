@@ -6,6 +6,7 @@ import { Refusal } from '../../domain/errors';
 import { canonicalJson, sha256 } from '../../evidence/digest';
 import { lockName } from '../../platform/transaction';
 import { latestRelease, rehearseRelease } from '../../policy/configuration';
+import { readRollout } from '../../policy/rollout';
 import { ensureDeclared } from '../../tools/declared';
 import { checkWorkflows } from './check-workflows';
 import { readFiles } from './read-files';
@@ -47,6 +48,7 @@ async function carryOut(caller: Caller, asked: Files, keep: boolean): Promise<Ou
     valid: !hasError(report),
     applied: false,
     release: null,
+    inCandidate: false,
     digest: digestOf(report, asked),
     problems: report.problems
       .sort((a, b) => a.severity.localeCompare(b.severity) || a.file.localeCompare(b.file) || a.line - b.line)
@@ -72,9 +74,10 @@ async function carryOut(caller: Caller, asked: Files, keep: boolean): Promise<Ou
 
     const after = await latestRelease(tx.db);
     const release = after === before ? null : after;
+    const inCandidate = release !== null && (await readRollout(tx.db)).live < release;
     const data = { digest, changes: report.changes.length, pruned: asked.prune };
     return {
-      result: { ...outcomeOf(report), applied: true, release },
+      result: { ...outcomeOf(report), applied: true, release, inCandidate },
       event: await tx.record('configuration:files', { type: 'configuration.applied', release: after, data }),
     };
   }).catch((error: unknown) => {
