@@ -14,6 +14,7 @@ const TOPICS_OF_ROUTER: Record<string, LiveTopic[]> = {
   agents: ['registry', 'policy'],
   discovery: ['registry', 'policy'],
   policy: ['policy'],
+  releases: ['policy'],
   workflows: ['policy'],
   tools: ['registry', 'policy'],
 };

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ModelWarning } from '@/components/catalog/search-status';
 import { NoticeBell } from '@/components/notices/bell';
+import { CandidateBanner } from '@/components/releases/banner';
 import { DispatchBanner } from '@/components/restore/banner';
 
 /** What features add to the right of the header, on every page. */
@@ -13,6 +14,7 @@ export function BannerSlot(): ReactNode {
   return (
     <>
       <DispatchBanner />
+      <CandidateBanner />
       <ModelWarning />
     </>
   );

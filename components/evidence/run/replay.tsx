@@ -6,7 +6,7 @@ import { useCan } from '@/components/client/viewer';
 import { UseSuccessor } from '@/components/knowledge/cited-document';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Checkbox, Field, Select, Textarea } from '@/components/ui/field';
+import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { jsonOf } from '@/server/domain/evidence/verify/source';
@@ -43,6 +43,7 @@ function targetsOf(
 
 function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): ReactNode {
   const mayCall = useCan('runs.start');
+  const [policy, setPolicy] = useState<'then' | 'current' | 'other'>('then');
   const [chosen, setChosen] = useState('');
   const [dataError, setDataError] = useState<string | null>(null);
   const target = chosen ? targets[Number(chosen)] : undefined;
@@ -57,7 +58,8 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
     replay.mutate({
       id: run.id,
       replace: target && [{ ...target.names, text: textOf(form, 'text'), data }],
-      release: textOf(form, 'policy') === 'current' ? 'current' : undefined,
+      release:
+        policy === 'other' ? Number(textOf(form, 'release')) : policy === 'current' ? policy : undefined,
       callAgain: form.has('callAgain'),
     });
   }
@@ -67,13 +69,20 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
         <Form onSubmit={submit} error={replay.error}>
           <Field label="Policy">
             <Select
-              name="policy"
+              value={policy}
+              onChange={(next) => setPolicy(next)}
               options={[
                 { value: 'then', label: `As it was (release ${run.release})` },
                 { value: 'current', label: 'Today’s limits and rules' },
+                { value: 'other', label: 'Another release’s' },
               ]}
             />
           </Field>
+          {policy === 'other' && (
+            <Field label="Release" hint="It may be a candidate’s, which is not live yet.">
+              <Input name="release" type="number" min={0} required />
+            </Field>
+          )}
           <Field label="Replace">
             <Select
               value={chosen}

@@ -1,0 +1,3 @@
+export { ReleasePage as default } from '@/components/releases/release-page';
+
+export const metadata = { title: 'Release' };

@@ -1,0 +1,3 @@
+export { Releases as default } from '@/components/releases/releases';
+
+export const metadata = { title: 'Releases' };

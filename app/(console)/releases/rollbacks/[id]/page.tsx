@@ -1,0 +1,3 @@
+export { RollbackPage as default } from '@/components/releases/rollback-page';
+
+export const metadata = { title: 'Rollback' };
