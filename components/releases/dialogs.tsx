@@ -75,12 +75,10 @@ export function PinDialog({ onClose }: Props): ReactNode {
                 key={chosen?.id}
                 name="version"
                 options={[
-                  ...(chosen?.versions ?? [])
-                    .toReversed()
-                    .map(({ version, active }) => ({
-                      value: version,
-                      label: active ? version : `${version} (deprecated)`,
-                    })),
+                  ...(chosen?.versions ?? []).toReversed().map(({ version, active }) => ({
+                    value: version,
+                    label: active ? version : `${version} (deprecated)`,
+                  })),
                   { value: '', label: 'No pin: follow the registry' },
                 ]}
               />
@@ -196,7 +194,7 @@ export function RollBackDialog({ from, to, onClose }: Props & { from: number; to
       onClose={onClose}
       onSubmit={(form) => rollBack.mutate({ to, reason: textOf(form, 'reason') })}
     >
-      <Field label="Reason" hint="It stays in the evidence, so leave personal data out.">
+      <Field label="Reason" hint="It stays on record, so leave personal data out.">
         <Input name="reason" maxLength={500} required />
       </Field>
       <Comparison from={from} to={to} />

@@ -66,3 +66,10 @@ export async function demandNoCanary(db: Db, kind: string, before: unknown, afte
       'A canary is running, so this cannot be changed now. An operator can stop, promote or roll it back under Releases.',
     );
 }
+
+/** Whether a release has only ever been a canary. What its runs did must not outlive a rollback. */
+export async function isUnproven(platform: Platform, release: number): Promise<boolean> {
+  if (release === (await liveRelease(platform))) return false;
+  const where = { releaseId: release, candidate: { status: { not: 'promoted' } } };
+  return (await platform.db.canary.count({ where })) > 0;
+}

@@ -2,13 +2,24 @@ import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { command, type CommandTx } from '../../access/command';
 import { Refusal } from '../../domain/errors';
+import type { PayloadRef } from '../../domain/event';
 import { plainText } from '../../domain/json';
+import { storePayload } from '../../evidence/payloads';
 import type { Candidate } from '../../platform/generated/client';
 import { lockName } from '../../platform/transaction';
 import { latestRelease } from '../../policy/configuration';
 import { pinAgents } from './pin';
 
 export const reasonSchema = plainText(500).min(1);
+
+/** A person's words are content, so an event only refers to them. */
+export async function reasonPayload(
+  tx: CommandTx,
+  text: string | undefined,
+): Promise<Record<string, PayloadRef>> {
+  const scope = { retention: 'action' as const, caseId: null, runId: null, subjects: [] };
+  return text ? { reason: await storePayload(tx, { text }, scope) } : {};
+}
 
 export const candidateStream = (id: string): string => `candidate:${id}`;
 

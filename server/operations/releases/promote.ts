@@ -4,7 +4,7 @@ import { command } from '../../access/command';
 import { Refusal } from '../../domain/errors';
 import { can } from '../../domain/roles';
 import { regressionsOf } from './canary/report';
-import { candidateStream, closeCandidate, demandCandidate, reasonSchema } from './candidate';
+import { candidateStream, closeCandidate, demandCandidate, reasonPayload, reasonSchema } from './candidate';
 import { combinationOf, digestOf } from './combination';
 import { gateProblem } from './gate/verdict';
 
@@ -34,11 +34,16 @@ export function promote(
       digest,
       replaces: baseId,
       canaryId: canary?.id,
-      ungated: problem ? ungated : undefined,
+      gated: !problem,
     };
     return {
       result: { release: head },
-      event: await tx.record(candidateStream(id), { type: 'candidate.promoted', release: head, data }),
+      event: await tx.record(candidateStream(id), {
+        type: 'candidate.promoted',
+        release: head,
+        data,
+        payloads: await reasonPayload(tx, ungated),
+      }),
     };
   });
 }

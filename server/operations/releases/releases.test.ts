@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { stringify } from 'yaml';
+import { isUnproven } from '../../policy/rollout';
 import { startAgent } from '../../testing/agents';
 import { addDocument } from '../../testing/documents';
+import { startModel } from '../../testing/models';
 import { REJECT, decide, noticesOf, useDesks } from '../../testing/reviews';
 import { chainOf, object, runsOf, useSkills } from '../../testing/runs';
 import { useSignalbox } from '../../testing/signalbox';
@@ -250,6 +252,21 @@ describe('the gate', () => {
   });
 });
 
+test('the gate asks a model with the candidate’s route and prompt, which no live run does', async () => {
+  const desk = await newDesk({ agent: { agent: { description: 'Refunds a giraffe safari booking.' } } });
+  const { id, runId } = await desk.refund({ plan: undefined, text: 'Refund the giraffe safari booking' });
+  await decide(desk.reviewer, id, REJECT);
+  await desk.ended(runId);
+  const model = await startModel(box.admin.rest, () => JSON.stringify({ steps: [] }));
+  await open();
+  await box.admin.rest('PUT', '/models/routes/reasoning', { targets: [model.target] });
+  await box.admin.rest('PUT', '/models/planner', { enabled: true, text: 'Plan with care.' });
+  await desk.refund({ plan: undefined, text: 'Refund the giraffe safari booking' });
+  expect(model.requests).toEqual([]);
+  await gate();
+  expect(model.requests[0].body.messages[0].content).toBe('Plan with care.');
+});
+
 describe('a canary', () => {
   test('with fewer errors but more invalid tool calls rolls back by itself, and its effects are listed', async () => {
     const operator = await box.person(['operator']);
@@ -296,6 +313,10 @@ describe('a canary', () => {
     expect([figures.errors.canary.count, figures.errors.live.count > 0]).toEqual([0, true]);
     expect([figures.invalidCalls.low > 1, figures.invalidCalls.live.count]).toEqual([true, 0]);
     expect((await noticesOf(operator))[0].text).toMatch(/worse on invalid tool calls/);
+    expect([await isUnproven(box.platform, release), await isUnproven(box.platform, live)]).toEqual([
+      true,
+      false,
+    ]);
     expect(await digestOf(rollback.releaseId)).toBe(await digestOf(live));
 
     const tried = next.calls.length;

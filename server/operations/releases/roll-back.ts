@@ -8,7 +8,7 @@ import { can } from '../../domain/roles';
 import type { Platform } from '../../platform/platform';
 import { latestRelease, saveConfiguration } from '../../policy/configuration';
 import { tellBoundary } from '../boundaries';
-import { candidateStream, closeCandidate, lockCandidate, reasonSchema } from './candidate';
+import { candidateStream, closeCandidate, lockCandidate, reasonPayload, reasonSchema } from './candidate';
 import { combinationOf, differences } from './combination';
 import { describer } from './describe';
 import { collectEffects } from './effects/collect';
@@ -86,11 +86,16 @@ async function carryOut(tx: CommandTx, order: Order): Promise<{ result: RolledBa
       },
     );
   }
-  const data = { key: candidate?.name, rollbackId: rollback?.id, from: head, to, reason, measures, figures };
+  const data = { key: candidate?.name, rollbackId: rollback?.id, from: head, to, measures, figures };
   const stream = candidate ? candidateStream(candidate.id) : `release:${release}`;
   return {
     result: { id: rollback?.id ?? null, release },
-    event: await tx.record(stream, { type: 'release.rolled_back', release, data }),
+    event: await tx.record(stream, {
+      type: 'release.rolled_back',
+      release,
+      data,
+      payloads: await reasonPayload(tx, reason),
+    }),
   };
 }
 

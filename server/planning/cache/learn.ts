@@ -5,6 +5,7 @@ import { SYSTEM } from '../../domain/principal';
 import { appendIn } from '../../evidence/append';
 import type { Platform } from '../../platform/platform';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
+import { isUnproven } from '../../policy/rollout';
 import { keepExample } from './examples';
 import { lessonOf, wasOpenToCache, type Lesson, type PastRun } from './lesson';
 import { templateOf, type Template } from './library';
@@ -104,12 +105,20 @@ export async function learn(platform: Platform): Promise<boolean> {
     const news = newsSchema.parse(stored);
     const row = await db.run.findUnique({
       where: { id: runId },
-      select: { teamId: true, useCaseKey: true, shape: true, requestId: true, principalId: true },
+      select: {
+        teamId: true,
+        useCaseKey: true,
+        shape: true,
+        requestId: true,
+        principalId: true,
+        releaseId: true,
+      },
     });
     // A declared plan can have a template's shape, and what is said of it is not said of the template.
     const counts = row && (news.kind !== 'marked_wrong' || (await wasOpenToCache(db, runId)));
     const run = counts && { ...row, shape: row.shape ?? '' };
-    const lesson = run ? await lessonOf(platform, run, news) : null;
+    const teaches = run && (news.kind === 'marked_wrong' || !(await isUnproven(platform, run.releaseId)));
+    const lesson = teaches ? await lessonOf(platform, run, news) : null;
     await transaction(platform, async (tx) => {
       await lockName(tx, 'plan cache');
       const { count } = await tx.db.templateNews.deleteMany({ where: { id } });
