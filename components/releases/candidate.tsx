@@ -69,7 +69,7 @@ export function OpenCandidate({ candidate, live }: { candidate: Candidate; live:
           </p>
         </div>
         {mayManage && (
-          <>
+          <div className="flex gap-2">
             <Button icon={<Undo2 />} onClick={() => setDialog('roll back')}>
               Roll back
             </Button>
@@ -81,7 +81,7 @@ export function OpenCandidate({ candidate, live }: { candidate: Candidate; live:
             >
               Promote
             </Button>
-          </>
+          </div>
         )}
       </div>
       <Card

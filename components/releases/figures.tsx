@@ -30,8 +30,9 @@ function Side({ measure, of }: { measure: Measure; of: Figure['live'] }): ReactN
   return (
     <>
       <p>{isCost ? formatUsd(of.rate) : formatPercent(of.rate)}</p>
-      <p className="text-xs text-muted max-md:hidden">
-        {isCost ? `${countText(of)} resolved` : `${countText(of)} · ${intervalText(of)}`}
+      <p className="text-xs text-muted">
+        {countText(of)}
+        <span className="max-md:hidden">{isCost ? ' resolved' : ` · ${intervalText(of)}`}</span>
       </p>
     </>
   );
@@ -152,7 +153,9 @@ export function Figures({ canary }: { canary: Canary }): ReactNode {
               <div className="flex items-center justify-end gap-3">
                 <div>
                   <p>{ratioText(figure)}</p>
-                  <p className="text-xs text-muted">{times(1 + figure.tolerance)} is tolerated</p>
+                  <p className="text-xs text-muted">
+                    {figure.tolerance ? times(1 + figure.tolerance) : 'No rise'} is tolerated
+                  </p>
                 </div>
                 <RatioBar {...figure} />
               </div>

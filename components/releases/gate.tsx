@@ -60,7 +60,10 @@ function Result({ evaluation, problem }: { evaluation: Evaluation; problem: stri
   return (
     <>
       <div className="p-4">
-        <Callout tone={problem ? 'warn' : 'ok'} title={problem ?? 'It has passed the gate.'}>
+        <Callout
+          tone={problem ? 'warn' : passed.total > 0 ? 'ok' : 'neutral'}
+          title={problem ?? 'It has passed the gate.'}
+        >
           {passed.total > 0
             ? `${countText(passed)} cases pass (95% interval ${intervalText(passed)}).`
             : 'The set is empty, so this says nothing. It grows as reviewers edit and reject proposals.'}

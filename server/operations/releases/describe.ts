@@ -1,5 +1,7 @@
 import { stringify } from 'yaml';
+import { isJsonObject, type JsonObject } from '../../domain/json';
 import { PARTS } from '../../domain/release';
+import { canonicalJson } from '../../evidence/digest';
 import type { Platform } from '../../platform/platform';
 import { registryView } from '../../registry/view';
 import type { Entry } from './combination';
@@ -15,8 +17,20 @@ export interface Described {
 
 const FIXED_NAMES: Record<string, string> = { knowledge: 'What agents read', thresholds: 'Gate and canary' };
 
-/** Returns a function that puts an entry of a manifest into words. */
-export async function describer(platform: Platform): Promise<(entry: Entry) => Described> {
+/** The fields in which a value differs from another. A list is kept whole, as its order has a meaning. */
+function apartFrom(value: unknown, other: unknown): unknown {
+  if (!isJsonObject(value) || !isJsonObject(other)) return value;
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([field, own]) => canonicalJson(own) !== canonicalJson(other[field]))
+      .map(([field, own]) => [field, apartFrom(own, other[field])]),
+  );
+}
+
+/** Returns a function that puts an entry of a manifest into words, less what it shares with `other`. */
+export async function describer(
+  platform: Platform,
+): Promise<(entry: Entry, other?: JsonObject) => Described> {
   const { db } = platform;
   const { byId, standing, agents } = await registryView(platform, Date.now());
   const named = { select: { id: true, name: true } };
@@ -43,9 +57,12 @@ export async function describer(platform: Platform): Promise<(entry: Entry) => D
     return { name: skill?.agentName ?? key, text: `Version ${skill?.version}`, problem };
   }
 
-  function configured({ kind, key, released }: Entry): Omit<Described, 'part'> {
+  function configured({ kind, key, released }: Entry, other?: JsonObject): Omit<Described, 'part'> {
     let problem: string | null = null;
-    const shown = kind.name === 'knowledge' ? { snapshot: released.snapshot ?? 'The live corpus' } : released;
+    const shown =
+      kind.name === 'knowledge'
+        ? { snapshot: released.snapshot ?? 'The live corpus' }
+        : apartFrom(released, other);
     const withNames = (field: unknown, value: unknown): unknown => {
       if (typeof value !== 'string' || (field !== 'upstreamId' && field !== 'teamId')) return value;
       if (field === 'upstreamId' && !names.has(value))
@@ -60,8 +77,8 @@ export async function describer(platform: Platform): Promise<(entry: Entry) => D
     };
   }
 
-  return (entry) => ({
+  return (entry, other) => ({
     part: PARTS[entry.kind.name]?.label ?? entry.kind.name,
-    ...('versionId' in entry.released ? pinned(entry) : configured(entry)),
+    ...('versionId' in entry.released ? pinned(entry) : configured(entry, other)),
   });
 }

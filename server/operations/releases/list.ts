@@ -30,16 +30,6 @@ export const releasePageSchema = z.object({
   nextCursor: z.string().nullable(),
 });
 
-/** The newest release before this one that was ever live. */
-export async function previousLive(db: Db, id: number): Promise<number | null> {
-  if (id === 0) return null;
-  const [{ previous }] = await db.$queryRaw<[{ previous: number }]>`
-    SELECT coalesce(max(r.id), 0) AS previous FROM "Release" r WHERE r.id < ${id} AND NOT EXISTS (
-      SELECT FROM "Candidate" c WHERE r.id > c."baseId"
-        AND (c."lastId" IS NULL OR r.id < c."lastId" OR (r.id = c."lastId" AND c.status <> 'promoted')))`;
-  return previous;
-}
-
 export async function summariesOf(db: Db, ids: number[]): Promise<Summary[]> {
   const [least, most] = [Math.min(...ids), Math.max(...ids)];
   const { live, canary } = await readRollout(db);

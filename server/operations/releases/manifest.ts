@@ -5,7 +5,8 @@ import type { Platform } from '../../platform/platform';
 import { readRollout } from '../../policy/rollout';
 import { combinationOf, differences, digestOf, type Combination } from './combination';
 import { describer } from './describe';
-import { previousLive, releaseSummarySchema, summariesOf } from './list';
+import { releaseSummarySchema, summariesOf } from './list';
+import { previousLive } from './previous';
 
 const MOST_UNPINNED = 200;
 
@@ -24,7 +25,7 @@ const unpinnedSchema = z.object({
 
 export const manifestSchema = releaseSummarySchema.extend({
   digest: z.string(),
-  /** The release that was live before it. */
+  /** The last release before it that was live with another combination. */
   previous: z.int().nullable(),
   live: z.int(),
   entries: z.array(
@@ -83,7 +84,7 @@ export const changeSchema = z.object({
   kind: z.string(),
   key: z.string(),
   subject: z.string(),
-  /** Null on the side that does not have it. */
+  /** The settings that differ, as YAML. Null on the side that does not have the thing at all. */
   before: z.string().nullable(),
   after: z.string().nullable(),
   problem: z.string().nullable(),
@@ -97,7 +98,9 @@ export async function changesBetween(
 ): Promise<Change[]> {
   const describe = await describer(platform);
   return differences(from, to).map(({ kind, key, ...sides }) => {
-    const [before, after] = [sides.before, sides.after].map((entry) => entry && describe(entry));
+    const [before, after] = [sides.before, sides.after].map(
+      (entry, side) => entry && describe(entry, (side ? sides.before : sides.after)?.released),
+    );
     return {
       key,
       kind: kind.name,

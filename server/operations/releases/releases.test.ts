@@ -86,8 +86,8 @@ describe('a candidate', () => {
     expect(candidate.changes).toEqual([
       expect.objectContaining({
         key: useCase,
-        before: expect.stringContaining('tierCeiling: 3'),
-        after: expect.stringContaining('tierCeiling: 1'),
+        before: 'limits:\n  tierCeiling: 3',
+        after: 'limits:\n  tierCeiling: 1',
       }),
       expect.objectContaining({ key: added, before: null }),
     ]);
@@ -433,6 +433,7 @@ describe('a rollback', () => {
     );
     const { live: to } = await status();
     await desk.saveRules(CLEARS);
+    await desk.saveQueue({ name: 'A later release with the same combination' });
     const [paid, waiting] = [await desk.refund({ amount: 40 }), await desk.refund({ amount: 400 })];
     const operator = await box.person(['operator']);
     const { releases } = operator.api;

@@ -12,8 +12,8 @@ import { candidateStream, closeCandidate, lockCandidate, reasonPayload, reasonSc
 import { combinationOf, differences } from './combination';
 import { describer } from './describe';
 import { collectEffects } from './effects/collect';
-import { previousLive } from './list';
 import { releaseIdSchema } from './manifest';
+import { previousLive } from './previous';
 
 const LIST = new Intl.ListFormat('en');
 
@@ -128,7 +128,7 @@ export async function rollBack(
     if (to !== live && to !== (await previousLive(tx.db, live)) && !can(principal, 'policy.manage'))
       throw new Refusal(
         'forbidden',
-        'Only an admin may go back further than the release that was live last.',
+        'Only an admin may go back further than the combination that was live last.',
       );
     return carryOut(tx, { to, reason, authorId: principal.id });
   });
