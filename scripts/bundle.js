@@ -12,18 +12,28 @@ export const BUNDLE = {
   logLevel: 'warning',
 };
 
-/** The program, and each `*.worker.ts` under its own name. */
+/** The program, the package's two exports, and each `*.worker.ts` under its own name. */
 export function serverBundle() {
   const workers = readdirSync('server', { recursive: true }).filter((path) => path.endsWith('.worker.ts'));
   return {
     ...BUNDLE,
     entryPoints: [
       { in: 'server/cli/index.ts', out: 'signalbox' },
+      { in: 'server/kit/index.ts', out: 'kit' },
+      { in: 'server/client/client.ts', out: 'client' },
       ...workers.map((path) => ({ in: `server/${path}`, out: basename(path, '.ts') })),
     ],
     outdir: 'dist',
   };
 }
+
+/** A program that prints the client's types. It is removed once it has run. */
+export const TYPES_BUNDLE = {
+  ...BUNDLE,
+  splitting: false,
+  entryPoints: ['server/client/print-types.ts'],
+  outfile: 'dist/print-types.js',
+};
 
 /** The verifier as one file that needs nothing but Node. It is left readable, for those who check it. */
 export const VERIFIER_BUNDLE = {

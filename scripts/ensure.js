@@ -1,6 +1,6 @@
 // Brings the checkout up to a stage, skipping each one whose inputs have not changed.
 // It runs on a bare clone, so it imports no package until they are installed.
-// Usage: node scripts/ensure.js packages | client | server | build
+// Usage: node scripts/ensure.js packages | client | server | types | build
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -64,6 +64,11 @@ const STAGES = {
       rmSync('dist', { recursive: true, force: true });
       await Promise.all([build(serverBundle()), build(VERIFIER_BUNDLE)]);
     },
+  },
+  types: {
+    inputs: ['dist/.stamp', 'scripts/declarations.js'],
+    stamp: 'dist/types/.stamp',
+    make: async () => (await import('./declarations.js')).writeDeclarations(),
   },
   build: {
     inputs: [

@@ -7,7 +7,7 @@ import { companyOf } from './company';
 import { CUSTOMERS, customerName } from './data/customers';
 import { RESERVED_ORDERS, recordsOn } from './data/records';
 import { historyProgress } from './history/progress';
-import { CONDITIONS } from './hosting/executor';
+import { CONDITIONS } from './hosting/instance';
 import { registeredInstances } from './install/register';
 import { SUGGESTIONS } from './suggestions';
 

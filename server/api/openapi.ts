@@ -1,18 +1,18 @@
 import { generateOpenApiDocument, type OpenAPIObject } from 'trpc-to-openapi';
-import { publicUrl, type Platform } from '../platform/platform';
 import { VERSION } from '../platform/version';
 import { DOWNLOADS } from './downloads';
 import { appRouter } from './router';
+import { RUN_EVENTS } from './run-events';
 import { UPLOAD_PATH } from './upload';
 
-export function openApiDocument(platform: Platform): OpenAPIObject {
+export function openApiDocument(origin: string): OpenAPIObject {
   const document = generateOpenApiDocument(appRouter, {
     title: 'Signalbox',
     version: VERSION,
-    baseUrl: `${publicUrl(platform)}/api/v1`,
+    baseUrl: `${origin}/api/v1`,
   });
   const paths = (document.paths ??= {});
-  for (const { path, summary, contentType } of DOWNLOADS) {
+  for (const { path, summary, contentType } of [...DOWNLOADS, RUN_EVENTS]) {
     const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
     paths[path] = {
       get: {

@@ -1,6 +1,9 @@
 import type { z } from 'zod';
+import type { Outcome } from '../../../server/kit';
 import type { Records } from '../data/records';
 import type { Ledger } from './ledger';
+
+export { Declined, Unclear, type Outcome } from '../../../server/kit/agent';
 
 export const STAFF_TEAMS = ['Support', 'IT', 'Sales', 'Finance', 'Logistics', 'People'] as const;
 export type StaffTeam = (typeof STAFF_TEAMS)[number];
@@ -14,20 +17,6 @@ export interface Call {
   /** Given to an agent that is entitled to a tool. */
   grant?: { token: string; toolsUrl: string };
 }
-
-export interface Outcome<Data> {
-  text: string;
-  data: Data;
-  status?: 'success' | 'not_found';
-  confidence?: number;
-  sources?: { id: string; title: string; date: string }[];
-}
-
-/** A business no. The agent answers with a rejected task. */
-export class Declined extends Error {}
-
-/** The agent needs more from the requester, and asks this. */
-export class Unclear extends Error {}
 
 export interface Skill<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType> {
   id: string;

@@ -1,19 +1,14 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { AGENT_CARD_PATH, type Task } from '@a2a-js/sdk';
-import { DefaultRequestHandler, type TaskStore } from '@a2a-js/sdk/server';
-import { UserBuilder, agentCardHandler, jsonRpcHandler } from '@a2a-js/sdk/server/express';
+import { AGENT_CARD_PATH } from '@a2a-js/sdk';
 import express, { type Router } from 'express';
-import { LRUCache } from 'lru-cache';
+import { agentHandler } from '../../../server/kit';
 import type { ExampleAgent } from '../agents/agent';
 import type { Ledger } from '../agents/ledger';
 import { AGENTS } from '../agents/roster';
 import { openWarehouse, type Warehouse } from '../tools/warehouse';
-import { cardOf } from './card';
-import { executorOf, type Instance } from './executor';
-
-const REMEMBERED_TASKS = 500;
+import { kitAgentOf, type Instance } from './instance';
 
 export interface Host {
   port: number;
@@ -34,24 +29,9 @@ export function closeNow(server: Server): Promise<void> {
   return new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
 }
 
-/** The SDK's own store keeps every task for ever, and the demo may run for days. */
-function recentTasks(): TaskStore {
-  const tasks = new LRUCache<string, Task>({ max: REMEMBERED_TASKS });
-  return {
-    save: async (task) => void tasks.set(task.id, structuredClone(task)),
-    load: async (id) => structuredClone(tasks.get(id)),
-    list: async () => ({
-      tasks: [...tasks.values()],
-      nextPageToken: '',
-      pageSize: tasks.size,
-      totalSize: tasks.size,
-    }),
-  };
-}
-
 function serve(instance: Instance, ledger: Ledger): Router {
-  const card = cardOf(instance.agent, instance.url);
-  const requestHandler = new DefaultRequestHandler(card, recentTasks(), executorOf(instance, ledger));
+  // A call that Signalbox sent twice should show twice in the ledger, and not be hidden by the kit.
+  const handler = agentHandler(kitAgentOf(instance, ledger), { url: instance.url, repeats: 'run' });
   return express
     .Router()
     .use((request, response, next) => {
@@ -59,8 +39,7 @@ function serve(instance: Instance, ledger: Ledger): Router {
       if (instance.condition !== 'throttled' || request.method === 'GET') return next();
       response.set('retry-after', '30').sendStatus(429);
     })
-    .use(`/${AGENT_CARD_PATH}`, agentCardHandler({ agentCardProvider: requestHandler }))
-    .use(jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
+    .use(handler);
 }
 
 function instancesOf(agent: ExampleAgent, port: number): Instance[] {

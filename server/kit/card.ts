@@ -1,15 +1,13 @@
 import { AgentCard } from '@a2a-js/sdk';
 import { z } from 'zod';
-import { SCHEMAS_EXTENSION, SIGNALBOX_EXTENSION, type Claims } from '../../../server/a2a/extension';
-import type { ExampleAgent, Skill } from '../agents/agent';
-
-export const TIMEOUT_MS = 5000;
+import { SCHEMAS_EXTENSION, SIGNALBOX_EXTENSION, type Claims } from '../a2a/extension';
+import type { Agent, Skill } from './agent';
 
 export const mediaTypeOf = (skill: Skill, side: 'input' | 'output'): string =>
-  `application/vnd.example.${skill.id}.${side}+json`;
+  `application/vnd.signalbox.${skill.id}.${side}+json`;
 
-function claimsOf({ tier, priceUsd }: Skill): Claims {
-  return { riskTier: tier ?? 1, idempotent: !tier, costUsd: priceUsd, timeoutMs: TIMEOUT_MS };
+function claimsOf({ riskTier, idempotent, costUsd, timeoutMs }: Skill): Claims {
+  return { riskTier, idempotent, costUsd, timeoutMs };
 }
 
 function contractOf(skill: Skill, side: 'input' | 'output'): Record<string, unknown> {
@@ -20,8 +18,11 @@ function contractOf(skill: Skill, side: 'input' | 'output'): Record<string, unkn
   });
 }
 
-export function cardOf(agent: ExampleAgent, url: string): AgentCard {
-  const { name, description, version, team, skills } = agent;
+/** Throws for an agent that no card can describe. */
+export function cardOf(agent: Agent, url: string, needsToken: boolean): AgentCard {
+  const { name, description, version = '1.0.0', organization, skills } = agent;
+  if (skills.length === 0 || new Set(skills.map(({ id }) => id.toLowerCase())).size < skills.length)
+    throw new Error('An agent needs at least one skill, and each skill an id of its own.');
   const schemas = skills.flatMap((skill) =>
     (['input', 'output'] as const).map((side) => ({
       mediaType: mediaTypeOf(skill, side),
@@ -32,7 +33,7 @@ export function cardOf(agent: ExampleAgent, url: string): AgentCard {
     name,
     description,
     version,
-    provider: { organization: team, url },
+    provider: organization && { organization, url },
     supportedInterfaces: [{ url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
     capabilities: {
       extensions: [
@@ -43,10 +44,15 @@ export function cardOf(agent: ExampleAgent, url: string): AgentCard {
         },
       ],
     },
+    ...(needsToken && {
+      securitySchemes: { token: { httpAuthSecurityScheme: { scheme: 'bearer' } } },
+      securityRequirements: [{ schemes: { token: { list: [] } } }],
+    }),
     defaultInputModes: ['text/plain'],
     defaultOutputModes: ['text/plain'],
     skills: skills.map((skill) => ({
       ...skill,
+      name: skill.name ?? skill.id,
       inputModes: [mediaTypeOf(skill, 'input'), 'text/plain'],
       outputModes: [mediaTypeOf(skill, 'output'), 'text/plain'],
     })),
