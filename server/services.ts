@@ -14,6 +14,7 @@ import { corpusSearch } from './knowledge/retrieval/search';
 import { startKnowledge } from './knowledge/service';
 import { startMaintenance } from './platform/maintain';
 import { checkMailSettings, startDeliveries } from './notices/deliver';
+import { startRunWebhooks } from './notices/run-endings';
 import { offerSnapshots } from './operations/backup/snapshot';
 import { startSignals, startWatch } from './operations/service';
 import { startReleases } from './operations/releases/service';
@@ -62,6 +63,7 @@ const BACKGROUND: Service[] = [
   startMaintenance,
   startReview,
   startDeliveries,
+  startRunWebhooks,
   startReputation,
   startUsage,
   startCosts,

@@ -4,16 +4,20 @@ import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
+import { TOKEN_PATH, exchangeToken } from '../calls/identity/exchange';
+import { JWKS_PATH, identityKey } from '../calls/identity/keys';
 import { PUSH_PATH, receivePush } from '../calls/push';
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from '../domain/config-file';
-import type { Platform } from '../platform/platform';
+import { publicUrl, type Platform } from '../platform/platform';
 import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
 import { openApiDocument } from './openapi';
 import { PEER_PATH, ownCard } from './peer/card';
 import { peerEndpoint } from './peer/endpoint';
+import { REFERENCE_POLICY, referencePage } from './reference';
 import { appRouter } from './router';
+import { streamRunEvents } from './run-events';
 import { createContext, noteIfDenied } from './trpc';
 import { UPLOAD_PATH, uploadEndpoint } from './upload';
 
@@ -26,7 +30,9 @@ export function apiEndpoints(platform: Platform): Router {
     router: appRouter,
     createContext: ({ req }: { req: express.Request }) => createContext(platform, req),
   };
-  let document: OpenAPIObject | undefined;
+  let made: OpenAPIObject | undefined;
+  let page: string | undefined;
+  const document = (): OpenAPIObject => (made ??= openApiDocument(publicUrl(platform)));
 
   endpoints.use('/api', (_request, response, next) => {
     response.setHeader('cache-control', 'no-store');
@@ -43,11 +49,22 @@ export function apiEndpoints(platform: Platform): Router {
     await receivePush(platform, request.params.key, token ?? '');
     response.status(204).end();
   });
+  endpoints.get(JWKS_PATH, (_request, response) => void response.json(identityKey(platform).jwks));
+  endpoints.post(TOKEN_PATH, express.urlencoded(), async (request, response) => {
+    const reply = await exchangeToken(platform, request.body ?? {});
+    response
+      .status('error' in reply ? 400 : 200)
+      .set('cache-control', 'no-store')
+      .json(reply);
+  });
   endpoints.use(PEER_PATH, express.json({ limit: MAX_BODY_BYTES }), peerEndpoint(platform));
   endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
-  endpoints.get(
-    '/api/v1/openapi.json',
-    (_request, response) => void response.json((document ??= openApiDocument(platform))),
+  endpoints.get('/api/v1/openapi.json', (_request, response) => void response.json(document()));
+  endpoints.get('/api/v1/reference', (_request, response) => {
+    response.set('content-security-policy', REFERENCE_POLICY).send((page ??= referencePage(document())));
+  });
+  endpoints.get('/api/v1/runs/:id/events', (request, response) =>
+    streamRunEvents(platform, request, response),
   );
   endpoints.post(`/api/v1${UPLOAD_PATH}`, uploadEndpoint(platform));
   // An editor fetches it with no key, as it does the document above.

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { requestOf } from '../client/request';
 import { useDesks } from '../testing/reviews';
 import { sampleOf } from '../testing/sample';
 import { useSignalbox } from '../testing/signalbox';
 import { DOWNLOADS } from './downloads';
+import { OWN_TOOLS } from './mcp/own-tools';
 import { appRouter } from './router';
+import { RUN_EVENTS } from './run-events';
 
 // Every procedure and download is found by walking the router, so a new one cannot be forgotten.
 
@@ -41,7 +44,13 @@ const OPEN_TO_REQUESTERS = Object.entries({
   insights: ['catalog', 'agentUsage'],
 })
   .flatMap(([router, names]) => names.map((name) => `${router}.${name}`))
-  .concat('/runs/{id}/files/{index}', '/runs/{id}/evidence', '/evidence/key', '/evidence/verifier');
+  .concat(
+    '/runs/{id}/files/{index}',
+    '/runs/{id}/evidence',
+    '/evidence/key',
+    '/evidence/verifier',
+    RUN_EVENTS.path,
+  );
 
 /** Inputs that a schema alone does not describe. */
 const INPUTS = {
@@ -78,14 +87,75 @@ async function teamWithSecrets() {
   return { runId, reviewId, agentId, versionId: desk.agent.versionId, keyId, personId: desk.requester.id };
 }
 
+const SAMPLES = new Map();
+function inputOf(name, id) {
+  const [input] = appRouter._def.procedures[name]._def.inputs;
+  if (!SAMPLES.has(name))
+    SAMPLES.set(name, input && z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }));
+  const sample = SAMPLES.get(name) && sampleOf(SAMPLES.get(name), id);
+  return sample && { ...sample, ...INPUTS[name] };
+}
+
+const post = (path, headers, body) =>
+  fetch(box.url + path, {
+    method: 'POST',
+    headers: {
+      ...headers,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify(body),
+  });
+const rpc = (path, headers, method, params) => post(path, headers, { jsonrpc: '2.0', id: 1, method, params });
+
+/** A procedure's REST route. It goes by the procedure's name, as both must answer alike. */
+const REST_CALLS = Object.entries(appRouter._def.procedures).flatMap(([name, { _def }]) => {
+  const { method, path } = _def.meta?.openapi ?? {};
+  if (!path) return [];
+  function send(headers, id) {
+    const { path: filled, ...request } = requestOf(`${method} ${path}`, inputOf(name, id) ?? {});
+    const json = { ...headers, 'content-type': 'application/json' };
+    return fetch(`${box.url}/api/v1${filled}`, { ...request, headers: json });
+  }
+  return { name, send };
+});
+
+const reply = (id) => ({
+  message: { messageId: randomUUID(), role: 'ROLE_USER', taskId: id, parts: [{ text: 'Yes' }] },
+});
+const A2A_CALLS = Object.entries({
+  ...{ SendMessage: reply, SendStreamingMessage: reply, ListTasks: () => ({}) },
+  ...Object.fromEntries(['GetTask', 'CancelTask', 'SubscribeToTask'].map((name) => [name, (id) => ({ id })])),
+}).map(([name, paramsOf]) => ({
+  name,
+  send: (headers, id) => rpc('/api/a2a', { ...headers, 'a2a-version': '1.0' }, name, paramsOf(id)),
+}));
+
+const MCP_CALLS = OWN_TOOLS.map(({ name, input }) => ({
+  name,
+  send(headers, id) {
+    const args = {
+      ...sampleOf(z.toJSONSchema(input, { io: 'input' }), id),
+      ...(name.endsWith('start_run') && { follows: id }),
+    };
+    return rpc('/mcp', headers, 'tools/call', { name, arguments: args });
+  },
+}));
+
+const GATEWAY_CALLS = [
+  { name: '/v1/models', send: (headers) => fetch(`${box.url}/v1/models`, { headers }) },
+  ...['/v1/chat/completions', '/v1/embeddings'].map((name) => ({
+    name,
+    send: (headers) =>
+      post(name, headers, { model: 'any', input: 'Hi', messages: [{ role: 'user', content: 'Hi' }] }),
+  })),
+];
+
 const CALLS = [
   ...Object.entries(appRouter._def.procedures).map(([name, { _def }]) => ({
     name,
     async send(headers, id) {
-      const schema =
-        _def.inputs[0] && z.toJSONSchema(_def.inputs[0], { io: 'input', unrepresentable: 'any' });
-      const sample = schema && sampleOf(schema, id);
-      const input = JSON.stringify(sample && { ...sample, ...INPUTS[name] });
+      const input = JSON.stringify(inputOf(name, id));
       const url = `${box.url}/api/trpc/${name}`;
       if (_def.type === 'query')
         return fetch(input ? `${url}?input=${encodeURIComponent(input)}` : url, { headers });
@@ -96,7 +166,7 @@ const CALLS = [
       });
     },
   })),
-  ...DOWNLOADS.map(({ path }) => ({
+  ...[...DOWNLOADS, RUN_EVENTS].map(({ path }) => ({
     name: path,
     send(headers, id) {
       const query = new URLSearchParams(INPUTS[path]);
@@ -113,9 +183,9 @@ const CALLS = [
   })),
 ];
 
-function walk(headers, id = randomUUID()) {
+function walk(headers, id = randomUUID(), calls = CALLS) {
   return Promise.all(
-    CALLS.map(async ({ name, send }) => {
+    calls.map(async ({ name, send }) => {
       const response = await send(headers, id);
       return { name, status: response.status, text: await response.text() };
     }),
@@ -125,7 +195,9 @@ function walk(headers, id = randomUUID()) {
 test('nothing answers a caller who is not signed in', async () => {
   const answered = (await walk({})).filter(({ status }) => status !== 401);
   expect(answered.map(({ name }) => name)).toEqual(PUBLIC);
-  for (const path of ['/api/live', '/api/a2a']) expect((await fetch(box.url + path)).status).toBe(401);
+  expect((await fetch(`${box.url}/api/live`)).status).toBe(401);
+  const others = await walk({}, randomUUID(), [...REST_CALLS, ...A2A_CALLS, ...MCP_CALLS, ...GATEWAY_CALLS]);
+  expect(others.filter(({ name, status }) => status !== 401 && !PUBLIC.includes(name))).toEqual([]);
 });
 
 test('a requester is forbidden all but a known list', async () => {
@@ -133,6 +205,20 @@ test('a requester is forbidden all but a known list', async () => {
   const open = (await walk(headers)).filter(({ status }) => status !== 403);
   expect(open.filter(({ status }) => status >= 500)).toEqual([]);
   expect(open.map(({ name }) => name).sort()).toEqual([...PUBLIC, ...OPEN_TO_REQUESTERS].sort());
+  const overRest = await walk(headers, randomUUID(), REST_CALLS);
+  const isOpen = (name) => open.some((call) => call.name === name);
+  expect(overRest.filter(({ name, status }) => status >= 500 || (status !== 403) !== isOpen(name))).toEqual(
+    [],
+  );
+});
+
+test('a key that only registers agents gets nothing from A2A, MCP or the gateway', async () => {
+  const { secret } = (await box.admin.rest('POST', '/agents/registration-keys', { name: 'Announcer' })).body;
+  const headers = { authorization: `Bearer ${secret}` };
+  const refused = await walk(headers, randomUUID(), [...MCP_CALLS, ...GATEWAY_CALLS]);
+  expect(refused.filter(({ status }) => status !== 403)).toEqual([]);
+  const overA2a = await walk(headers, randomUUID(), A2A_CALLS);
+  expect(overA2a.filter(({ text }) => !text.includes('"error"') || text.includes('"result"'))).toEqual([]);
 });
 
 test('another team can neither see nor change a team’s run, review, agent or key', async () => {
@@ -140,6 +226,8 @@ test('another team can neither see nor change a team’s run, review, agent or k
   const victim = await teamWithSecrets();
   const { id: teamId } = await db.team.create({ data: { name: 'Outsiders' } });
   const outsider = await box.person(['owner', 'lead', 'reviewer'], { teamId });
+  const key = await outsider.api.access.createKey.mutate({ name: 'Outside', roles: ['owner', 'lead'] });
+  const withKey = { authorization: `Bearer ${key.secret}` };
   const ids = Object.values(victim);
   const traces = () =>
     db.event.count({
@@ -148,7 +236,12 @@ test('another team can neither see nor change a team’s run, review, agent or k
   const before = await traces();
   for (const id of ids) {
     const told = [SECRET, ...ids.filter((other) => other !== id && other !== victim.personId)];
-    const replies = await walk(outsider.headers, id);
+    const replies = [
+      ...(await walk(outsider.headers, id)),
+      ...(await walk(withKey, id, [...A2A_CALLS, ...MCP_CALLS, GATEWAY_CALLS[0]])),
+      // The procedures are the same, so one id shows that their routes lose nothing of the caller.
+      ...(id === victim.runId ? await walk(outsider.headers, id, REST_CALLS) : []),
+    ];
     expect(
       replies.filter(({ status, text }) => status >= 500 || told.some((secret) => text.includes(secret))),
     ).toEqual([]);

@@ -6,6 +6,7 @@ import { together } from '../platform/together';
 import { authorizeEndpoint } from '../registry/credentials';
 import type { Call, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
+import { identityToken } from './identity/token';
 import { stepGrant } from './metering';
 import { pushFor } from './push';
 import { taskOf } from './read-reply';
@@ -83,7 +84,9 @@ export async function sendAndWatch(run: RunContext, attempt: Attempt): Promise<R
     contextId: call.continues?.contextId,
     // What cannot be sent twice must leave a task to ask about, and an agent that pushes need not be waited on.
     blocking: call.idempotent && !endpoint.push,
-    metadata: grant ?? undefined,
+    metadata: capability?.identityToken
+      ? { ...grant, identityToken: await identityToken(run, call, endpoint.url, capability.dataDomains) }
+      : (grant ?? undefined),
     sources: call.sources,
     push: pushFor(run.platform, endpoint, call.key),
     onProgress: onWorking,

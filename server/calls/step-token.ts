@@ -50,7 +50,10 @@ export async function readStepToken(platform: Platform, text: string): Promise<S
   return (await isStepOpen(platform, token)) ? token : null;
 }
 
-export async function isStepOpen(platform: Platform, token: StepToken): Promise<boolean> {
+export async function isStepOpen(
+  platform: Platform,
+  token: CallId & Pick<StepToken, 'expiresAt'>,
+): Promise<boolean> {
   if (token.expiresAt <= Date.now()) return false;
   const { rowCount } = await platform.pool.query({
     name: 'step-open',

@@ -44,6 +44,8 @@ export interface Capability extends Audience {
   idempotent: boolean;
   /** Whether it may start child runs. */
   delegates?: boolean;
+  /** Whether its calls carry a token that names the run's principal. */
+  identityToken?: boolean;
   priceMicros: Micros | null;
   timeoutMs: number;
   dataDomains: string[];

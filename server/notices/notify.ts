@@ -12,6 +12,8 @@ export interface Message {
   path: string;
   /** Set on what concerns a whole queue, which also goes to that queue's webhooks. */
   queueKey?: string;
+  /** For a JSON webhook, when it is no notice about a review: its type, and more fields. */
+  event?: { type: string; data: object };
 }
 
 export type Delivery = { id: string; at: string; message: Message } & (
@@ -31,7 +33,10 @@ export async function notify(tx: Tx, recipientIds: string[], message: Message): 
 
   const webhooks = queueKey
     ? await tx.db.webhook.findMany({
-        where: { OR: [{ queueKeys: { isEmpty: true } }, { queueKeys: { has: queueKey } }] },
+        where: {
+          endStates: { isEmpty: true },
+          OR: [{ queueKeys: { isEmpty: true } }, { queueKeys: { has: queueKey } }],
+        },
         select: { id: true },
       })
     : [];

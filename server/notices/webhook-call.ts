@@ -16,10 +16,12 @@ const escapeSlack = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 function bodyOf(platform: Platform, format: string, { id, at, message }: Stamped): string {
-  const { kind, text, path, queueKey = null } = message;
+  const { kind, text, path, event, queueKey = null } = message;
   const url = publicUrl(platform) + path;
   if (format === 'slack')
     return JSON.stringify({ text: `${escapeSlack(text)} <${escapeSlack(url)}|Open in Signalbox>` });
+  if (event)
+    return JSON.stringify({ type: event.type, timestamp: at, data: { id, text, url, ...event.data } });
   return JSON.stringify({ type: `review.${kind}`, timestamp: at, data: { id, text, url, queue: queueKey } });
 }
 

@@ -5,6 +5,7 @@ import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
+import { endStateSchema } from '../domain/run-status';
 import { refusalOfLiteral } from '../platform/outbound-address';
 import { encrypt } from '../platform/cipher';
 import { SECRET_PREFIX, callWebhook } from './webhook-call';
@@ -17,6 +18,16 @@ export const newWebhookSchema = z.object({
   format: formatSchema.default('json'),
   /** Empty means every queue. */
   queueKeys: z.array(plainText(64)).max(100).default([]),
+  endStates: z
+    .array(endStateSchema)
+    .max(20)
+    .default([])
+    .describe('With any, it is told of runs that end so, and not of queues'),
+  useCaseKeys: z
+    .array(plainText(64))
+    .max(100)
+    .default([])
+    .describe('Of those runs. Empty means every use case'),
 });
 
 /** The full address is never shown again: a Slack address is itself a credential. */
@@ -26,6 +37,8 @@ export const webhookSchema = z.object({
   host: z.string(),
   format: formatSchema,
   queueKeys: z.array(z.string()),
+  endStates: z.array(endStateSchema),
+  useCaseKeys: z.array(z.string()),
   lastAttemptAt: z.string().nullable(),
   lastError: z.string().nullable(),
 });
@@ -51,12 +64,15 @@ export function addWebhook(
         'invalid',
         'The address must not hold a user name or password. Check the signature instead.',
       );
+    const { format, queueKeys, endStates, useCaseKeys } = webhook;
+    if ((endStates.length > 0 ? queueKeys : useCaseKeys).length > 0)
+      throw new Refusal('invalid', 'A webhook takes either queueKeys, or endStates with useCaseKeys.');
     const refusal = refusalOfLiteral(hostname, config.allowedNetworks);
     if (refusal) throw new Refusal('invalid', refusal.message);
     const [id, secret] = [uuidv7(), SECRET_PREFIX + randomBytes(32).toString('base64')];
     const sealed = encrypt(keys, JSON.stringify({ url, secret }), id);
     await tx.db.webhook.create({ data: { ...webhook, id, host, sealed, createdAt: tx.now } });
-    const data = { host, format: webhook.format, queueKeys: webhook.queueKeys };
+    const data = { host, format, queueKeys, endStates, useCaseKeys };
     return {
       result: { id, secret },
       event: await tx.record(`webhook:${id}`, { type: 'webhook.added', data }),

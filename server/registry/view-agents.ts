@@ -68,6 +68,7 @@ function toCapability(agent: AgentRow, version: string, row: VersionRow['capabil
     permittedRoles: agent.permittedRoles,
     permittedTeamIds: agent.permittedTeamIds,
     dataDomains: agent.dataDomains,
+    ...(agent.identityToken && { identityToken: true }),
     version,
     tier: tierSchema.parse(row.tier),
     priceMicros: row.priceMicros === null ? null : Number(row.priceMicros),

@@ -112,7 +112,9 @@ describe('the registry', () => {
       idempotent: false,
     });
     await expect(entitle()).rejects.toThrow(/reconciliation/);
-    expect(await listed()).toEqual(['signalbox.get_run']);
+    expect(await listed()).toEqual(
+      ['get_run', 'reply_to_run', 'search_agents', 'start_run'].map((name) => `signalbox.${name}`),
+    );
 
     await box.admin.api.tools.change.mutate({ id, reconciliation: 'Look in the ledger.' });
     await entitle();

@@ -19,6 +19,7 @@ type Entry = Outputs['agents']['history']['items'][number];
 const CHANGES: Record<string, string> = {
   'agent.registered': 'Registered it',
   'agent.reregistered': 'Registered a card for it again',
+  'agent.identity_set': 'Changed its identity tokens',
   'agent.announced': 'Announced an instance',
   'agent.updated': 'Changed its owner, audience or data domains',
   'agent.reworded': 'Took a new description from its card',

@@ -19,7 +19,7 @@ export function ownCard(platform: Platform): JsonObject {
       protocolBinding: 'JSONRPC',
       protocolVersion,
     })),
-    capabilities: { streaming: false, pushNotifications: false },
+    capabilities: { streaming: true, pushNotifications: false },
     securitySchemes: {
       key: { type: 'http', scheme: 'bearer', httpAuthSecurityScheme: { scheme: 'bearer' } },
     },

@@ -13,7 +13,7 @@ export function peerEndpoint(platform: Platform): RequestHandler {
       import('./handler'),
     ]);
     await jsonRpcHandler({
-      requestHandler: peerHandler(caller, hangUp.signal),
+      requestHandler: peerHandler(caller, () => authenticateDelegable(platform, request), hangUp.signal),
       userBuilder: UserBuilder.noAuthentication,
       legacyCompat: { enabled: true },
     })(request, response, next);

@@ -1,4 +1,4 @@
-import { AgentCard, type Message, type Task } from '@a2a-js/sdk';
+import { AgentCard, type Message, type StreamResponse, type Task } from '@a2a-js/sdk';
 import {
   ContentTypeNotSupportedError,
   ExtendedAgentCardNotConfiguredError,
@@ -12,7 +12,11 @@ import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { Refusal, notFound } from '../../domain/errors';
+import { hasEnded } from '../../domain/run-status';
+import { isDelegate } from '../../runs/children';
+import { followRun } from '../../runs/follow';
 import { getRun, type RunView } from '../../runs/get';
+import { latestInCase } from '../../runs/latest-in-case';
 import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema } from '../../runs/request';
 import { startRun } from '../../runs/start';
@@ -20,24 +24,33 @@ import { steerRun } from '../../runs/steer';
 import { awaitRun, isAtRest } from '../../runs/watch';
 import { parseInput, toApiError } from '../errors';
 import { ownCard } from './card';
+import { listTasks } from './list';
+import { streamOf } from './stream';
 import { taskOfRun } from './task';
 
+type ErrorClass = new (message: string) => Error;
+
 /** Only messages written for the caller get through, in A2A's own errors. */
-async function answering(
-  caller: Caller,
-  Conflict: new (message: string) => Error,
-  work: () => Promise<RunView>,
-): Promise<Task> {
-  try {
-    return taskOfRun(await work());
-  } catch (error) {
-    if (!(error instanceof Refusal)) {
-      caller.platform.log.error({ err: error }, 'An A2A call failed');
-      throw toApiError(error);
-    }
-    if (error.code === 'not_found') throw new TaskNotFoundError(error.message);
-    throw error.code === 'conflict' ? new Conflict(error.message) : new RequestMalformedError(error.message);
+function errorFor(caller: Caller, Conflict: ErrorClass, error: unknown): Error {
+  if (!(error instanceof Refusal)) {
+    caller.platform.log.error({ err: error }, 'An A2A call failed');
+    return toApiError(error);
   }
+  if (error.code === 'not_found') return new TaskNotFoundError(error.message);
+  return error.code === 'conflict' ? new Conflict(error.message) : new RequestMalformedError(error.message);
+}
+
+function answering(caller: Caller, Conflict: ErrorClass, work: () => Promise<RunView>): Promise<Task> {
+  return Promise.resolve()
+    .then(work)
+    .then(taskOfRun, (error: unknown) => Promise.reject(errorFor(caller, Conflict, error)));
+}
+
+function accepted(message: Message | undefined): Message {
+  if (!message) throw new RequestMalformedError('The call has no message.');
+  if (message.parts.some(({ content }) => content?.$case !== 'text' && content?.$case !== 'data'))
+    throw new ContentTypeNotSupportedError('Send text and data parts only.');
+  return message;
 }
 
 function runIdOf(taskId: string): string {
@@ -48,22 +61,21 @@ function runIdOf(taskId: string): string {
 /** Starts a run, or answers the question of the run that the message names. */
 async function take(
   caller: Caller,
-  { taskId, messageId, parts }: Message,
+  { taskId, contextId, messageId, parts }: Message,
 ): Promise<{ id: string; answered?: string }> {
   const text = parts.flatMap(({ content }) => (content?.$case === 'text' ? content.value : [])).join('\n');
   const values: unknown = parts.find(({ content }) => content?.$case === 'data')?.content?.value;
   if (!taskId) {
-    const asked = parseInput(newRunSchema, { request: text, input: values });
-    return startRun(caller, asked, { idempotencyKey: messageId ? `a2a ${messageId}` : undefined });
+    const idempotencyKey = `a2a ${messageId}`;
+    const follows = isDelegate(caller) ? undefined : await latestInCase(caller, contextId, idempotencyKey);
+    const asked = parseInput(newRunSchema, { request: text, input: values, follows });
+    return startRun(caller, asked, { idempotencyKey: messageId ? idempotencyKey : undefined });
   }
-  const { id, questions } = await getRun(caller, runIdOf(taskId));
+  const { id, caseId, questions } = await getRun(caller, runIdOf(taskId));
+  if (contextId && contextId !== caseId) throw new Refusal('invalid', 'The task belongs to another context.');
   const questionId = questions[0]?.id;
   await replyToRun(caller, parseInput(replySchema, { id, questionId, text, values }));
   return { id, answered: questionId };
-}
-
-function unsupported(): never {
-  throw new UnsupportedOperationError();
 }
 
 function noPush(): never {
@@ -71,14 +83,27 @@ function noPush(): never {
 }
 
 /** A2A's calls, as a shell over runs. A blocking call returns once the run has ended or waits for a person. */
-export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHandler {
+export function peerHandler(
+  caller: Caller,
+  identify: () => Promise<Caller>,
+  hungUp: AbortSignal,
+): A2ARequestHandler {
+  async function* streaming(
+    begin: () => Promise<{ id: string; answered?: string }>,
+    subscribed = false,
+  ): AsyncGenerator<StreamResponse> {
+    try {
+      const { id, answered } = await begin();
+      yield* streamOf(followRun(caller.platform, identify, id, hungUp), answered, subscribed);
+    } catch (error) {
+      throw errorFor(caller, UnsupportedOperationError, error);
+    }
+  }
+
   return {
     getAgentCard: () => Promise.resolve(AgentCard.fromJSON(ownCard(caller.platform))),
-    sendMessage({ message, configuration }) {
-      if (!message) throw new RequestMalformedError('The call has no message.');
-      if (message.parts.some(({ content }) => content?.$case !== 'text' && content?.$case !== 'data')) {
-        throw new ContentTypeNotSupportedError('Send text and data parts only.');
-      }
+    sendMessage({ message: given, configuration }) {
+      const message = accepted(given);
       return answering(caller, UnsupportedOperationError, async () => {
         const { id, answered } = await take(caller, message);
         if (configuration?.returnImmediately) return getRun(caller, id);
@@ -97,9 +122,20 @@ export function peerHandler(caller: Caller, hungUp: AbortSignal): A2ARequestHand
         return awaitRun(caller, id, hungUp, (run) => isAtRest(run) && !run.mayCancel);
       }),
     getAuthenticatedExtendedAgentCard: () => Promise.reject(new ExtendedAgentCardNotConfiguredError()),
-    sendMessageStream: unsupported,
-    resubscribe: unsupported,
-    listTasks: unsupported,
+    sendMessageStream({ message: given }) {
+      const message = accepted(given);
+      return streaming(() => take(caller, message));
+    },
+    resubscribe: ({ id }) =>
+      streaming(async () => {
+        const { status, questions } = await getRun(caller, runIdOf(id));
+        if (hasEnded(status)) throw new Refusal('conflict', 'The task has ended. Get it instead.');
+        return { id, answered: questions[0]?.id };
+      }, true),
+    listTasks: (query) =>
+      listTasks(caller, query).catch((error: unknown) =>
+        Promise.reject(errorFor(caller, RequestMalformedError, error)),
+      ),
     createTaskPushNotificationConfig: noPush,
     getTaskPushNotificationConfig: noPush,
     listTaskPushNotificationConfigs: noPush,

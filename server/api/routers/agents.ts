@@ -27,6 +27,7 @@ import { skillChangeSchema, updateSkill } from '../../registry/change-skill';
 import { getAgent, getSimilarSkills } from '../../registry/get-agent';
 import { recordHeartbeat } from '../../registry/health/vitals';
 import { agentHistory, historyQuerySchema, historySchema } from '../../registry/history';
+import { agentIdentitySchema, getAgentIdentity, setAgentIdentity } from '../../registry/identity';
 import { cardSourceSchema, registrationSchema } from '../../registry/inputs';
 import { inspectCard, inspectionSchema, similarSchema } from '../../registry/inspect';
 import { agentListSchema, agentQuerySchema, listAgents } from '../../registry/list-agents';
@@ -123,6 +124,23 @@ export const agentsRouter = router({
     .input(byId.extend({ credentialId: z.uuid() }))
     .output(byId)
     .mutation(({ ctx, input }) => removeCredential(ctx.caller, input.id, input.credentialId)),
+
+  identity: procedure
+    .meta(rest('GET', '/agents/{id}/identity', 'Read whether an agent is told whom each call is for'))
+    .input(byId)
+    .output(agentIdentitySchema)
+    .query(({ ctx, input }) => getAgentIdentity(ctx.caller, input.id)),
+  setIdentity: procedure
+    .meta(
+      rest(
+        'PUT',
+        '/agents/{id}/identity',
+        'Give an agent identity tokens, and audiences to exchange them for',
+      ),
+    )
+    .input(agentIdentitySchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => setAgentIdentity(ctx.caller, input)),
 
   addInstance: procedure
     .meta(rest('POST', '/agents/{id}/instances', 'Add an instance to a version'))

@@ -129,6 +129,15 @@ export const REVOCATIONS: Record<string, Journalled> = {
       }),
     ),
   },
+  'agent.identity_set': {
+    what: 'Changes to agents’ identity tokens',
+    apply: again((db, entry) =>
+      db.agent.updateMany({
+        where: { id: subjectOf(entry) },
+        data: z.object({ identityToken: z.boolean(), tokenAudiences: texts }).parse(entry.data),
+      }),
+    ),
+  },
   'tool.revoked': {
     what: 'Revoked entitlements',
     apply: again((db, entry) =>
