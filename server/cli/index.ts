@@ -4,6 +4,8 @@ import { VERSION } from '../platform/version';
 import { remote } from './remote';
 import { asVerifier } from './verify';
 
+const OF_NEW_RUNS = ['useCase', 'workflow', 'budget', 'idempotencyKey'];
+
 // Each command loads its own code, so that one that needs no server starts at once.
 program
   .name('signalbox')
@@ -21,9 +23,77 @@ program
   .description('Run Signalbox with an example company, on loopback and in a data folder of its own')
   .action(async () => (await import('./demo')).demo());
 
-program
-  .command('agents')
-  .description('Work with agent cards')
+remote(program.command('run'), async (server, command) =>
+  (await import('./run')).run(server, command.args, command.opts()),
+)
+  .description(
+    'Start a run, stream its explain log and print its answer. Exits with 1 unless it completes, and 5 while it waits',
+  )
+  .argument('[request...]', 'in plain words, or - for standard input')
+  .option('--input <json>', 'structured input: a JSON object, or @FILE')
+  .option('--use-case <key>', 'by default the first of the key')
+  .option('--workflow <key>', 'follow this stored workflow')
+  .option('--budget <dollars>', 'spend at most this')
+  .option('--idempotency-key <key>', 'the same key gives the same run')
+  .option('--wait', 'stay through reviews and questions, until the run ends')
+  .addOption(
+    new Option('--follow <id>', 'follow a run that has started').conflicts([
+      'reply',
+      'input',
+      ...OF_NEW_RUNS,
+    ]),
+  )
+  .addOption(
+    new Option('--reply <id>', 'answer a run’s question with the words or --input, and follow it').conflicts(
+      OF_NEW_RUNS,
+    ),
+  );
+
+remote(program.command('export'), async (server, command) =>
+  (await import('./export')).exportEvidence(server, command.args[0] ?? '', command.opts()),
+)
+  .description('Write the signed evidence of one run, or of many, to a zip')
+  .argument('<file>', 'a new file')
+  .option('--run <id>', 'this run alone')
+  .option('--from <time>', 'runs that began at or after this ISO time')
+  .option('--to <time>', 'runs that began before this ISO time')
+  .option(
+    '--filter <name=value>',
+    'a filter of the evidence search; may be repeated',
+    (one, all: string[] = []) => [...all, one],
+  )
+  .option('--content', 'include requests and results, if the key may read them');
+
+remote(program.command('doctor'), async (server) => (await import('./doctor')).doctor(server)).description(
+  'Check a running Signalbox, and say what to do about each problem. Exits with 1 when there is one',
+);
+
+const agents = program.command('agents').description('List, find, register and check agents');
+remote(agents.command('list', { isDefault: true }), async (server, command) =>
+  (await import('./agents')).listAgents(server, command.opts()),
+)
+  .description('List the agents, with their health and skills')
+  .addOption(
+    new Option('--show <which>')
+      .choices(['in_service', 'unhealthy', 'changed', 'retired'])
+      .default('in_service'),
+  );
+remote(agents.command('search'), async (server, { args }) =>
+  (await import('./agents')).searchAgents(server, args),
+)
+  .description('Find the skills that fit a request. Exits with 1 when none does')
+  .argument('<request...>');
+remote(agents.command('register'), async (server, command) =>
+  (await import('./agents')).registerAgent(server, command.args[0], command.opts()),
+)
+  .description('Register an agent, or a new version of one')
+  .argument('<card-url>', 'the address of its card, or its own')
+  .addOption(new Option('--tier <tier>', 'of every skill; by default 3').choices(['1', '2', '3']))
+  .option('--idempotent', 'a call may be sent again')
+  .option('--cost <dollars>', 'the price of a call')
+  .option('--endpoint <url>', 'in place of the one on the card')
+  .option('--accept-claims', 'take the card’s word for tiers and retry safety');
+agents
   .command('check <file>')
   .description('Read an agent card as registration would, with no server and no network')
   .option('--json', 'print one line of JSON')

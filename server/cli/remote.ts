@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
+import { SignalboxError, createClient, type Client } from '../client/client';
 import { printable } from './printable';
 
 /** What the exit code of a command that talks to a server means. */
@@ -13,13 +14,14 @@ export const EXIT = {
   denied: 3,
   /** The server could not be reached, or failed. */
   unreachable: 4,
+  /** The run waits for a reviewer or a reply. */
+  waiting: 5,
 } as const;
-
-const TIMEOUT_MS = 120_000;
+export type Exit = keyof typeof EXIT;
 
 export class CommandFailure extends Error {
   constructor(
-    readonly exit: keyof typeof EXIT,
+    readonly exit: Exit,
     message: string,
   ) {
     super(message);
@@ -30,6 +32,8 @@ export class CommandFailure extends Error {
 export interface Remote {
   /** Calls REST, with `path` under /api/v1. A refusal throws, and ends the command with its message. */
   call<T>(method: string, path: string, body?: object): Promise<T>;
+  /** For a stream or a file. What `work` throws ends the command in the same way. */
+  use<T>(work: (client: Client) => Promise<T>): Promise<T>;
   /** Prints `value` under --json, and `lines` otherwise. */
   print(value: object, lines: string[]): void;
   json: boolean;
@@ -60,42 +64,29 @@ async function keyOf({ key, keyFile }: RemoteOptions): Promise<string> {
   throw new CommandFailure('denied', 'Give an API key in SIGNALBOX_API_KEY, or with --key or --key-file.');
 }
 
-async function call<T>(options: RemoteOptions, method: string, path: string, body?: object): Promise<T> {
-  const origin = originOf(options);
-  const headers = { authorization: `Bearer ${await keyOf(options)}`, 'content-type': 'application/json' };
-  const response = await fetch(`${origin}/api/v1${path}`, {
-    method,
-    headers,
-    body: body && JSON.stringify(body),
-    // The key is for this address alone.
-    redirect: 'manual',
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error: Error & { cause?: NodeJS.ErrnoException }) => {
+async function use<T>(options: RemoteOptions, work: (client: Client) => Promise<T>): Promise<T> {
+  const url = originOf(options);
+  const client = createClient({ url, key: await keyOf(options) });
+  return work(client).catch((error: Error & { cause?: NodeJS.ErrnoException }) => {
+    if (error instanceof CommandFailure) throw error;
+    if (error instanceof SignalboxError) throw new CommandFailure(exitFor(error), error.message);
     const cause = error.cause?.code ?? error.cause?.message ?? error.message;
     throw new CommandFailure(
       'unreachable',
-      `No answer from ${origin} (${cause}). Start Signalbox, or give its address with --url or SIGNALBOX_URL.`,
+      `No answer from ${url} (${cause}). Start Signalbox, or give its address with --url or SIGNALBOX_URL.`,
     );
   });
-  const { ok, status } = response;
-  const reply = (await response.json().catch(() => null)) as (T & { message?: string }) | null;
-  if (ok && reply) return reply;
-  if (!reply?.message)
-    throw new CommandFailure(
-      'unreachable',
-      `${origin} answered with HTTP ${status}, and not as Signalbox does.`,
-    );
-  const denied = status === 401 || status === 403;
-  throw new CommandFailure(
-    denied ? 'denied' : status >= 500 || status === 429 ? 'unreachable' : 'invalid',
-    reply.message,
-  );
+}
+
+function exitFor({ status, code }: SignalboxError): Exit {
+  if (code === null || status >= 500 || status === 429) return 'unreachable';
+  return status === 401 || status === 403 ? 'denied' : 'invalid';
 }
 
 /** Makes `command` one that talks to a running server: its options, its errors and its exit code. */
 export function remote(
   command: Command,
-  action: (server: Remote, command: Command) => Promise<keyof typeof EXIT | void>,
+  action: (server: Remote, command: Command) => Promise<Exit | void>,
 ): Command {
   return command
     .addOption(
@@ -110,7 +101,9 @@ export function remote(
       const json = options.json ?? false;
       const server: Remote = {
         json,
-        call: (method, path, body) => call(options, method, path, body),
+        call: <T>(method: string, path: string, body = {}) =>
+          use(options, (client) => client.call(`${method} /${path.slice(1)}`, body) as Promise<T>),
+        use: (work) => use(options, work),
         print: (value, lines) => console.log(json ? JSON.stringify(value) : lines.map(printable).join('\n')),
       };
       try {
