@@ -330,6 +330,9 @@ test('a snapshot that is behind the outside checkpoint stops dispatch, and begin
   ]);
   await tamper(box, ...locks, ...rewind);
 
+  // The log grows past where it had been before anyone restarts.
+  for (const role of ['lead', 'owner']) await box.person([role]);
+  expect((await seal(box.platform)).size).toBeGreaterThan(lost.size);
   await publishCheckpoint(box.platform);
   expect(await status()).toMatchObject({ stopped: true, mustRestart: true });
   await restart();
@@ -345,6 +348,7 @@ test('a snapshot that is behind the outside checkpoint stops dispatch, and begin
 });
 
 test('a snapshot that only the journal is ahead of is noticed too, and a plain restart is not taken for one', async () => {
+  await flush(box);
   await box.admin.api.restore.release.mutate({ reason: 'Checked' });
   await restart();
   expect((await status()).stopped).toBe(false);

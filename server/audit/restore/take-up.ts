@@ -34,13 +34,9 @@ async function requeueJobs({ db }: Tx): Promise<void> {
 }
 
 /** What is done once for a restore, in the transaction that first sees it. */
-async function begin(
-  tx: Tx,
-  { id, backupAt, releasedAt }: Restore,
-  kept: Checkpoint | undefined,
-): Promise<void> {
+async function begin(tx: Tx, { id, backupAt, releasedAt }: Restore): Promise<void> {
   const { db } = tx;
-  const epoch = await beginEpoch(tx, kept);
+  const epoch = await beginEpoch(tx, await keptOutside(tx.platform).catch(() => []));
   await db.restore.update({ where: { id }, data: { epoch: epoch ?? undefined } });
   await appendIn(tx, RESTORE_STREAM, { type: 'restore.found', data: { backupAt, epoch } }, actorOf(SYSTEM));
   if (releasedAt) return;
@@ -78,14 +74,14 @@ async function unreleased(
   const read = (): Promise<Restore[]> =>
     db.restore.findMany({ where: { releasedAt: null }, orderBy: { id: 'asc' } });
   const last = (await read()).at(-1);
-  if (last && !last.epoch && !last.findings) await begin(tx, last, kept);
+  if (last && !last.epoch && !last.findings) await begin(tx, last);
   else if (
     (kept && (await isBehind(platform, db, kept))) ||
     (!last && journalled && (await lacks(db, journalled)))
   ) {
     // A new database under old keys has nothing to do twice, though its log is a new epoch all the same.
     const blank = !(await db.event.findFirst({ select: { id: true } }));
-    await begin(tx, await db.restore.create({ data: { releasedAt: blank ? tx.now : null } }), kept);
+    await begin(tx, await db.restore.create({ data: { releasedAt: blank ? tx.now : null } }));
   }
   return read();
 }

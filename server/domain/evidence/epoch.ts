@@ -6,7 +6,7 @@ import { checkpointSchema, type Checkpoint } from './log';
 export const epochSchema = z.object({
   number: z.int().min(2),
   beganAt: z.iso.datetime(),
-  /** The leaves that the restored database had, and the time of its last checkpoint. */
+  /** The last checkpoint that the restored log is known to share with the lost one. */
   size: z.int().min(0),
   sealedUntil: z.iso.datetime().nullable(),
   /** The last checkpoint outside the database, when one was found and the restored log lacks part of it. */

@@ -37,20 +37,32 @@ export async function isBehind(platform: Platform, db: Db, kept: Checkpoint): Pr
   return head ? contains(platform, db, head) : !(await db.leaf.findFirst());
 }
 
+async function lastContained(
+  { platform, db }: Tx,
+  outside: readonly Checkpoint[],
+): Promise<Checkpoint | null> {
+  for (const one of [...outside].reverse()) if (await contains(platform, db, one)) return one;
+  return null;
+}
+
 /** Signs the first checkpoint of a new epoch. Null, with nothing signed, when the log is not sound. */
-export async function beginEpoch(tx: Tx, kept: Checkpoint | undefined): Promise<Epoch | null> {
+export async function beginEpoch(tx: Tx, outside: readonly Checkpoint[]): Promise<Epoch | null> {
   const { platform, db } = tx;
+  const kept = outside.at(-1);
   await lockName(tx, 'cursor:sealer');
   const head = await readCheckpoint(db);
   if (head ? !(await contains(platform, db, head)) : await db.leaf.findFirst()) return null;
+  const lost = kept && !(await contains(platform, db, kept)) ? kept : null;
+  // A head from after the lost checkpoint was signed after the database went back, so the logs parted before it.
+  const fork = lost && head && head.time > lost.time ? await lastContained(tx, outside) : head;
   const epoch = {
     // The same backup can be restored twice, and each time is an epoch of its own.
     number: Math.max(epochOf(head), epochOf(kept)) + 1,
     beganAt: new Date(Math.max(tx.now.getTime(), head ? Date.parse(head.time) : 0)).toISOString(),
-    size: head?.size ?? 0,
-    sealedUntil: head?.time ?? null,
-    lost: kept && !(await contains(platform, db, kept)) ? kept : null,
+    size: fork?.size ?? 0,
+    sealedUntil: fork?.time ?? null,
+    lost,
   };
-  await signHead(tx, await readFrontier(db, epoch.size), { time: epoch.beganAt, epoch: epoch.number });
+  await signHead(tx, await readFrontier(db, head?.size ?? 0), { time: epoch.beganAt, epoch: epoch.number });
   return epoch;
 }

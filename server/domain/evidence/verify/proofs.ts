@@ -47,7 +47,7 @@ function checkGrowth(
   const restore = undoneBy(earlier, epochs);
   if (earlier.log !== now.log) {
     flag('altered', place, 'It belongs to another installation’s log.');
-  } else if (restore) {
+  } else if (restore && rootThen !== earlier.root) {
     flag('missing', place, `It covers events that a restore lost. ${describeEpoch(restore)}`);
   } else if (earlier.size > now.size && earlier.time > now.time) {
     flag('missing', place, 'It is newer than the bundle, so the bundle cannot prove anything about it.');
