@@ -6,7 +6,8 @@ import tseslint from 'typescript-eslint';
 /** The folders of server/, highest first. A folder imports only from rows below its own. */
 const LAYERS = [
   ['cli', 'api'],
-  ['audit', 'insights', 'operations'],
+  ['audit', 'operations'],
+  ['insights'],
   ['runs'],
   ['planning'],
   ['calls'],

@@ -1,13 +1,32 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Aim } from '../server/operations/containment/targets';
 import { startFixtures, type Seen } from './overload/fixtures';
-import { SOURCE, furnish, planOf, type Office } from './overload/office';
+import { SOURCE, SEARCH, furnish, type Office } from './overload/office';
 import { install, restOf, type Installation } from './support/installation';
 import { spawnNode } from './support/processes';
 
 const LIMIT_MS = 2000;
 const WATCH_MS = 3000;
-const RUN_EVERY_MS = 200;
+const RUNS = 4;
+const ROUNDS = 16;
+const TOOL_MS = 300;
+
+/** It outlasts the watch. No run starts meanwhile, as a new run would make its process read the switches afresh. */
+const LONG_RUN = {
+  request: 'Refund it',
+  input: { orderId: 'plain' },
+  plan: {
+    steps: [
+      SEARCH,
+      ...Array.from({ length: 2 * ROUNDS }, (_, index) => ({
+        id: `s${index}`,
+        capability: index % 2 ? 'draft' : 'ledger.balance',
+        after: [index ? `s${index - 1}` : SEARCH.id],
+        inputs: { amount: { from: 'value', value: index } },
+      })),
+    ],
+  },
+};
 
 type Watched = (seen: Seen) => { at: number }[];
 
@@ -47,16 +66,16 @@ export default async function containment(): Promise<void> {
     spawnNode(['bin/signalbox.js', 'serve'], installation.settings, /is ready/),
   );
   const rest = restOf(installation);
-  const run = { request: 'Refund it', input: { orderId: 'plain', amount: 40 }, plan: planOf() };
-  let traffic: NodeJS.Timeout | undefined;
+  fixtures.faults.toolMs = TOOL_MS;
   try {
     const office = await furnish(installation, fixtures);
     await Promise.all(others.map(({ ready }) => ready));
-    traffic = setInterval(() => void rest('POST', '/runs', run), RUN_EVERY_MS);
 
     async function measure(aim: Aim, watched: Watched, lost: boolean): Promise<number> {
+      for (let started = 0; started < RUNS; started++)
+        await rest('POST', '/runs', LONG_RUN).then(() => setTimeout(TOOL_MS / RUNS));
       const count = watched(fixtures.seen).length;
-      while (watched(fixtures.seen).length < count + 5) await setTimeout(50);
+      while (watched(fixtures.seen).length < count + RUNS) await setTimeout(50);
       const { id } = await set(installation, aim, lost);
       const setAt = Date.now();
       await setTimeout(WATCH_MS);
@@ -64,6 +83,12 @@ export default async function containment(): Promise<void> {
       await rest('DELETE', `/stops/${id}`);
       return last - setAt;
     }
+    // A switch on something else shows that the calls would have gone on.
+    const unstoppedMs = await measure(
+      { scope: 'tool', targetId: office.toolIds.purge },
+      ({ drafts }) => drafts,
+      false,
+    );
     const rows = [];
     for (const [aim, watched] of switchesOf(office))
       rows.push({
@@ -75,10 +100,9 @@ export default async function containment(): Promise<void> {
     const worstMs = Math.max(
       ...rows.flatMap(({ lastCallMs, withHintLostMs }) => [lastCallMs, withHintLostMs]),
     );
-    console.log(JSON.stringify({ worstMs }));
-    if (worstMs > LIMIT_MS) process.exitCode = 1;
+    console.log(JSON.stringify({ worstMs, unstoppedMs }));
+    if (worstMs > LIMIT_MS || unstoppedMs <= LIMIT_MS) process.exitCode = 1;
   } finally {
-    clearInterval(traffic);
     await Promise.all(others.map((other) => other.stop()));
     await installation.remove();
     fixtures.close();

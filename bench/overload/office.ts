@@ -12,15 +12,21 @@ export interface Office {
   toolIds: Record<string, string>;
 }
 
-/** Reads the policy, drafts a letter and checks a balance; and then, with `last`, calls that tool. */
-export function planOf(last?: string): object {
-  const query = { from: 'value', value: 'refund policy' };
+export const SEARCH = {
+  id: 'policy',
+  capability: 'corpus.search',
+  inputs: { query: { from: 'value', value: 'refund policy' } },
+  onFailure: 'proceed',
+};
+
+/** Reads the policy, drafts a letter and checks a balance; and then calls the tool `last`. */
+export function planOf(last: string): object {
   const reads = [
-    { id: 'policy', capability: 'corpus.search', inputs: { query }, onFailure: 'proceed' },
+    SEARCH,
     { id: 'draft', capability: 'draft', after: ['policy'], maxAttempts: 1 },
     { id: 'balance', capability: 'ledger.balance', after: ['policy'] },
   ];
-  return { steps: last ? [...reads, { id: 'last', capability: last, after: ['draft', 'balance'] }] : reads };
+  return { steps: [...reads, { id: 'last', capability: last, after: ['draft', 'balance'] }] };
 }
 
 /** Registers the fixtures. Everything but `ledger.purge` is open to the admin's team. */

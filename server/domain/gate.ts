@@ -6,7 +6,7 @@ import { formatUsd, quoteOf, toUsd, type Micros } from './money';
 import { unmetPrecondition } from './preconditions';
 import type { Principal } from './principal';
 import type { Reason } from './run-status';
-import { isStopped, type Stop } from './stop-switch';
+import { isStopped, stopOn, type Stop } from './stop-switch';
 
 export interface GateFacts {
   envelope: Envelope;
@@ -82,9 +82,8 @@ function authorityRefusal({ principal, capability, stops, envelope }: GateFacts)
   if (envelope.callerAgentIds?.includes(capability.agentId)) {
     return refuse('loop', `“${capability.name}” belongs to an agent that this run is working for.`);
   }
-  // Stopping an agent also stops what it has asked of tools.
-  const askerStopped =
-    capability.tool && stops.some(({ scope, targetId }) => scope === 'agent' && targetId === askingAgentId);
+  // Stopping an agent also stops what it has asked of tools and of other agents.
+  const askerStopped = envelope.callerAgentIds?.some((id) => stopOn(stops, 'agent', id));
   if (askerStopped || isStopped(stops, capability, envelope.useCaseKey)) {
     return refuse('stopped', `A stop switch forbids “${capability.name}” for now.`);
   }

@@ -7,6 +7,7 @@ import { CASES, SPEND } from '../insights/costs/rollups';
 import { barrier } from '../testing/agents';
 import { serve } from '../testing/loopback';
 import { asking, newTenant, routeTo, sendJson, startModel } from '../testing/models';
+import { restClient } from '../testing/rest';
 import { decide, noticesOf, passTime, useDesks } from '../testing/reviews';
 import { chainOf, fanOf, object, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
@@ -159,6 +160,23 @@ describe('a switch', () => {
     await decide(desk.reviewer, id);
     expect((await desk.ended(runId)).reason).toBe('stopped');
     expect(calls).toEqual([]);
+  });
+
+  test('on an agent also holds back the runs that it starts', async () => {
+    const [held, helper] = [barrier(), await skill(() => 'Helped.')];
+    async function delegate({ metadata: { token } }) {
+      await held.wait();
+      const rest = restClient(box.url, { authorization: `Bearer ${token}` });
+      const { body } = await rest('POST', '/runs', { request: 'Help', plan: chainOf(helper) });
+      return (await runs.ended(body.id)).reason;
+    }
+    const agent = await skill(delegate, { delegates: true });
+    const id = await runs.start(chainOf(agent));
+    await held.reached;
+    await set({ scope: 'agent', targetId: agent.id });
+    held.release();
+    expect((await runs.ended(id)).answer).toBe('stopped');
+    expect(helper.calls).toEqual([]);
   });
 
   test('that diverts sends new work to the chosen queue, where no agent can be picked for it', async () => {

@@ -25,7 +25,10 @@ export async function namesOf(
     return new Map([...configured.values()].map(({ key, body }) => [key, body.name]));
   }
   const all = [...(await registryView(platform, notBefore)).byId.values()];
-  if (kind === 'agent') return new Map(all.map(({ agentId, agentName }) => [agentId, agentName]));
+  if (kind === 'agent')
+    return new Map(
+      all.map(({ agentId, agentName, tool }) => [agentId, tool ? `${agentName} (tool server)` : agentName]),
+    );
   return new Map(
     kind === 'tool'
       ? all.filter(({ tool }) => tool).map(({ family, key }) => [family, key])

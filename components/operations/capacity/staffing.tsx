@@ -49,6 +49,7 @@ function Curves({ rows }: { rows: Row[] }): ReactNode {
               stroke={`var(--color-chart-${place + 1})`}
               strokeDasharray={DASHES[place % DASHES.length]}
               strokeWidth={2}
+              dot={false}
               isAnimationActive={false}
             />
           ))}

@@ -18,7 +18,7 @@ export const SCOPES: Record<StopScope, Scope> = {
     badge: 'Agent stopped',
     submit: 'Stop calls',
     kind: 'agent',
-    does: `Calls to it, and its own calls to models and tools, ${REFUSED}`,
+    does: `Calls to it, and all that it asks of others, ${REFUSED}`,
   },
   capability: {
     action: 'Stop a skill',

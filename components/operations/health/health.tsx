@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { costText } from '@/components/adoption/figures';
 import { trpc } from '@/components/client/trpc';
 import { Stat } from '@/components/ui/card';
 import { Callout } from '@/components/ui/callout';
 import { countOf, formatCount } from '@/components/ui/format';
-import { Money } from '@/components/ui/money';
 import { Segmented } from '@/components/ui/segmented';
 import { Loaded } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
@@ -72,7 +72,7 @@ export function Health({ onStop }: { onStop: (stop: Stop) => void }): ReactNode 
                 />
                 <Stat
                   label="Cost per resolved case"
-                  value={cases.usdEach === null ? NONE : <Money usd={cases.usdEach} />}
+                  value={cases.usdEach === null ? NONE : costText(cases.usdEach)}
                   note={countOf(cases.resolved, 'case')}
                   href={runsHref({ from, status: 'completed' })}
                 />

@@ -23,7 +23,6 @@ export const aimSchema = z.object({
 });
 export type Aim = z.infer<typeof aimSchema>;
 
-const optionsSchema = z.array(z.object({ id: z.string(), name: z.string() }));
 export const subjectQuerySchema = z.object({
   kind: z.enum(['agent', 'capability', 'tool', 'use_case', 'route', 'queue', 'upstream']),
 });
@@ -32,7 +31,7 @@ export const subjectQuerySchema = z.object({
 export async function listSubjects(
   caller: Caller,
   { kind }: z.infer<typeof subjectQuerySchema>,
-): Promise<z.infer<typeof optionsSchema>> {
+): Promise<{ id: string; name: string }[]> {
   demand(caller, 'stops.manage');
   const { platform } = caller;
   const all =
