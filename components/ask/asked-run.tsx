@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 
 import { Outcome } from '@/components/run/outcome';
+import { Spent } from '@/components/run/spent';
 import { SteerRun } from '@/components/run/steer-run';
 import type { Run } from '@/components/run/types';
 import { useRun } from '@/components/run/use-run';
@@ -38,7 +39,7 @@ export function AskedRun({
             {run.steps.length > 0 && <Steps run={run} />}
             <footer className="flex flex-wrap items-center gap-2 border-t bg-subtle px-4 py-2">
               <p className="mr-auto text-xs text-muted max-sm:w-full">
-                <Money usd={run.spentUsd} /> of <Money usd={run.budgetUsd} /> · {formatDuration(run.activeMs)}
+                <Spent run={run} /> · {formatDuration(run.activeMs)}
               </p>
               <SteerRun run={run} size="sm" />
               {run.endedAt && run.request && (

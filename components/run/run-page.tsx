@@ -11,7 +11,6 @@ import { DownloadEvents } from '@/components/evidence/download-events';
 import { RunMemory } from '@/components/memory/run-memory';
 import { OriginBadge, titleOf } from '@/components/runs/run-row';
 import { formatDuration } from '@/components/ui/format';
-import { Money } from '@/components/ui/money';
 import { GUTTER, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { StatusBadge, shownStatus } from '@/components/ui/status';
@@ -24,6 +23,7 @@ import { ExplainLog } from './explain-log';
 import { Rerun } from './rerun';
 import { RunGraph } from './run-graph';
 import { RunSummary } from './run-summary';
+import { Spent } from './spent';
 import { SteerRun } from './steer-run';
 import { StepDetail } from './step-detail';
 import { Timeline } from './timeline';
@@ -143,11 +143,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
 
 function Totals({ run }: { run: Run }): ReactNode {
   const totals: Record<string, ReactNode> = {
-    Cost: (
-      <>
-        <Money usd={run.spentUsd} /> of <Money usd={run.budgetUsd} />
-      </>
-    ),
+    Cost: <Spent run={run} />,
     'Active time': formatDuration(run.activeMs),
     'Start to end': run.endedAt
       ? formatDuration(Date.parse(run.endedAt) - Date.parse(run.createdAt))

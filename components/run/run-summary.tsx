@@ -8,12 +8,12 @@ import { TierBadge } from '@/components/ui/badge';
 import { Fact, Facts } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatDuration } from '@/components/ui/format';
-import { Money } from '@/components/ui/money';
 import { labelOf } from '@/server/domain/fields';
 import { MODES } from '@/server/domain/priority-mode';
 import { Outcome } from './outcome';
 import { PlannedBy } from './planned-by';
 import { Section } from './section';
+import { Budget } from './spent';
 import type { Explanation, Run } from './types';
 
 /** The panel beside the graph while no step is selected. */
@@ -58,7 +58,7 @@ export function RunSummary({
           <Fact label="Mode">{MODES[run.priorityMode].label}</Fact>
           <PlannedBy plan={run} />
           <Fact label="Budget">
-            <Money usd={run.budgetUsd} />
+            <Budget run={run} />
           </Fact>
           <Fact label="Deadline">{formatDuration(limits.deadlineMs)} of active time</Fact>
           <Fact label="Up to">

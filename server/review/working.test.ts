@@ -210,6 +210,19 @@ describe('the other kinds of item', () => {
     expect(desk.agent.calls.map((call) => call.data.amount)).toEqual([4]);
   });
 
+  it('a run whose cost limit was widened shows the budget that it was granted', async () => {
+    const limits = { costLimitMicros: 5000, widenable: ['costLimitMicros'] };
+    const desk = await newDesk({ useCase: { limits }, agent: { costUsd: 0.011 } });
+    const { id, runId, run } = await desk.refund();
+    expect(run).toMatchObject({ budgetUsd: 0.005, raisedFromUsd: null });
+    await decide(desk.reviewer, id);
+    expect(await desk.ended(runId)).toMatchObject({
+      spentUsd: 0.011,
+      budgetUsd: 0.011,
+      raisedFromUsd: 0.005,
+    });
+  });
+
   it('a sample is checked after the fact, and holds nothing up', async () => {
     const rules = {
       routing: [{ name: 'Check', when: 'true', sampleRate: 1 }],

@@ -61,6 +61,8 @@ export const runSchema = z.object({
   fallback: z.boolean(),
   spentUsd: z.number(),
   budgetUsd: z.number(),
+  /** The budget that it began with, when a reviewer has raised it to pay for an action. */
+  raisedFromUsd: z.number().nullable(),
   activeMs: z.number(),
   useCase: z.string(),
   origin: z.string(),
@@ -94,8 +96,19 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   const { platform, principal } = caller;
   const { db, keys } = platform;
   const run = await findRun(caller, id);
-  const { steps, end, envelope, plan, nearest = [], spentMicros, activeMs, pauseId } = run.state;
-  const status = statusOf(run.state);
+  const {
+    steps,
+    end,
+    envelope,
+    plan,
+    nearest = [],
+    spentMicros,
+    activeMs,
+    pauseId,
+    raisedMicros,
+  } = run.state;
+  // A run's state does not change while a model plans it, so only its row can say so.
+  const status = run.status === 'planning' ? run.status : statusOf(run.state);
   const batch = batchOf(run.state);
   const asking = steps.flatMap(({ id: stepId, phase }) =>
     phase.is === 'asking' ? { ...phase, stepId } : [],
@@ -158,7 +171,8 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     fallback: answer?.fallback ?? false,
     parentId: run.parentId,
     spentUsd: toUsd(spentMicros),
-    budgetUsd: toUsd(envelope.costLimitMicros),
+    budgetUsd: toUsd(raisedMicros ?? envelope.costLimitMicros),
+    raisedFromUsd: raisedMicros === undefined ? null : toUsd(envelope.costLimitMicros),
     priorityMode: priorityModeSchema.parse(run.priorityMode),
     deferredUntil: batch ? new Date(batch).toISOString() : null,
     planSource: plan?.source ?? null,

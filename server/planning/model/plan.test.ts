@@ -211,6 +211,18 @@ test('a model finds a stand-in for a step that failed, and is not told what the 
   expect(JSON.stringify(model.asked(1))).not.toContain(PLANTED);
 });
 
+test('a run reads as planning while the model plans it, alone and in the list', async () => {
+  const thinking = barrier();
+  await modelSays(() => thinking.wait().then(() => ({ steps: [step('research')] })));
+  const { runs } = box.admin.api;
+  const { id } = await runs.start.mutate({ request: 'Research wasps' });
+  await thinking.reached;
+  expect((await runs.get.query({ id })).status).toBe('planning');
+  expect((await runs.list.query({ status: 'planning' })).items).toMatchObject([{ id }]);
+  thinking.release();
+  expect((await ended(id)).status).toBe('completed');
+});
+
 test('a run that is cancelled while the model plans sends nothing', async () => {
   const thinking = barrier();
   await modelSays(() => thinking.wait().then(() => ({ steps: [step('research')] })));

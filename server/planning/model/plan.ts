@@ -4,6 +4,7 @@ import { nearMisses } from '../builtin/match/near-misses';
 import { briefOf } from '../builtin/plan';
 import { afterSpending, type Decision, type PassedOver } from '../decision';
 import { validatePlan } from '../validate';
+import { announcePlanning } from './announce';
 import { converse } from './ask';
 import { describeOffers } from './describe';
 import { readReply } from './read-reply';
@@ -25,6 +26,7 @@ export async function planWithModel(run: RunContext): Promise<Decision | null> {
   const brief = await briefOf(platform, principal, request, envelope, run.registry);
   const shortlist = await shortlistFor(brief);
   if (shortlist.offers.size === 0) return null;
+  await announcePlanning(run);
 
   let document: JsonObject = {
     today: brief.now.toISODate(),

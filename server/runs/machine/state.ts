@@ -75,8 +75,10 @@ export const runStateSchema = z.object({
   clock: z.number(),
   activeMs: z.number(),
   spentMicros: z.int(),
+  /** The highest cost limit that a reviewer has granted. Each grant is for one action, so the gate never reads it. */
+  raisedMicros: z.int().optional(),
   tokens: z.int().optional(),
-  /** The part of those two that went on the run's own model calls. */
+  /** The part of the money and tokens that went on the run's own model calls. */
   planning: z.object({ micros: z.int(), tokens: z.int() }).optional(),
   failedCalls: z.int().optional(),
   standIns: z.int().optional(),

@@ -81,6 +81,8 @@ function applyDecision(next: Transition, step: Step, { decision, reviewId, actor
     const action = { ...phase.action, input: approval.input, digest: approval.digest };
     const approved = { action, approval: { reviewId, validUntil: approval.validUntil, seq } };
     patchStep(next, step.id, { phase: { is: 'pending' }, approved });
+    if (action.widening?.limit === 'costLimitMicros')
+      next.state.raisedMicros = Math.max(action.widening.to, next.state.raisedMicros ?? 0);
   } else if (decision.outcome === 'happened') {
     patchStep(next, step.id, {
       phase: {
