@@ -34,6 +34,7 @@ const ICONS: Record<string, LucideIcon> = {
   'step.reviewed': UserCheck,
   'input.given': UserCheck,
   'step.failed': CircleX,
+  'step.not_retried': CircleX,
   'step.kept': Check,
   'step.backing_off': RotateCcw,
   'tool.called': Wrench,

@@ -32,7 +32,19 @@ export function eligible(
   const usable = allowed.length > 0 ? allowed : judged.filter(({ facts }) => wideningFor(facts));
   if (usable.length > 0) return usable.map(({ facts }) => facts.capability);
   const first = judged[0]?.verdict;
-  return first?.verdict === 'refuse' ? first : unknownCapability(step.capability);
+  return first?.verdict === 'refuse' ? first : unavailable(run, step.capability);
+}
+
+/** Tells a skill whose agents are down from one that does not exist for this run. */
+function unavailable(run: RunContext, key: string): GateRefusal {
+  const { listed, standing } = run.registry;
+  const down = [...listed.values()].filter(
+    (one) => one.key === key && standing.get(one.versionId)?.health === 'open',
+  );
+  const names = [...new Set(offered(run, down).map(({ agentName }) => agentName))];
+  if (names.length === 0) return unknownCapability(key);
+  const message = `“${key}” is offered by ${names.join(', ')}, but the breaker is open after repeated failures.`;
+  return { ...unknownCapability(key), message };
 }
 
 export function unknownCapability(key: string): GateRefusal {

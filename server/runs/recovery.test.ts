@@ -109,8 +109,34 @@ describe('recovery', () => {
       await skill(() => 'other', { skill: first.skill }),
     ];
     const constraints = { fallbackOrder: [first.id, second.card.name] };
-    expect((await run(withFirst(chainOf(first), { constraints }))).answer).toBe('second');
+    const { id, answer } = await run(withFirst(chainOf(first), { constraints }));
+    expect(answer).toBe('second');
     expect([first, second, other].map(({ calls }) => calls.length)).toEqual([1, 1, 0]);
+    expect(await logOf(id)).toContain('attempt 2, with another agent.\n');
+  });
+
+  test('the log says when a retry goes to another instance', async () => {
+    const handler = () => (one.calls.length + twin.calls.length === 1 ? fail() : 'done');
+    const twin = await startAgent({ handler });
+    servers.push(twin);
+    const one = await skill(handler, { instances: [twin.url] });
+    expect(await logOf((await run(chainOf(one))).id)).toContain('attempt 2, at another instance.');
+  });
+
+  test('the log says why a retry was not made, and what went wrong', async () => {
+    const plan = withFirst(chainOf(await skill(hang, { costUsd: 0.1 })), { timeoutMs: 300 });
+    const late = await run(plan, { budgetUsd: 0.15 });
+    expect(late.reason).toBe('agent_timeout');
+    expect(await logOf(late.id)).toContain('cannot be tried again: the budget does not cover it.');
+    const failed = await run(withFirst(chainOf(await skill(fail)), { maxAttempts: 1 }));
+    expect(await logOf(failed.id)).toContain('The agent reported an error. “No disk”');
+  });
+
+  test('a skill whose agent is down is not reported as unknown', async () => {
+    const plan = chainOf(await skill(fail));
+    await expect
+      .poll(async () => (await run(plan)).explanation, { timeout: 20_000 })
+      .toMatch(/is offered by .*, but the breaker is open/);
   });
 
   test.each([

@@ -5,6 +5,7 @@ import { visibleRuns } from '../access/visibility';
 import { eventBodySchema } from '../domain/event';
 import { registryView } from '../registry/view';
 import { withFacts } from './explain/facts';
+import { withRepeatsMarked } from './explain/repeats';
 import { EXPLAINED_TYPES, namesOf, sentenceOf } from './explain/sentences';
 import { runStateSchema } from './machine/state';
 
@@ -40,7 +41,7 @@ export async function tailRuns(caller: Caller): Promise<z.infer<typeof tailEntry
 
   const rows = await db.event.findMany({
     where: { id: { in: shown.map(({ id }) => id) } },
-    orderBy: { id: 'desc' },
+    orderBy: { id: 'asc' },
     select: { body: true },
   });
   const runs = await db.run.findMany({
@@ -48,7 +49,9 @@ export async function tailRuns(caller: Caller): Promise<z.infer<typeof tailEntry
     select: { id: true, state: true },
   });
   const stepsOf = new Map(runs.map(({ id, state }) => [id, runStateSchema.parse(state).steps]));
-  const events = rows.map(({ body }) => withFacts(eventBodySchema.parse(body)));
+  const events = withRepeatsMarked(
+    rows.map(({ body }) => withFacts(eventBodySchema.parse(body))),
+  ).toReversed();
   const people = await principalNames(
     db,
     events.flatMap(({ actor, data }) => [actor.id, ...(data.approverIds ?? [])]),

@@ -9,8 +9,12 @@ import { registryView } from '../../registry/view';
 import { findRun, withheldFrom } from '../find';
 import { withFacts, type RunEvent } from './facts';
 import { withModelCallsInPlace } from './model-calls';
+import { withRepeatsMarked } from './repeats';
 import { EXPLAINED_TYPES, namesOf, sentenceOf } from './sentences';
 import { stepStorySchema, storyOf } from './steps';
+
+/** The step itself shows the whole of a failure's detail. */
+const LONGEST_NOTE = 300;
 
 export const explanationSchema = z.object({
   requesterName: z.string(),
@@ -41,7 +45,9 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
     orderBy: [{ stream: 'desc' }, { seq: 'asc' }],
     select: { body: true },
   });
-  const events = withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body))));
+  const events = withRepeatsMarked(
+    withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body)))),
+  );
 
   const shown = (await withheldFrom(db, principal, run))
     ? []
@@ -62,8 +68,11 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   const noteOf = ({ type, payloads }: RunEvent): string => {
     const refusal = type === 'plan.passed_over' && content.get(payloads.detail?.id ?? '');
     if (typeof refusal === 'string') return ` ${refusal}`;
-    const note = type === 'call.progressed' && content.get(payloads.note?.id ?? '');
-    return typeof note === 'string' ? ` “${note}”` : '';
+    const said =
+      type === 'call.progressed' ? payloads.note : type === 'step.failed' ? payloads.detail : undefined;
+    const note = content.get(said?.id ?? '');
+    if (typeof note !== 'string') return '';
+    return ` “${note.length > LONGEST_NOTE ? `${note.slice(0, LONGEST_NOTE)}…` : note}”`;
   };
   return {
     requesterName: names.person(run.principalId),

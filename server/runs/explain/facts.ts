@@ -11,6 +11,7 @@ const factsSchema = z
   .object({
     stepId: z.string(),
     capabilityId: z.string(),
+    instanceId: z.string(),
     attempt: z.int(),
     candidates: z.array(candidateSchema),
     rule: z.string().nullable(),
@@ -72,7 +73,11 @@ const factsSchema = z
   })
   .partial();
 
-export type RunEvent = Omit<EventBody, 'data'> & { data: z.infer<typeof factsSchema> };
+export type RunEvent = Omit<EventBody, 'data'> & {
+  data: z.infer<typeof factsSchema>;
+  /** How a call differs from its step's call before. See `withRepeatsMarked`. */
+  again?: 'reply' | 'same_instance' | 'other_instance' | 'other_agent';
+};
 
 export function withFacts(event: EventBody): RunEvent {
   return { ...event, data: factsSchema.parse(event.data) };

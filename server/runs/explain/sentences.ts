@@ -49,12 +49,25 @@ function choice(names: Names, [winner, ...others]: Candidate[] = []): string {
   return `It scored ${winner.score.toFixed(2)}${winner.note ? ` (${winner.note})` : ''} against ${list(losers)}.`;
 }
 
-function sent({ data }: RunEvent, names: Names): string[] {
-  const { stepId, capabilityId, attempt = 1, reviewId, clearedBy, candidates, reservedMicros } = data;
+const MOVES = {
+  same_instance: '',
+  other_instance: ', at another instance',
+  other_agent: ', with another agent',
+};
+
+function whichCall({ data: { attempt = 1 }, again = 'same_instance' }: RunEvent): string {
+  if (again === 'reply') return ', with the reply';
+  return attempt > 1 ? `, attempt ${attempt}${MOVES[again]}` : '';
+}
+
+function sent(event: RunEvent, names: Names): string[] {
+  const { data } = event;
+  const { stepId, capabilityId, reviewId, clearedBy, candidates, reservedMicros } = data;
   return [
-    `Sent ${names.step(stepId)} to ${agent(names, capabilityId)}${reviewId ? ' as approved' : ''}${attempt > 1 ? `, attempt ${attempt}` : ''}.`,
+    `Sent ${names.step(stepId)} to ${agent(names, capabilityId)}${reviewId ? ' as approved' : ''}${whichCall(event)}.`,
     data.hedge ? 'The first call is slow, so whichever answers first is used.' : '',
-    choice(names, candidates),
+    // The choice was explained when it was made, and the agent that failed is no longer a candidate.
+    event.again && !(event.again === 'other_agent' && candidates?.[1]) ? '' : choice(names, candidates),
     clearedBy ? `The eligibility rule “${clearedBy}” cleared it without review.` : '',
     reservedMicros ? `Reserved ${usd(reservedMicros)}.` : '',
   ];
@@ -127,6 +140,10 @@ const SENTENCES: Record<string, (event: RunEvent, names: Names) => string[]> = {
   ],
   'step.backing_off': ({ data }, names) => [
     `${names.step(data.stepId)} will be tried again in ${time(data.waitMs)}.`,
+  ],
+  'step.not_retried': ({ data }, names) => [
+    `${names.step(data.stepId)} cannot be tried again:`,
+    data.reason === 'over_budget' ? 'the budget does not cover it.' : 'no agent for it is available now.',
   ],
   'step.deferred': ({ data }, names) => [
     `${names.step(data.stepId)} is held back:`,

@@ -122,7 +122,10 @@ export function applyPreparation(next: Transition, step: Step, preparation: Prep
     case 'refuse': {
       // When another attempt cannot be had, the step ends for the reason that the last one failed.
       const noRetry = preparation.reason === 'over_budget' || preparation.reason === 'unknown_capability';
-      const { reason, detail } = (noRetry && step.failures?.at(-1)) || preparation;
+      const last = noRetry ? step.failures?.at(-1) : undefined;
+      if (last)
+        emit(next, { type: 'step.not_retried', data: { stepId: step.id, reason: preparation.reason } });
+      const { reason, detail } = last ?? preparation;
       return recoverOrLose(next, step, reason, detail);
     }
   }
