@@ -217,6 +217,27 @@ describe('the gate', () => {
     expect([await counts(), desk.agent.calls]).toEqual([before, []]);
   });
 
+  test('covers what an agent proposed at the tool gateway', async () => {
+    const desk = await newDesk();
+    const server = await toolServer({ pay: { inputSchema: object({ amount: { type: 'number' } }) } });
+    let runId;
+    const agent = await skill(async ({ metadata: { toolsUrl, token } }) => {
+      const client = await mcpClient(toolsUrl, token);
+      const { _meta } = await client.callTool({ name: `${server.key}.pay`, arguments: { amount: 5 } });
+      await client.close();
+      runId = _meta['signalbox/runId'];
+    });
+    await admitTool(box.admin.rest, `${server.key}.pay`, WRITES, { agentId: agent.id });
+    await desk.refund({ plan: chainOf(agent) });
+    const { reviewId } = await box.platform.db.wait.findFirstOrThrow({ where: { runId } });
+    await decide(desk.reviewer, reviewId, REJECT);
+    await desk.ended(runId);
+    await open();
+    await desk.saveRules(CLEARS);
+    expect((await gate()).evaluation.cases).toMatchObject([{ runId, live: 'held', candidate: 'unreviewed' }]);
+    expect(server.calls).toEqual([]);
+  });
+
   test('plans afresh, and can ask the candidate’s own version of an agent that only reads', async () => {
     const desk = await newDesk();
     const output = object({ amount: { type: 'number' } });
