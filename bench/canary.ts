@@ -18,7 +18,7 @@ export default function measure(args: string[]): void {
   const { values } = parseArgs({
     args,
     options: {
-      trials: { type: 'string', default: '1000' },
+      trials: { type: 'string', default: '100' },
       cases: { type: 'string', default: '10000' },
       share: { type: 'string', default: '0.1' },
     },
