@@ -1,6 +1,6 @@
-import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import type { Logger } from 'pino';
+import { Adapter } from './adapter';
 import type { Config } from './config';
 import { startEmbedded, type EmbeddedDatabase } from './embedded';
 import { lockFolder } from './folder-lock';
@@ -51,7 +51,7 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
   await pool.query('SELECT 1').catch(cannotConnect);
   await migrate(pool);
   const db = new PrismaClient({
-    adapter: new PrismaPg(pool),
+    adapter: new Adapter(pool),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
   });
   closers.add(() => db.$disconnect());

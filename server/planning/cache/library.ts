@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { PlanTemplate } from '../../platform/generated/client';
+import { inTurn } from '../../platform/in-turn';
 import { perPlatform, type Platform } from '../../platform/platform';
 import { currentSpace } from '../../search/embedder';
 import type { Space } from '../../search/space';
@@ -44,12 +45,6 @@ interface Library {
 
 /** Small enough that decrypting a page holds nothing up. */
 const PAGE = 50;
-
-/** Calls take turns, so each sees all that was done before it. */
-function inTurn(): (work: () => Promise<void>) => Promise<void> {
-  let last = Promise.resolve();
-  return (work) => (last = last.then(work, work));
-}
 
 const holderOf = perPlatform(() => ({
   library: undefined as Library | undefined,
