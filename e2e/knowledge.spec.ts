@@ -49,6 +49,8 @@ test('an answer rested on a superseded policy: an auditor walks back to it, and 
   const replayed = page.getByRole('group', { name: 'In the replay' }).first();
   await expect(replayed).toContainText('voucher for 10%');
   await expect(replayed).not.toContainText('$50');
+  await expect(replayed.locator('a[href="/evidence?source=KB-210"]')).toBeVisible();
+  await expect(replayed).not.toContainText('KB-200');
   await check(page);
 });
 

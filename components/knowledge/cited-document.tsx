@@ -7,7 +7,7 @@ import { Callout } from '@/components/ui/callout';
 import { documentKeySchema, documentPath } from '@/server/domain/knowledge';
 import type { StepResult } from '@/server/domain/result';
 import { DocumentLinks, StandingBadges, type Document } from './standing';
-import { withSuccessor } from './with-successor';
+import { withSuccessor, type WithSuccessor } from './with-successor';
 
 /** Undefined for a source that is no document of the corpus. */
 function useDocument(id = ''): Document | undefined {
@@ -44,7 +44,7 @@ export function CitedDocument({ id, day }: { id: string; day?: string }): ReactN
 export function UseSuccessor(props: {
   id: string;
   recorded: StepResult | null;
-  onUse: (output: Pick<StepResult, 'text' | 'data'>) => void;
+  onUse: (output: WithSuccessor) => void;
 }): ReactNode {
   const document = useDocument(props.id);
   const successor = useDocument(document?.supersededBy[0]);

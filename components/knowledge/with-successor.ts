@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/server/domain/json';
-import type { StepResult } from '@/server/domain/result';
+import type { Source, StepResult } from '@/server/domain/result';
 
 /** Shorter than this, a text may be in a document by chance. */
 const SHORTEST_QUOTE = 40;
@@ -8,7 +8,13 @@ const LONGEST = 20_000;
 interface Named {
   id: string;
   title: string;
+  effectiveOn: string;
   text: string | null;
+}
+
+/** A step's output, and what it cites in the old document's place. */
+export interface WithSuccessor extends Pick<StepResult, 'text' | 'data'> {
+  source: Source;
 }
 
 /** Swaps whatever an output quotes of one document for the other. It is a draft, which the auditor can edit. */
@@ -16,7 +22,7 @@ export function withSuccessor(
   recorded: Pick<StepResult, 'text' | 'data'> | null,
   old: Named,
   next: Named,
-): Pick<StepResult, 'text' | 'data'> {
+): WithSuccessor {
   const [before, after] = [old.text ?? '', (next.text ?? '').slice(0, LONGEST)];
   function swap(text: string): string {
     if (text === old.id) return next.id;
@@ -28,5 +34,6 @@ export function withSuccessor(
   const data = JSON.parse(JSON.stringify(recorded?.data ?? null), (_, value: unknown) =>
     typeof value === 'string' ? swap(value) : value,
   ) as JsonObject | null;
-  return { data, text: recorded && text !== recorded.text ? text : after };
+  const source = { id: next.id, title: next.title, date: next.effectiveOn };
+  return { data, source, text: recorded && text !== recorded.text ? text : after };
 }

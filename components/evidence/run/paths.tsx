@@ -4,7 +4,7 @@ import { Badge, TierBadge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { StatusBadge } from '@/components/ui/status';
-import { Values } from './values';
+import { Sources, Values } from './values';
 
 type Replayed = Outputs['evidence']['replay'];
 type Step = Replayed['steps'][number];
@@ -68,6 +68,12 @@ function StepPaths({ step, parts }: { step: Step; parts: boolean }): ReactNode {
                       <div key={aspect} className="rounded-md bg-subtle p-3">
                         <p className="mb-1 text-xs text-muted">{aspect === 'input' ? 'Input' : 'Output'}</p>
                         <Values value={value} withText={aspect === 'output' || undefined} />
+                        {aspect === 'output' && path.output && path.output.sources.length > 0 && (
+                          <>
+                            <p className="mt-2 text-xs text-muted">Sources</p>
+                            <Sources sources={path.output.sources} />
+                          </>
+                        )}
                       </div>
                     )
                   );

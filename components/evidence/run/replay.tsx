@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { trpc, type Inputs, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { UseSuccessor } from '@/components/knowledge/cited-document';
+import type { WithSuccessor } from '@/components/knowledge/with-successor';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
@@ -47,7 +48,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
   const [chosen, setChosen] = useState('');
   const [dataError, setDataError] = useState<string | null>(null);
   const target = chosen ? targets[Number(chosen)] : undefined;
-  const [offered, setOffered] = useState<Pick<StepResult, 'text' | 'data'>>();
+  const [offered, setOffered] = useState<WithSuccessor>();
   const draft = offered ?? target?.recorded;
   const replay = useMutation(trpc.evidence.replay.mutationOptions({ meta: { inlineError: true } }));
 
@@ -57,7 +58,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
     if (data !== null && !isJsonObject(data)) return setDataError('This must be a JSON object.');
     replay.mutate({
       id: run.id,
-      replace: target && [{ ...target.names, text: textOf(form, 'text'), data }],
+      replace: target && [{ ...target.names, text: textOf(form, 'text'), data, source: offered?.source }],
       release:
         policy === 'other' ? Number(textOf(form, 'release')) : policy === 'current' ? policy : undefined,
       callAgain: form.has('callAgain'),

@@ -7,7 +7,7 @@ import { violationOf } from '../../../domain/contract';
 import { Refusal, notFound } from '../../../domain/errors';
 import { runStream } from '../../../domain/event';
 import { jsonObjectSchema } from '../../../domain/json';
-import { answerSchema, type StepResult } from '../../../domain/result';
+import { answerSchema, sourceSchema, type StepResult } from '../../../domain/result';
 import { describeReason, runStatusSchema } from '../../../domain/run-status';
 import { readPayloads } from '../../../evidence/payloads';
 import { readRollout } from '../../../policy/rollout';
@@ -27,7 +27,13 @@ const replacementSchema = z
     text: z.string().max(100_000),
     /** The recorded data stays when this is left out. */
     data: jsonObjectSchema.nullish(),
+    /** What is cited in the place of `sourceId`. */
+    source: sourceSchema.optional(),
   })
+  .refine(
+    ({ source, sourceId }) => !source || sourceId !== undefined,
+    'must have a sourceId for source to replace',
+  )
   .refine(
     ({ stepId, sourceId }) => (stepId === undefined) !== (sourceId === undefined),
     'must have either stepId or sourceId',
@@ -70,7 +76,9 @@ function replacing(replacements: Replacement[], events: Recorded[]): Changes['re
       replacements.find(({ sourceId }) => recorded && stepsCiting(events, sourceId).includes(stepId));
     if (!found) return undefined;
     const data = found.data === undefined ? (recorded?.data ?? null) : found.data;
-    return { sources: [], ...recorded, status: 'success', text: found.text, data };
+    const cited = (recorded?.sources ?? []).map((one) => (one.id === found.sourceId && found.source) || one);
+    const sources = [...new Map(cited.map((one) => [one.id, one])).values()];
+    return { ...recorded, status: 'success', text: found.text, data, sources };
   };
 }
 
