@@ -48,11 +48,15 @@ export function Backlog(): ReactNode {
               {
                 header: 'Reason and agent',
                 className: 'min-w-44',
-                cell: ({ reason, agentId, agentName, skillNames }) => (
+                cell: ({ reason, agentId, agentName, isToolServer, skillNames }) => (
                   <>
                     <p className="font-medium">{REASON_CODES[reason]}</p>
                     <p className="text-xs text-muted wrap-anywhere">
-                      <Link href={`/catalog/${agentId}`} prefetch={false} className="link">
+                      <Link
+                        href={isToolServer ? `/tools?server=${agentId}` : `/catalog/${agentId}`}
+                        prefetch={false}
+                        className="link"
+                      >
                         {agentName}
                       </Link>{' '}
                       · {skillNames.join(', ')}

@@ -12,6 +12,7 @@ export const backlogKeySchema = z.object({ agentId: z.uuid(), reason: reasonCode
 
 export const backlogEntrySchema = backlogKeySchema.extend({
   agentName: z.string(),
+  isToolServer: z.boolean(),
   skillNames: z.array(z.string()),
   /** Cases since the group was last marked as dealt with. */
   open: z.int(),
@@ -36,6 +37,7 @@ export async function listBacklog(caller: Caller): Promise<z.infer<typeof backlo
   const scope = await backlogScope(caller);
   const rows = await caller.platform.db.$queryRaw<{ lastAt: Date }[]>`
     SELECT r."agentId", a.name AS "agentName", r."reasonCode" AS reason, array_agg(DISTINCT c.name) AS "skillNames",
+      bool_or(a.kind = 'tool_server') AS "isToolServer",
       count(*) FILTER (WHERE "resolvedAt" IS NULL)::int AS open, count(*) FILTER (WHERE label = 'edited')::int AS edited,
       count(*) FILTER (WHERE label = 'rejected')::int AS rejected, max(at) AS "lastAt"
     FROM "FeedbackCase" r JOIN "Agent" a ON a.id = r."agentId" JOIN "Capability" c ON c.id = r."capabilityId"
