@@ -59,7 +59,11 @@ export function TermsFields({ terms, editing }: { terms: Terms; editing?: boolea
           placeholder={editing ? 'Never' : '365'}
         />
       </Field>
-      <Field label="Supersedes" optional hint="Ids, separated by commas.">
+      <Field
+        label="Supersedes"
+        optional
+        hint={`Ids, separated by commas.${editing ? '' : ' Their domain and cycle are the defaults.'}`}
+      >
         <Input name="supersedes" defaultValue={terms.supersedes?.join(', ')} />
       </Field>
     </div>

@@ -94,6 +94,14 @@ export function standingOf(document: Dated, day: string): Standing {
   return document.effectiveOn > day ? 'future' : 'valid';
 }
 
+/** Each completes a sentence about a document. */
+export const NOT_VALID = {
+  future: 'is not in effect yet',
+  expired: 'has expired',
+  superseded: 'has been superseded',
+  withdrawn: 'has been withdrawn',
+};
+
 export const withdrawalReasonSchema = z.enum(['wrong', 'tampered', 'confidential', 'obsolete']);
 export const WITHDRAWAL_REASONS = {
   wrong: 'It is wrong',

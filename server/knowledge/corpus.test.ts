@@ -55,6 +55,33 @@ describe('import', () => {
     expect((await found('lantern', { domains: ['stores'] })).sort()).toEqual(['größe', 'lamps-2']);
   });
 
+  test('a wrong field fails one text of a batch, not the others', async () => {
+    const documents = [
+      { name: 'late', text: 'Gates shut at nine.', effectiveOn: '1/2/2027' },
+      { name: 'misspelt', text: 'Gates shut at ten.', domian: 'works' },
+      { name: 'gates', text: 'Gates shut at dusk.' },
+    ];
+    expect((await box.admin.rest('POST', '/knowledge/documents', { documents })).body.items).toMatchObject([
+      { cause: 'invalid', message: expect.stringMatching(/^effectiveOn: .*YYYY-MM-DD/) },
+      { cause: 'invalid', message: expect.stringContaining('domian') },
+      { outcome: 'imported' },
+    ]);
+  });
+
+  test('a revision keeps the data domain and the review cycle of what it supersedes', async () => {
+    await add('wages-1', 'Salaries rise in May.', { domain: 'people', reviewEveryDays: 30 });
+    await add('wages-2', 'Salaries rise in June.', { supersedes: ['wages-1'] });
+    expect((await box.admin.rest('GET', '/knowledge/documents/wages-2')).body).toMatchObject({
+      domain: 'people',
+      reviewEveryDays: 30,
+    });
+    expect(await found('salaries', { domains: ['general'] })).toEqual([]);
+    await add('perks', 'Fruit is free.');
+    await expect(add('staff', 'All in one.', { supersedes: ['wages-2', 'perks'] })).rejects.toThrow(
+      /several data domains/,
+    );
+  });
+
   test('a file that takes too long is given up, and the next is read', async () => {
     const file = (text) => ({ name: 'a.txt', bytes: Buffer.from(text), defaults: {}, fields: {} });
     await expect(readInThread(box.platform, file('slow words '.repeat(150_000)), 1)).rejects.toThrow(

@@ -140,6 +140,12 @@ test('a tier 3 action needs a source that is valid when it is proposed, and stil
   for (const { runId: id } of [stale, sound])
     expect((await auditor.api.evidence.replay.mutate({ id })).partsAt).toBeNull();
 
+  const successor = { id: 'terms-2', title: 'Terms', date: '2026-01-01' };
+  const replace = [{ sourceId: 'terms-1', text: 'Allowed, barely.', source: successor }];
+  const [{ original, replayed }] = (await auditor.api.evidence.replay.mutate({ id: stale.runId, replace }))
+    .steps;
+  expect([original.output.sources, replayed.output.sources]).toEqual([[{ id: 'terms-1' }], [successor]]);
+
   const { working } = await desk.requester.api.runs.memory.query({ id: sound.runId });
   expect(working).toMatchObject([
     { name: 'Request', dataClass: 'content', data: { amount: 40 } },
@@ -235,6 +241,19 @@ describe('long-term memory', () => {
     await expireMemory(box.platform, Date.now() + 2 * DAY_MS);
     expect(await itemsAbout('CUS-4')).toEqual([]);
     expect(await itemsAbout('CUS-1')).toHaveLength(1);
+  });
+
+  test('warns of a superseded source, and keeps a fact again when a sound source gives it', async () => {
+    const fact = { subject: 'CUS-8', text: 'Ships free.' };
+    await add('shipping-1', 'Clinics pay no shipping.');
+    await remember({ ...fact, source: 'shipping-1' });
+    await add('shipping-2', 'Large clinics pay no shipping.', { supersedes: ['shipping-1'] });
+    expect((await recall('CUS-8')).answer).toContain('its source shipping-1 has been superseded');
+
+    await knowledge().withdraw.mutate({ id: 'shipping-1', reason: 'wrong' });
+    await remember({ ...fact, source: 'shipping-2' });
+    await remember({ ...fact, source: 'shipping-2' });
+    expect((await recall('CUS-8')).answer).toMatch(/^Ships free\. \(\S+\)$/);
   });
 
   test('is reached by erasure, of a case and of a subject whose runs have no content left', async () => {

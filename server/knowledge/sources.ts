@@ -1,5 +1,5 @@
 import type { Envelope } from '../domain/envelope';
-import { dayOf, standingOf } from '../domain/knowledge';
+import { NOT_VALID, dayOf, standingOf } from '../domain/knowledge';
 import type { RunRequest } from '../domain/plan';
 import { MOST_SOURCES, type Source } from '../domain/result';
 import type { Document } from '../platform/generated/client';
@@ -53,13 +53,6 @@ async function asKnownAt({ platform, now }: Run, documents: Document[]): Promise
   }));
 }
 
-const SAYS = {
-  future: 'is not in effect yet',
-  expired: 'has expired',
-  superseded: 'has been superseded',
-  withdrawn: 'has been withdrawn',
-};
-
 /**
  * Why a tier 3 action may not rest on these sources, or null when it may. Only documents of the corpus count,
  * because nothing is known of any other source's validity.
@@ -78,7 +71,7 @@ export async function sourceProblem(run: Run, sources: Source[] = []): Promise<s
   const known = run.dry ? await asKnownAt(run, documents) : documents;
   const faults = known.flatMap((document) => {
     const standing = standingOf(document, dayOf(run.now));
-    return standing === 'valid' ? [] : `${document.key} ${SAYS[standing]}.`;
+    return standing === 'valid' ? [] : `${document.key} ${NOT_VALID[standing]}.`;
   });
   if (faults.length < documents.length) return null;
   return faults.slice(0, 5).join(' ') || 'No earlier step cited a document of the corpus.';

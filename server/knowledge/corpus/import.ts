@@ -29,15 +29,20 @@ const PASSAGES_AT_ONCE = 200;
 const DEFAULT_DOMAIN = 'general';
 const DEFAULT_REVIEW_DAYS = 365;
 
+const textSchema = z.strictObject({
+  ...documentFieldsSchema.shape,
+  /** Its extension gives the format. With none, it is Markdown. */
+  name: plainText(300).min(1),
+  text: z.string(),
+});
+
 export const batchSchema = z.strictObject({
   documents: z
     .array(
-      z.strictObject({
-        ...documentFieldsSchema.shape,
-        /** Its extension gives the format. With none, it is Markdown. */
-        name: plainText(300).min(1),
-        text: z.string(),
-      }),
+      z.union([
+        textSchema,
+        z.looseObject({ name: textSchema.shape.name }).describe('Fails by itself, as invalid'),
+      ]),
     )
     .min(1)
     .max(MAX_BATCH),
@@ -108,6 +113,22 @@ async function insertPassages(
   }
 }
 
+/** A revision stays in the domain and on the cycle of what it replaces, or it would reach other runs than that did. */
+async function inheritedBy(
+  { db }: CommandTx,
+  { supersedes = [], domain }: ReadDocument['fields'],
+): Promise<Pick<Document, 'domain' | 'reviewEveryDays'>> {
+  const older = await db.document.findMany({ where: { key: { in: supersedes } }, orderBy: { id: 'desc' } });
+  const domains = [...new Set(older.map((document) => document.domain))];
+  if (!domain && domains.length > 1)
+    throw new Refusal(
+      'invalid',
+      `It supersedes documents of several data domains (${domains.join(', ')}). Name its own.`,
+    );
+  const [latest = { domain: DEFAULT_DOMAIN, reviewEveryDays: DEFAULT_REVIEW_DAYS }] = older;
+  return { domain: latest.domain, reviewEveryDays: latest.reviewEveryDays };
+}
+
 async function store(
   tx: CommandTx,
   principal: Principal,
@@ -139,11 +160,10 @@ async function store(
       key: place,
       ownerId: principal.onBehalfOfId ?? principal.id,
       teamId: principal.teamId,
-      domain: DEFAULT_DOMAIN,
+      ...(await inheritedBy(tx, fields)),
       effectiveOn: today,
       expiresOn: null,
       supersedes: [],
-      reviewEveryDays: DEFAULT_REVIEW_DAYS,
       reviewedOn: today,
       reviewDueOn: null,
     },
@@ -203,11 +223,19 @@ export async function importFiles(caller: Caller, files: IncomingFile[]): Promis
   return { items: await importInTurn(files, (file) => importFile(caller, file)) };
 }
 
-export const importTexts = (
+export async function importTexts(
   caller: Caller,
   { documents }: z.infer<typeof batchSchema>,
-): Promise<{ items: Imported[] }> =>
-  importFiles(
-    caller,
-    documents.map(({ name, text, ...fields }) => ({ name, fields, bytes: Buffer.from(text), defaults: {} })),
-  );
+): Promise<{ items: Imported[] }> {
+  demand(caller, 'knowledge.manage');
+  const items = await importInTurn(documents, async (document): Promise<Imported> => {
+    const { data, error } = textSchema.safeParse(document);
+    if (!data) {
+      const message = error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; ');
+      return { name: document.name, id: null, outcome: 'failed', cause: 'invalid', message };
+    }
+    const { name, text, ...fields } = data;
+    return importFile(caller, { name, fields, bytes: Buffer.from(text), defaults: {} });
+  });
+  return { items };
+}

@@ -4,7 +4,7 @@ import type { BuiltinTool, ToolContext } from '../../domain/builtin-tool';
 import { Refusal } from '../../domain/errors';
 import { actorOf } from '../../domain/event';
 import { plainText } from '../../domain/json';
-import { dayOf, type memoryPolicySchema } from '../../domain/knowledge';
+import { NOT_VALID, dayOf, standingOf, type memoryPolicySchema } from '../../domain/knowledge';
 import { appendIn } from '../../evidence/append';
 import { storePayload } from '../../evidence/payloads';
 import { stopOn } from '../../domain/stop-switch';
@@ -116,7 +116,11 @@ export const memoryRemember: BuiltinTool<Platform, z.infer<typeof rememberSchema
         where: { ...where, expiresAt: { gt: new Date(now) } },
         include: { payload: true },
       });
-      const same = items.find((item) => item.id === id || wordsOf(platform, item).text === text);
+      // The same words from another source are another item: the first source may have been withdrawn.
+      const same = items.find((item) => {
+        const words = wordsOf(platform, item);
+        return item.id === id || (words.text === text && words.source === source);
+      });
       if (same) return same;
       if (items.length >= MOST_OF_ONE_SUBJECT)
         throw new Refusal(
@@ -167,30 +171,26 @@ export const memoryRecall: BuiltinTool<Platform, z.infer<typeof recallSchema>> =
       include: { payload: true },
       orderBy: { createdAt: 'desc' },
     });
-    // Memory must not become a way round a withdrawal, or round the envelope.
-    const barred = await db.document.findMany({
-      where: {
-        key: { in: rows.flatMap(({ documentKey }) => documentKey ?? []) },
-        OR: [
-          { withdrawnAt: { not: null } },
-          ...(envelope.dataDomains ? [{ domain: { notIn: envelope.dataDomains } }] : []),
-        ],
-      },
+    const [documents, stops] = await Promise.all([
+      db.document.findMany({ where: { key: { in: rows.flatMap(({ documentKey }) => documentKey ?? []) } } }),
+      activeStops(platform),
+    ]);
+    const usable = rows.flatMap((row) => {
+      const document = documents.find(({ key }) => key === row.documentKey);
+      const sourceStanding = document && standingOf(document, dayOf(now));
+      // Memory must not become a way round a withdrawal, or round the envelope.
+      const outside = document && envelope.dataDomains?.includes(document.domain) === false;
+      if (outside || sourceStanding === 'withdrawn' || stopOn(stops, 'source', row.documentKey)) return [];
+      const { text, source } = wordsOf(platform, row);
+      return {
+        id: row.id,
+        text,
+        source,
+        ...(sourceStanding && { sourceStanding }),
+        keptOn: dayOf(row.correctedAt ?? row.createdAt),
+        expiresOn: dayOf(row.expiresAt),
+      };
     });
-    const stops = await activeStops(platform);
-    const usable = rows
-      .filter(({ documentKey }) => !stopOn(stops, 'source', documentKey))
-      .filter(({ documentKey }) => !barred.some(({ key }) => key === documentKey))
-      .map((row) => {
-        const { text, source } = wordsOf(platform, row);
-        return {
-          id: row.id,
-          text,
-          source,
-          keptOn: dayOf(row.correctedAt ?? row.createdAt),
-          expiresOn: dayOf(row.expiresAt),
-        };
-      });
     const index = createTextIndex();
     for (const { id, text } of usable) index.set(id, [{ text, weight: 1 }]);
     const scores = index.match(query, new Set(usable.map(({ id }) => id)));
@@ -201,8 +201,12 @@ export const memoryRecall: BuiltinTool<Platform, z.infer<typeof recallSchema>> =
       INSERT INTO "MemoryRead" ("itemId", "runId", at)
       SELECT id, ${runId}::uuid, ${new Date(now)} FROM "MemoryItem" WHERE id = ANY(${items.map(({ id }) => id)}::uuid[]) FOR KEY SHARE
       ON CONFLICT DO NOTHING`;
+    const lines = items.map(({ text, keptOn, source, sourceStanding = 'valid' }) => {
+      const caveat = sourceStanding === 'valid' ? '' : `; its source ${source} ${NOT_VALID[sourceStanding]}`;
+      return `${text} (${keptOn}${caveat})`;
+    });
     return {
-      text: items.map(({ text, keptOn }) => `${text} (${keptOn})`).join('\n') || 'Nothing is remembered.',
+      text: lines.join('\n') || 'Nothing is remembered.',
       status: items.length > 0 ? 'success' : 'not_found',
       data: { items },
       sources: items.map(({ id, keptOn }) => ({
