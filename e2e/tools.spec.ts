@@ -1,4 +1,5 @@
 import {
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -10,6 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { template } from '../server/testing/template';
 import {
   READS,
   WRITES,
@@ -41,7 +43,10 @@ test('the official client reaches the reference filesystem server only as far as
       mcpServers: { files: { command: process.execPath, args: [FILESYSTEM_SERVER, shared] } },
     }),
   );
-  const serve = await install('serve', { SIGNALBOX_TOOLS_FILE: toolsFile });
+  // Making a database is most of a first start, which other tests cover.
+  const data = join(folder, 'data');
+  if (existsSync(template)) cpSync(template, data, { recursive: true });
+  const serve = await install('serve', { SIGNALBOX_TOOLS_FILE: toolsFile, SIGNALBOX_DATA_DIR: data });
   try {
     await setUpAdmin(page, serve);
     await serve.rest('PUT', '/queues/general', { name: 'General', seedRate: 0 });

@@ -1,34 +1,16 @@
-import { createHash, randomUUID } from 'node:crypto';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-} from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { loadConfig } from '../platform/config';
 import { packagePath } from '../platform/package-path';
 import { openPlatform } from '../platform/platform';
+import { template } from './template';
 
 /** With this set, tests run on that PostgreSQL server, each in a database of its own. */
 const SERVER = process.env.TEST_DATABASE_URL;
 export const ON_POSTGRES = Boolean(SERVER);
-
-const migrations = packagePath('prisma', 'migrations');
-const schemaDigest = readdirSync(migrations, { recursive: true, encoding: 'utf8' })
-  .filter((path) => path.endsWith('.sql'))
-  .sort()
-  .reduce((hash, path) => hash.update(readFileSync(join(migrations, path))), createHash('sha256'))
-  .update(readFileSync(packagePath('package-lock.json')))
-  .digest('hex')
-  .slice(0, 12);
-const template = packagePath('.cache', `template-${schemaDigest}`);
 
 /** PGlite takes many seconds to make a database, so tests copy one. */
 export async function buildTemplate() {
