@@ -1,5 +1,5 @@
 import type { Capability } from '../domain/capability';
-import { onlyContractFields } from '../domain/contract';
+import { takenBy } from '../domain/contract';
 import { fieldsOf, type Field } from '../domain/fields';
 import { readPath, type JsonObject } from '../domain/json';
 import type { PlanStep, RunRequest, Wire } from '../domain/plan';
@@ -83,7 +83,7 @@ export function inputFor(capability: Capability, material: Material): { input: S
     return {
       input: {
         text: textOf([]),
-        data: onlyContractFields(capability.inputSchema, args),
+        data: takenBy(capability, args),
         files: someOf(given),
       },
       missing: fields.filter(

@@ -15,7 +15,7 @@ import { createContent } from '../evidence/content';
 import { scopeOf } from '../models/kept-content';
 import { patiently } from '../platform/patiently';
 import type { Registry } from '../registry/view';
-import { sendTool, type ToolReply } from '../tools/send';
+import { listAhead, sendTool, type ToolReply } from '../tools/send';
 import { resultOfError, resultOfReply } from './read-reply';
 import {
   newToolCallStream,
@@ -84,6 +84,7 @@ export async function callToolDirectly(
 ): Promise<ToolOutcome> {
   const { platform, payer } = caller;
   const { capability, args, rule } = allowed;
+  listAhead(platform, registry, capability);
   const id = newToolCallStream();
   const reservedMicros = quoteOf(capability.priceMicros);
   const content = createContent(platform, scopeOf(payer), Date.now);

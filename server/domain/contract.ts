@@ -1,23 +1,20 @@
+import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import { RE2JS } from 're2js';
+import type { Capability } from './capability';
 import type { JsonObject } from './json';
 import { fieldsOf } from './fields';
-
-/** Patterns come from agents, so they run on an engine whose time is linear in the input. */
-export function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
-  const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-  return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
-}
-linearRegExp.code = 'linearRegExp';
+import { linearRegExp } from './linear-regexp';
 
 const validators = new WeakMap<JsonObject, ValidateFunction>();
 
 function validatorOf(schema: JsonObject): ValidateFunction {
   let validate = validators.get(schema);
   if (!validate) {
+    // Drafts before 2020-12 write a tuple as a list of `items`.
+    const older = typeof schema.$schema === 'string' && /draft-0|2019-09/.test(schema.$schema);
     // An instance for each schema: agents choose their own `$id`s, and those must not collide.
-    const ajv = new Ajv2020({
+    const ajv = new (older ? Ajv2019 : Ajv2020)({
       strict: false,
       meta: false,
       validateSchema: false,
@@ -66,3 +63,10 @@ export function onlyContractFields(schema: JsonObject | null, values: JsonObject
   if (names.length === 0) return values;
   return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
 }
+
+/** A tool that says it takes more arguments than it names would act on half a request without them. */
+export const takesMore = ({ tool, inputSchema }: Capability): boolean =>
+  Boolean(tool && (inputSchema?.additionalProperties || inputSchema?.patternProperties));
+
+export const takenBy = (capability: Capability, values: JsonObject): JsonObject =>
+  takesMore(capability) ? values : onlyContractFields(capability.inputSchema, values);

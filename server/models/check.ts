@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { linearRegExp, schemaProblem, violationOf } from '../domain/contract';
+import { schemaProblem, violationOf } from '../domain/contract';
+import { linearRegExp } from '../domain/linear-regexp';
 import { parseJson, type JsonObject } from '../domain/json';
 import type { ChatRequest, Completion } from './wire/openai';
 

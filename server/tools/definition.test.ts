@@ -2,6 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { violationOf } from '../domain/contract';
+import { linearRegExp } from '../domain/linear-regexp';
 import { bareOutboundPlatform, serve } from '../testing/loopback';
 import { startToolServer } from '../testing/tools';
 import { claimsOf, definitionProblem, listingOf } from './definition';
@@ -40,6 +42,37 @@ test.each([
   [{ destructiveHint: false, openWorldHint: false }, 2],
 ])('the hints %j suggest tier %i', (annotations, tier) => {
   expect(claimsOf({ ...tool, annotations }).riskTier).toBe(tier);
+});
+
+test.each([
+  String.raw`^(?!\.)(?!.*\.\.)([\w'+.-]*)[\w+-]@([a-z\d][a-z\d-]*\.)+[a-z]{2,}$`,
+  String.raw`^(?=.{1,6}$)[a-z.]+$`,
+  String.raw`^(?=.*[)|])(?!a|\()`,
+])('the pattern %s accepts what a backtracking engine does', (pattern) => {
+  const texts = ['a@b.co', '.a@b.co', 'a..b@c.de', 'a.b', 'abcdefg', 'b)', 'a|', '(|', ''];
+  const accepted = (engine) => texts.filter((text) => engine.test(text));
+  expect(accepted(linearRegExp(pattern))).toEqual(accepted(new RegExp(pattern)));
+  expect(accepted(linearRegExp(pattern))).not.toEqual([]);
+});
+
+test.each(['^(?!a)b|c', '^(?=a)?b', 'a(?!b)', '^(?!a'])(
+  'the pattern %s is refused, not misread',
+  (pattern) => {
+    expect(definitionProblem({ inputSchema: { pattern } })).toMatch(/input schema/);
+  },
+);
+
+test('a tuple is checked in the draft that its schema names', () => {
+  const schema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    items: [{ type: 'string' }, { type: 'number' }],
+  };
+  expect(
+    [
+      ['a', 1],
+      ['a', 'b'],
+    ].map((pair) => violationOf(schema, pair)),
+  ).toEqual([null, '1 must be number']);
 });
 
 test('a kept result gives its text and files back as they came', () => {

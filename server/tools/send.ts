@@ -44,6 +44,15 @@ async function runBuiltin(context: ToolContext<Platform>, key: string, args: Jso
   }
 }
 
+/** Lets the listing that a read will go by be fetched while the read is being put on record. */
+export function listAhead(platform: Platform, registry: Registry, { agentId }: Capability): void {
+  const server = registry.toolServers.get(agentId);
+  const { recheckMs } = toolSettings(platform);
+  // A failure is reported by `sendTool`, which asks again.
+  if (server && server.transport !== 'builtin' && recheckMs > 0)
+    listTools(platform, server, recheckMs).catch(() => {});
+}
+
 /** How a tool is sent a call that has passed the gate and is on record. It throws a WireError for no reply. */
 export async function sendTool(
   context: ToolContext<Platform>,

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
-import { afterAll, describe, expect, test } from 'vitest';
+import pg from 'pg';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { plainCallIn } from '../api/mcp/plain-call';
 import { skillsNamed } from '../planning/workflows/skills';
 import { databaseNow } from '../platform/transaction';
 import { barrier } from '../testing/agents';
@@ -172,6 +174,20 @@ describe('the registry', () => {
     expect(await listed()).not.toContain('balance');
   });
 
+  test('reads a tool’s relations in a transaction one statement at a time', async () => {
+    const { admit } = await setUp();
+    const { query } = pg.Client.prototype;
+    const busy = new Set();
+    let overlaps = 0;
+    const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (...args) {
+      overlaps += Number(busy.has(this));
+      const result = query.apply(this, args);
+      return result ? (busy.add(this), result.finally(() => busy.delete(this))) : result;
+    });
+    await admit('balance', READS).finally(() => spy.mockRestore());
+    expect(overlaps).toBe(0);
+  });
+
   test('says why a server cannot be connected, and takes no command', async () => {
     const server = await startToolServer({}, { token: 'right' });
     stoppers.push(server.stop);
@@ -229,6 +245,49 @@ describe('the gateway', () => {
     expect(server.calls.map(({ name }) => name)).toEqual(['balance', 'balance', 'balance']);
     await expect(mcpClient(`${box.url}/mcp`, undefined)).rejects.toThrow();
     await expect(mcpClient(`${box.url}/mcp`, 'wrong')).rejects.toThrow();
+  });
+
+  test('answers a plain call exactly as the SDK would, and leaves it the malformed ones', async () => {
+    const { key, secret, server, admit } = await setUp();
+    await admit('balance', READS);
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+      'io.modelcontextprotocol/clientCapabilities': {},
+    };
+    async function post(tool, args, { headers = {}, meta = _meta } = {}) {
+      const params = { name: `${key}.${tool}`, arguments: args, _meta: meta };
+      const body = { jsonrpc: '2.0', id: 7, method: 'tools/call', params };
+      const sent = {
+        authorization: `Bearer ${secret}`,
+        'content-type': 'application/json',
+        'mcp-protocol-version': '2026-07-28',
+        'mcp-method': body.method,
+        'mcp-name': params.name,
+        ...headers,
+      };
+      const reply = await fetch(`${box.url}/mcp`, {
+        method: 'POST',
+        headers: sent,
+        body: JSON.stringify(body),
+      });
+      return { plain: Boolean(plainCallIn(sent, body)), status: reply.status, body: await reply.json() };
+    }
+    const good = { account: 'A-1' };
+    for (const spoilt of [{ headers: { 'mcp-name': 'other' } }, { meta: {} }])
+      expect(await post('balance', good, spoilt)).toMatchObject({ plain: false, status: 400 });
+    expect(server.calls).toEqual([]);
+
+    const headers = { 'content-type': 'application/json; charset=utf-8' };
+    for (const [tool, args] of [
+      ['balance', good],
+      ['balance', {}],
+      ['absent', {}],
+    ]) {
+      const [own, sdk] = [await post(tool, args), await post(tool, args, { headers })];
+      expect([own.plain, sdk.plain]).toEqual([true, false]);
+      expect([own.status, own.body]).toEqual([sdk.status, sdk.body]);
+    }
+    expect(server.calls).toHaveLength(2);
   });
 
   test('puts each call of an agent through the gate, in the envelope of its run', async () => {
@@ -330,10 +389,13 @@ describe('the gateway', () => {
   });
 
   test('tells the caller of a rejection and of an edit, and proposes again only under a new key', async () => {
-    const { server, admit, call, decide } = await setUp();
+    const { server, serverId, admit, call, decide } = await setUp();
     await admit('pay', WRITES);
     await decide(await call('pay', PAYMENT), REJECT);
     expect(statusOf(await call('pay', PAYMENT))).toBe('review_rejected');
+    await expect
+      .poll(async () => (await box.admin.api.oversight.backlog.query()).items)
+      .toContainEqual(expect.objectContaining({ agentId: serverId, isToolServer: true }));
 
     const keyed = () => call('pay', PAYMENT, { 'signalbox/idempotencyKey': 'second' });
     await decide(await keyed(), {
@@ -397,6 +459,24 @@ describe('the gateway', () => {
       'agent_timeout',
       'done',
     ]);
+  });
+
+  test('drops an argument that a schema does not name, unless the schema takes more', async () => {
+    const named = object({ id: text });
+    const open = { inputSchema: { ...named, additionalProperties: text } };
+    const { server, admit, call } = await setUp({
+      tools: { closed: { inputSchema: named }, open, update: open },
+    });
+    const args = { id: '7', colour: 'red' };
+    for (const [name, terms] of Object.entries({
+      closed: READS,
+      open: READS,
+      update: { ...WRITES, riskTier: 2 },
+    })) {
+      await admit(name, terms);
+      await call(name, args);
+    }
+    expect(server.calls.map((made) => made.args)).toEqual([{ id: '7' }, args, args]);
   });
 
   test('carries on when an older server forgets its sessions', async () => {
@@ -521,6 +601,11 @@ describe('the inventory', () => {
     expect(await read(key, moments[2])).toMatchObject([{ tier: 2, blocked: 'A stop switch is set' }]);
     expect((await read(key, moments[3]))[0].blocked).toMatch(/changed on its server/);
     expect(await read(key)).toEqual([]);
+    expect((await rest('GET', '/inventory?at=2020-02-29')).body).toMatchObject({
+      at: '2020-02-29T23:59:59.999Z',
+      total: 0,
+    });
+    expect((await rest('GET', `/inventory?at=${moments[0].slice(0, 10)}`)).status).toBe(200);
     expect(await read(desk.agent.skill, moments[0])).toMatchObject([
       { kind: 'skill', triggeredBy: 'Any requester' },
     ]);

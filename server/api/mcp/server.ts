@@ -14,13 +14,13 @@ import { entitledTools, type ToolCaller } from '../../calls/tool-caller';
 import { Refusal } from '../../domain/errors';
 import { readPath } from '../../domain/json';
 import { MCP_PATH } from '../../domain/tool';
-import { VERSION } from '../../platform/version';
 import { registryAt } from '../../registry/pinned';
 import { checkIdempotencyKey } from '../../runs/request';
 import { askTool } from '../../runs/tools/ask';
 import { toApiError } from '../errors';
 import { sendJson } from '../gateway/reply';
 import { ownToolsFor, type OwnTool } from './own-tools';
+import { SERVER_INFO, completed, plainCallIn } from './plain-call';
 import { errorResult, resultOf, toolOf } from './results';
 
 const INSTRUCTIONS =
@@ -78,24 +78,27 @@ async function call(
   return answered && resultOf(answered, capability?.outputSchema?.type === 'object');
 }
 
-function serverFor(session: Session): Server {
-  const server = new Server(
-    { name: 'signalbox', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+function hidden({ caller }: Session, err: unknown): never {
+  caller.platform.log.error({ err }, 'An MCP call failed');
+  throw new ProtocolError(ProtocolErrorCode.InternalError, toApiError(err).message);
+}
+
+/** Throws nothing but a ProtocolError. */
+async function answer(session: Session, params: CallToolRequest['params']): Promise<CallToolResult> {
+  const result = await call(session, params).catch((error: unknown) =>
+    error instanceof Refusal ? errorResult(error.message) : hidden(session, error),
   );
-  const hidden = (err: unknown): never => {
-    session.caller.platform.log.error({ err }, 'An MCP call failed');
-    throw new ProtocolError(ProtocolErrorCode.InternalError, toApiError(err).message);
-  };
-  server.setRequestHandler('tools/list', async () => ({ tools: await list(session).catch(hidden) }));
-  server.setRequestHandler('tools/call', async ({ params }) => {
-    const result = await call(session, params).catch((error: unknown) =>
-      error instanceof Refusal ? errorResult(error.message) : hidden(error),
-    );
-    if (!result)
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 200)}`);
-    return result;
-  });
+  if (!result)
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${params.name.slice(0, 200)}`);
+  return result;
+}
+
+function serverFor(session: Session): Server {
+  const server = new Server(SERVER_INFO, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  server.setRequestHandler('tools/list', async () => ({
+    tools: await list(session).catch((err: unknown) => hidden(session, err)),
+  }));
+  server.setRequestHandler('tools/call', ({ params }) => answer(session, params));
   return server;
 }
 
@@ -106,6 +109,14 @@ export async function serveSession(
   response: ServerResponse,
   body: unknown,
 ): Promise<void> {
+  const plain = plainCallIn(request.headers, body);
+  if (plain) {
+    const outcome = await answer(session, plain.params).then(
+      (result) => ({ result: completed(result) }),
+      ({ code, message }: ProtocolError) => ({ error: { code, message } }),
+    );
+    return sendJson(response, 200, JSON.stringify({ jsonrpc: '2.0', id: plain.id, ...outcome }));
+  }
   const handler = createMcpHandler(() => serverFor(session), { logger: {} });
   if (readPath(body, 'method') !== 'tools/call') return toNodeHandler(handler)(request, response, body);
   // A call has one answer, so it is spared the adapter's streams and its second copy of the body.

@@ -1,3 +1,4 @@
+import { takesMore } from '../../domain/contract';
 import { fieldsOf } from '../../domain/fields';
 import { isJsonObject, type JsonObject } from '../../domain/json';
 import type { Wire } from '../../domain/plan';
@@ -65,6 +66,7 @@ function faultOf({ capability }: Judged, name: string, wire: Wire, steps: Judged
   const fields = fieldsOf(capability.inputSchema);
   if (fields.length === 0) return undefined;
   const field = fields.find((one) => one.name === name);
+  if (!field && takesMore(capability)) return undefined;
   if (!field)
     return `gives “${name}”, and “${capability.name}” takes only: ${listed(capability.inputSchema)}`;
   const wanted = typesOf(field.schema);

@@ -2,7 +2,7 @@ import { MAX_DEPTH, isDeeperThan } from '../../a2a/card-json';
 import { callToolDirectly, type ToolOutcome } from '../../calls/tool-call';
 import { entitledTools, refuseTool, type ToolCaller } from '../../calls/tool-caller';
 import type { Capability } from '../../domain/capability';
-import { onlyContractFields } from '../../domain/contract';
+import { takenBy } from '../../domain/contract';
 import { gate } from '../../domain/gate';
 import type { JsonObject } from '../../domain/json';
 import { activeStops } from '../../policy/stop-switches';
@@ -50,7 +50,7 @@ export async function askTool(caller: ToolCaller, ask: ToolAsk): Promise<Answere
     });
 
   const asked = withBindings(caller, capability, ask.args);
-  const args = onlyContractFields(capability.inputSchema, asked);
+  const args = takenBy(capability, asked);
   const { useCaseKey } = envelope;
   const routing = await routeCall(platform, {
     release,

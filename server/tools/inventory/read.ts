@@ -5,6 +5,7 @@ import { principalStream } from '../../access/principals';
 import type { Download } from '../../domain/download';
 import { Refusal } from '../../domain/errors';
 import { plainText } from '../../domain/json';
+import { dayOf } from '../../domain/knowledge';
 import { toCsv } from '../../platform/csv';
 import { databaseNow } from '../../platform/transaction';
 import { actionSchema, actionsIn, type Action } from './actions';
@@ -16,7 +17,13 @@ const CLOCK_SKEW_MS = 60_000;
 
 // Every field is text, which the REST layer does not coerce, so the screen and the export can share them.
 export const inventoryExportSchema = z.object({
-  at: z.iso.datetime({ offset: true }).optional().describe('A past moment. By default, now'),
+  at: z
+    .union(
+      [z.iso.datetime({ offset: true }), z.iso.date()],
+      'must be like 2026-12-31 or 2026-12-31T09:00:00Z',
+    )
+    .optional()
+    .describe('A past moment, or a day for its end in UTC. By default, now'),
   tier: z.enum(['1', '2', '3']).optional(),
   domain: plainText(100).optional().describe(`A data domain, or ${NO_DOMAIN}`),
   q: plainText(200).optional().describe('Part of the name of an agent, team, server or action'),
@@ -44,6 +51,12 @@ export const inventorySchema = z.object({
 const domainsOf = ({ dataDomains }: Action): string[] =>
   dataDomains.length > 0 ? [...new Set(dataDomains)] : [NO_DOMAIN];
 
+/** A day stands for its end, and today has not ended. */
+function momentOf(asked: string | undefined, now: Date): Date {
+  if (!asked || asked === dayOf(now)) return now;
+  return new Date(asked.includes('T') ? asked : `${asked}T23:59:59.999Z`);
+}
+
 /** The one reading behind the screen and the export. */
 async function take(
   caller: Caller,
@@ -51,7 +64,7 @@ async function take(
 ): Promise<{ at: string; release: number; found: Action[]; actions: Action[] }> {
   demand(caller, 'inventory.read');
   const now = await databaseNow(caller.platform.db);
-  const at = asked ? new Date(asked) : now;
+  const at = momentOf(asked, now);
   if (at.getTime() > now.getTime() + CLOCK_SKEW_MS)
     throw new Refusal('invalid', 'That moment has not come yet.');
   const standing = await standingAt(caller.platform, at);
