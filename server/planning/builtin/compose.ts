@@ -15,7 +15,7 @@ export interface Brief {
   limits: Limits;
   /** The skills on offer to the requester, by family. */
   families: Map<string, Capability[]>;
-  search(text: string): Promise<{ capability: Capability; match: number }[]>;
+  search(text: string): Promise<{ capability: Capability; match: number; wordsMatch: number }[]>;
   /** Whether search goes by meaning as well as by words. */
   byMeaning: boolean;
   now: DateTime;

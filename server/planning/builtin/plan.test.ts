@@ -305,3 +305,23 @@ describe('skills that work together', () => {
     ['Calculate the payroll of team “Blue”, then convert the payroll to euros', 'payroll fx<payroll'],
   ])('%s', async (request, graph) => expect(graphOf(await plan(skills, request))).toBe(graph));
 });
+
+test('a skill that meaning favours, but that cannot serve, does not shut out one that words would try', async () => {
+  const filter = (name) => ({ inputSchema: contract({ [name]: { enum: ['north', 'south'] } }, []) });
+  const list = skill('depot.list', 'List depots', 'Lists depots by region.', {
+    ...filter('region'),
+    tags: ['depot'],
+  });
+  const volume = skill('volume', 'Total stock volume', 'Adds up stock, and says which depot is biggest.', {
+    ...filter('zone'),
+    tags: ['stock'],
+  });
+  const found = (listMatch, volumeMatch) => async () => [
+    { capability: list, match: listMatch, wordsMatch: 0.3 },
+    { capability: volume, match: volumeMatch, wordsMatch: 0.9 },
+  ];
+  for (const more of [{ search: found(0.3, 0.9) }, { search: found(0.9, 0.35), byMeaning: true }]) {
+    const made = await plan([list, volume], 'Which is our biggest depot?', more);
+    expect(made?.steps.map(({ capability }) => capability)).toEqual(['volume']);
+  }
+});

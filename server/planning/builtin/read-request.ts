@@ -65,12 +65,15 @@ export async function readRequest({
   const parts: Part[] = [];
   for (const clause of clauses.slice(0, MOST_CLAUSES)) {
     const matches = new Map<Profile, number>();
-    for (const { capability, match } of await search(clause.text)) {
+    const byWords = byMeaning ? new Map<Profile, number>() : undefined;
+    for (const { capability, match, wordsMatch } of await search(clause.text)) {
       const profile = take(capability.family);
-      if (profile) matches.set(profile, Math.max(match, matches.get(profile) ?? 0));
+      if (!profile) continue;
+      matches.set(profile, Math.max(match, matches.get(profile) ?? 0));
+      byWords?.set(profile, Math.max(wordsMatch, byWords.get(profile) ?? 0));
     }
     const [[first, match] = [undefined, 0]] = [...matches].sort((a, b) => b[1] - a[1]);
-    parts.push({ clause, matches, byMeaning, meant: byMeaning && match >= SURE_MATCH ? first : undefined });
+    parts.push({ clause, matches, byWords, meant: byMeaning && match >= SURE_MATCH ? first : undefined });
   }
 
   const profiles = [...atHand.values()];

@@ -7,7 +7,7 @@ import { reputationView } from '../reputation/view';
 import { asPinned } from '../pinned';
 import { registryView, type Registry } from '../view';
 import { affordability } from './budget-fit';
-import { FIT, fuse } from './fuse';
+import { FIT, fuse, matchOfWords } from './fuse';
 import { askMeaning } from './meaning';
 import { handicapOf } from './rank';
 import { textIndexOf } from './text';
@@ -41,7 +41,11 @@ export const scoreSchema = z.object({
   fits: z.boolean(),
 });
 
-export type Found = z.infer<typeof scoreSchema> & { capability: Capability };
+export type Found = z.infer<typeof scoreSchema> & {
+  capability: Capability;
+  /** What the match would be with no embedding model. */
+  wordsMatch: number;
+};
 
 export { FIT };
 
@@ -89,13 +93,14 @@ export async function findCapabilities(
 
   const fused = fuse(candidates);
   const items = (within && within !== registry ? asPinned(within, fused) : fused)
-    .map(({ capability, match }): Found => {
+    .map(({ capability, match, words }): Found => {
       const { score: reputation, samples } = reputationOf(capability.id);
       const budgetFit = affordability(quoteOf(capability.priceMicros), budgetMicros ?? Infinity);
       const soundness = handicapOf(registry.standing.get(capability.versionId)) ? 0 : 1;
       // Standing and price settle close matches. They never lift the wrong skill over the right one.
       const score = match * (0.75 + 0.1 * reputation + 0.1 * budgetFit + 0.05 * soundness);
-      return { capability, score, match, reputation, samples, budgetFit, fits: match >= FIT };
+      const wordsMatch = matchOfWords(words);
+      return { capability, score, match, wordsMatch, reputation, samples, budgetFit, fits: match >= FIT };
     })
     .sort((a, b) => Number(b.fits) - Number(a.fits) || b.score - a.score)
     .slice(0, limit);

@@ -98,13 +98,13 @@ function dropsValue(
 }
 
 /** Whether a skill only happens to share words with a clause: it does what nobody asked, or means something else. */
-function isChance(reading: Reading, { clause, matches, byMeaning }: Part): boolean {
+function isChance(reading: Reading, { clause, matches, byWords }: Part): boolean {
   const { profile, named, args } = reading;
   if (profile.action || profile.plainText) return false;
   // Tags are the words that an owner expects, so they count even where a model of meaning does not follow.
   const vouched =
     named >= 0.5 || recognisedIn(args).length > 0 || clause.refersBack || profile.capability.tags.length > 0;
-  const far = byMeaning === true && (matches.get(profile) ?? 0) < MATCH.chance;
+  const far = byWords !== undefined && (matches.get(profile) ?? 0) < MATCH.chance;
   return (far && !vouched) || (named < 1 && oversteps(reading, clause));
 }
 
@@ -126,6 +126,13 @@ const PERIODS = wordSet('period year quarter month week day question sql');
 
 const BEFORE_A_TOPIC = wordSet('about asking asks asked regarding explaining whose');
 
+/** Where the word before a message's topic stands. "For" is one only before a record, as it also names the reader. */
+function topicMarkIn(tokens: Token[]): number {
+  const marked = tokens.findLastIndex(({ lower }) => BEFORE_A_TOPIC.has(lower));
+  const record = tokens.findLastIndex(({ kind }) => kind === 'code');
+  return marked >= 0 ? marked : tokens.findLastIndex(({ lower }, at) => lower === 'for' && at < record);
+}
+
 /** In "write a reply about X", the writer needs the findings of whatever answers X. */
 function chooseTopic(
   part: Part,
@@ -142,7 +149,7 @@ function chooseTopic(
     args.size === 0 &&
     profile.inputs.some(({ required, kind }) => required && kind === 'prose');
   const start = isWriter(profile)
-    ? tokens.findLastIndex(({ lower }) => BEFORE_A_TOPIC.has(lower))
+    ? topicMarkIn(tokens)
     : tokens.findIndex(({ lower }) => lacksText && lower === 'of');
   const clause: Clause = {
     ...part.clause,
@@ -154,10 +161,9 @@ function chooseTopic(
   return start < 0 ? null : choose({ clause, matches: part.matches }, background, { ...setting, profiles });
 }
 
-/** The skills that fit a part of a request, or null when none does. */
-export function choose(part: Part, background: Token[], setting: Setting): Choice | null {
-  const { clause, meant, matches } = part;
-  const ranked = rank(part, background, setting);
+/** The first of the leading readings that accounts for enough of the clause. */
+function firstToFit(ranked: Reading[], part: Part, background: Token[], setting: Setting): Choice | null {
+  const { clause } = part;
   const bar = CONTENDERS.share * (ranked[0]?.score ?? 0);
   for (const first of ranked.slice(0, CONTENDERS.count).filter(({ score }) => score >= bar)) {
     const topic = chooseTopic(part, first, background, setting);
@@ -174,8 +180,14 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
     if (!profile.action && coverage >= leastCoverage(readings, clause, setting))
       return { readings, score, coverage };
   }
-  // Meaning may stand in for shared words, but never for the words that ask for a change.
-  // Nor does it overrule them: where a shared word was found wanting above, it is what raised the match.
+  return null;
+}
+
+/**
+ * Meaning may stand in for shared words, but never for the words that ask for a change. Nor does it overrule
+ * them: where a shared word has been found wanting, it is what raised the match.
+ */
+function byMeaningAlone(ranked: Reading[], { meant, matches }: Part): Choice | null {
   const reading = ranked.find(
     ({ profile, lacksKey, explains }) =>
       profile === meant &&
@@ -186,4 +198,15 @@ export function choose(part: Part, background: Token[], setting: Setting): Choic
   return reading
     ? { readings: [reading], score: reading.score, coverage: matches.get(reading.profile) ?? 0 }
     : null;
+}
+
+/** The skills that fit a part of a request, or null when none does. */
+export function choose(part: Part, background: Token[], setting: Setting): Choice | null {
+  const { clause, byWords } = part;
+  const ranked = rank(part, background, setting);
+  const choice = firstToFit(ranked, part, background, setting) ?? byMeaningAlone(ranked, part);
+  if (choice || !byWords) return choice;
+  // Meaning favours the skill that is named for the topic. When that one cannot serve, the lead that meaning
+  // gave it must not shut out those that words alone would have tried.
+  return firstToFit(rank({ clause, matches: byWords }, background, setting), part, background, setting);
 }

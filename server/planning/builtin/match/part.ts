@@ -10,8 +10,8 @@ export interface Part {
   matches: Map<Profile, number>;
   /** The skill that an embedding model puts first, when it is sure of it. */
   meant?: Profile;
-  /** Whether the matches go by meaning as well as by words. */
-  byMeaning?: boolean;
+  /** The matches by words alone, when `matches` go by meaning as well. */
+  byWords?: Map<Profile, number>;
 }
 
 export interface Setting {
