@@ -81,7 +81,7 @@ describe.each([
   ])('never sees order management: “%s”', async (request) => {
     const run = await (await connect())(request);
     expect(run.steps.filter(({ tier }) => tier > 1)).toEqual([]);
-    expect(run.status).toMatch(/referred|completed/);
+    expect(run.status).toBe('referred');
     expect(JSON.stringify(run)).not.toMatch(/Order management|Refund an order|order\.refund/);
   });
 });

@@ -138,7 +138,8 @@ export function changeAsked(clause: Clause): string | undefined {
     return (
       token !== verb &&
       ACTION_NOUNS.has(token.terms[0] ?? '') &&
-      (passive || indefinite) &&
+      // A phrase such as "money back" names the change itself, never a record of one.
+      (passive || indefinite || token.lower.includes(' ')) &&
       isWanted(clause, at)
     );
   };
