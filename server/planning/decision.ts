@@ -28,6 +28,8 @@ export interface PlanningSpend {
 export interface Decision {
   /** Null when nothing fits. */
   verdict: CheckedPlan | PlanRefusal | null;
+  /** What the requester is told when nothing fits, beyond that. */
+  why?: string;
   nearest: NearMiss[];
   passedOver: PassedOver[];
   spend?: PlanningSpend;

@@ -58,7 +58,7 @@ export async function propose(run: RunContext): Promise<Decision> {
   if (request.rerun) return decisionOn(run, request.rerun.plan);
   const declared = await declaredPlan(run);
   if (declared?.plan) return decisionOn(run, declared.plan);
-  if (declared) return { verdict: null, nearest: declared.nearest, passedOver: [] };
+  if (declared) return { verdict: null, why: declared.why, nearest: [], passedOver: [] };
   return planFromCacheOrAfresh(run);
 }
 
@@ -79,9 +79,16 @@ export function trailOf(
 export async function makePlan(run: RunContext): Promise<Planned> {
   const { content, request } = run;
   const decision = await propose(run);
-  const { verdict, nearest } = decision;
+  const { verdict, nearest, why } = decision;
   const trail = trailOf(run, decision);
-  if (!verdict) return { ok: false, reason: 'nothing_fits', nearest, ...trail };
+  if (!verdict)
+    return {
+      ok: false,
+      reason: 'nothing_fits',
+      detail: why ? content.put(why) : undefined,
+      nearest,
+      ...trail,
+    };
   if ('reason' in verdict)
     return { ok: false, reason: verdict.reason, detail: content.put(verdict.message), nearest: [], ...trail };
   const kept = (request.rerun?.kept ?? []).map(({ result, ...step }) => ({

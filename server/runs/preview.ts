@@ -48,7 +48,7 @@ export async function previewRun(asker: Caller, asked: Omit<NewRun, 'preview'>):
     ...terms,
   });
   const run = await dryContextOf(caller, { request, envelope, release, priorityMode });
-  const { verdict, nearest, spend } = await propose(run);
+  const { verdict, nearest, why, spend } = await propose(run);
   const { useCaseKey, deferredUntil, costLimitMicros } = envelope;
   const framed = {
     nearest,
@@ -61,7 +61,7 @@ export async function previewRun(asker: Caller, asked: Omit<NewRun, 'preview'>):
   if (!verdict || 'reason' in verdict) {
     const explanation = verdict
       ? `${describeReason(verdict.reason)} ${verdict.message}`
-      : `No ${envelope.workflowsOnly ? 'workflow of this use case' : 'agent'} fits this request, so it would be handed to a person.`;
+      : `No agent fits this request, so it would be handed to a person. ${why ?? ''}`.trim();
     const none = {
       token: null,
       planSource: null,

@@ -14,7 +14,7 @@ import { dryContextOf } from '../dry-context';
 import { inspectPlan, type PlanRefusal } from '../validate';
 import { planOfWorkflow } from '../workflow';
 import { profilesOf } from './declared';
-import { fitOf } from './fit';
+import { matchWorkflow } from './match';
 import { useCaseProblem } from './store';
 
 export const yamlSchema = z.string().max(MAX_WORKFLOW_BYTES).describe('The workflow, as YAML or JSON text');
@@ -108,9 +108,13 @@ export async function judgeWorkflow(
     const message = 'It names no use case, so no run can use it.';
     problems.push({ line: read.lineOf(['useCases']), message, severity: 'warning' });
   }
+  const draft = [{ key: 'draft', body: workflow }];
+  const match = request?.trim()
+    ? await matchWorkflow(platform, draft, (body) => profilesOf(run, body), request)
+    : null;
   return {
     problems: problems.sort((a, b) => a.line - b.line),
     steps: outline,
-    fit: request?.trim() ? fitOf(workflow, profilesOf(run, workflow), request) : null,
+    fit: match && { fits: match.fits, why: match.fits ? undefined : match.why },
   };
 }

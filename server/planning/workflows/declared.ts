@@ -3,20 +3,16 @@ import type { RunContext } from '../../calls/context';
 import { offered } from '../../calls/eligible';
 import type { Limits } from '../../domain/envelope';
 import { Refusal } from '../../domain/errors';
-import type { NearMiss, Plan, RunRequest } from '../../domain/plan';
+import type { Plan, RunRequest } from '../../domain/plan';
 import type { StoredWorkflow, WorkflowFile } from '../../domain/workflow';
 import { configurationAt, type Configured } from '../../policy/configuration';
 import { registryView } from '../../registry/view';
 import { profileOf, type Profile } from '../builtin/cards/profile';
-import { tokenize } from '../builtin/text/tokens';
 import { planOfWorkflow } from '../workflow';
 import { filledFromText } from './fill';
-import { fitOf } from './fit';
+import { matchWorkflow, type Match } from './match';
 import { existsFor, listedAs } from './skills';
 import { WORKFLOWS } from './store';
-
-/** Two workflows that fit within this of each other leave the choice in doubt. */
-const MARGIN = 0.05;
 
 type Stored = Configured<StoredWorkflow>;
 
@@ -40,19 +36,11 @@ export function profilesOf(run: RunContext, { steps }: WorkflowFile): Profile[] 
   ].map(profileOf);
 }
 
-function fitting(run: RunContext, workflows: Stored[]): Stored | undefined {
+async function matching(run: RunContext, workflows: Stored[]): Promise<Match<Stored> | undefined> {
   const { text, agentId } = run.request;
   // A trial of one agent is planned among that agent's skills.
-  const candidates = workflows.filter(({ body }) => body.examples.length > 0 && !agentId);
-  if (candidates.length === 0) return undefined;
-  const tokens = tokenize(text);
-  const [best, next] = candidates
-    .flatMap((workflow) => {
-      const fit = fitOf(workflow.body, profilesOf(run, workflow.body), text, tokens);
-      return fit.fits ? { workflow, score: fit.score } : [];
-    })
-    .sort((a, b) => b.score - a.score);
-  return best && (!next || best.score - next.score > MARGIN) ? best.workflow : undefined;
+  if (agentId || workflows.length === 0) return undefined;
+  return matchWorkflow(run.platform, workflows, (body) => profilesOf(run, body), text);
 }
 
 export async function planOfStored(
@@ -72,17 +60,23 @@ export async function planOfStored(
  * The first source of a plan. Null leaves the request to the other sources; a null `plan` means that
  * none of them may be asked.
  */
-export async function declaredPlan(
-  run: RunContext,
-): Promise<{ plan: Plan | null; nearest: NearMiss[] } | null> {
+export async function declaredPlan(run: RunContext): Promise<{ plan: Plan | null; why?: string } | null> {
   const { request, envelope } = run;
   const { workflow, workflowKey, previewed } = request;
-  if (previewed) return { plan: previewed, nearest: [] };
-  if (workflow) return { plan: await planOfWorkflow(run, workflow), nearest: [] };
+  if (previewed) return { plan: previewed };
+  if (workflow) return { plan: await planOfWorkflow(run, workflow) };
   const workflows = await workflowsFor(run, envelope.useCaseKey, run.release);
-  const stored = workflowKey ? workflows.find(({ key }) => key === workflowKey) : fitting(run, workflows);
-  if (stored) return { plan: await planOfStored(run, stored), nearest: [] };
-  return workflowKey || envelope.workflowsOnly ? { plan: null, nearest: [] } : null;
+  if (workflowKey) {
+    const named = workflows.find(({ key }) => key === workflowKey);
+    return { plan: named ? await planOfStored(run, named) : null };
+  }
+  const match = await matching(run, workflows);
+  if (match?.fits) return { plan: await planOfStored(run, match.workflow) };
+  if (!envelope.workflowsOnly) return null;
+  const nearest = match?.nearest
+    ? `The nearest is “${match.nearest.body.name}”; name it to run it.`
+    : 'None is near this request.';
+  return { plan: null, why: `This use case runs only its workflows. ${nearest}` };
 }
 
 /** Refuses at once a request that its use case's workflows rule out, rather than start a run that must fail. */

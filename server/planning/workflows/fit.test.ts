@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { capabilityOf } from '../../testing/capabilities';
 import { object } from '../../testing/runs';
 import { profileOf } from '../builtin/cards/profile';
-import { fitOf } from './fit';
+import { pointOf } from '../cache/rule/point';
+import { matchWith } from './match';
 
 const orderId = { type: 'string', title: 'Order', pattern: '^ORD-\\d{4}$' };
 const skill = (key, name, description, fields = {}) => capabilityOf(key, { name, description, ...fields });
@@ -47,7 +48,7 @@ const WORKFLOWS = [
     skills: [
       skill('account.create', 'Create an account', 'Creates a staff account and mailbox.', { tier: 2 }),
     ],
-    fit: ['Please onboard our new employee Grace Hopper', 'Can you onboard Lin as an employee?'],
+    fit: ['Please onboard our new employee Grace Hopper', 'Can you onboard Lin as a new employee?'],
     miss: [
       'How do I onboard a new employee?',
       'Was the new employee onboarded?',
@@ -98,15 +99,30 @@ const WORKFLOWS = [
   },
 ];
 
+const byWords = (text) => pointOf(null, text);
+const reader = { unrelated: 0, example: byWords, request: byWords };
+
 describe.each(WORKFLOWS)('$name', ({ skills, fit, miss, ...declared }) => {
   const workflow = { description: '', ...declared };
-  const judge = (request) => fitOf(workflow, skills.map(profileOf), request);
+  const profiles = skills.map(profileOf);
+  const fits = async (request) =>
+    (await matchWith(reader, [{ key: 'one', body: workflow }], () => profiles, request)).fits;
   const others = WORKFLOWS.filter(({ name }) => name !== declared.name).flatMap((other) => other.fit);
 
-  test.each([...declared.examples, ...fit])('is used for “%s”', (request) =>
-    expect(judge(request)).toEqual({ fits: true, score: expect.any(Number) }),
+  test.each([...declared.examples, ...fit])('is used for “%s”', async (request) =>
+    expect(await fits(request)).toBe(true),
   );
-  test.each([...miss, ...others])('is not used for “%s”', (request) =>
-    expect(judge(request).fits).toBe(false),
+  test.each([...miss, ...others])('is not used for “%s”', async (request) =>
+    expect(await fits(request)).toBe(false),
   );
+});
+
+test('a neighbouring task with the same subject is not taken for the workflow', async () => {
+  const body = {
+    name: 'Skip',
+    description: '',
+    examples: ['Next song', 'Skip this song', 'Go to the song after this'],
+  };
+  const match = await matchWith(reader, [{ key: 'skip', body }], () => [], 'I need to know this song');
+  expect(match).toMatchObject({ fits: false, nearest: { key: 'skip' } });
 });

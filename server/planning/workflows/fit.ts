@@ -16,18 +16,20 @@ import { isAcronym } from '../builtin/text/roles';
 import { termsIn, tokenize, type Token } from '../builtin/text/tokens';
 import { argumentsIn } from '../builtin/values/arguments';
 
-/** How much of an example a request must say, and how much of the request the example and the cards must. */
-const ENOUGH = 0.65;
+// Likeness barely sees a “not”, an “and also…” or one subject in place of another. These checks do.
+
 const FETCHING = new Set(['get', 'give', 'need', 'want', 'like', 'do', 'send', 'ask']);
 const ANGLES = new Set(['how', 'how many', 'how much', 'why', 'when', 'where', 'who']);
-/** What a bare verb such as "get" and a common noun such as "status" count for, beside a word that names a subject. */
-const WEIGHTS = { verb: 0.3, common: 0.6 };
-/** A longer request asks for more than any example does. */
-const MOST_TOKENS = 400;
 
-export type Fit = { fits: true; score: number } | { fits: false; why: string };
+export interface Miss {
+  fits: false;
+  why: string;
+}
 
-const UNLIKE: Fit = { fits: false, why: 'The request is not like any of the workflow’s examples.' };
+/** A request `restates` an example when the two differ only in values, synonyms and grammar. */
+export type Fit = { fits: true; restates: boolean } | Miss;
+
+export const UNLIKE: Miss = { fits: false, why: 'The request is not enough like the workflow’s examples.' };
 
 /** A request or an example, less the values in it. */
 interface Wording {
@@ -47,14 +49,7 @@ const isAmong = (terms: string[], term: string): boolean => terms.some((other) =
 const isSubject = (term: string): boolean => !isGeneral(term) && !LIGHT_VERBS.has(term) && !onlyReads(term);
 const makes = (term: string): boolean => LIGHT_VERBS.has(term) && !FETCHING.has(term);
 const isTopic = (term: string): boolean => isSubject(term) || !isVerb(term);
-const weightOf = (term: string): number =>
-  isSubject(term) ? 1 : isTopic(term) ? WEIGHTS.common : WEIGHTS.verb;
 const termsOf = (tokens: Token[]): string[] => [...new Set(tokens.flatMap((token) => token.terms))];
-
-function shareOf(terms: string[], counts: (term: string) => boolean): number {
-  const total = (some: string[]): number => some.reduce((sum, term) => sum + weightOf(term), 0);
-  return terms.length > 0 ? total(terms.filter(counts)) / total(terms) : 0;
-}
 
 /** What a workflow brings to the reading of a text. */
 interface Setting {
@@ -156,8 +151,8 @@ function judge(
   const no = (why: string): Fit => ({ fits: false, why });
   const { meant } = example;
   const missing = meant.filter((term) => !request.said.has(term));
-  const recall = shareOf(meant, (term) => !missing.includes(term));
-  if (recall < ENOUGH || missing.some(isSubject) || angleOf(request) !== angleOf(example)) return UNLIKE;
+  const isNamed = (term: string): boolean => isSubject(term) && title.includes(term);
+  if (missing.some(isNamed) || angleOf(request) !== angleOf(example)) return UNLIKE;
   // An example with no subject, such as "Do it now", is like too many requests.
   if (!meant.some(isSubject)) return UNLIKE;
   const extra = request.meant.filter((term) => isTopic(term) && !isAmong(own, term));
@@ -179,28 +174,18 @@ function judge(
 
   const isCarded = (term: string): boolean =>
     profiles.some((profile) => claimOn(profile, term) >= CLAIM.description);
-  const precision = shareOf(
-    request.meant,
-    (term) => example.said.has(term) || isAmong(title, term) || isCarded(term),
-  );
-  if (precision < ENOUGH || extra.some((term) => !isCarded(term)))
-    return no('The request asks for more than the workflow does.');
+  if (extra.some((term) => !isCarded(term))) return no('The request asks for more than the workflow does.');
   if (request.several) return no('The request names several records, and the workflow takes one.');
-  return { fits: true, score: recall * precision };
+  const adds = (term: string): boolean => isTopic(term) && !example.said.has(term) && !isAmong(title, term);
+  // One word, such as "song", is shared by too many tasks to settle which is meant.
+  const restates = meant.filter(isTopic).length > 1 && !missing.some(isTopic) && !request.meant.some(adds);
+  return { fits: true, restates };
 }
 
 const examplesRead = new WeakMap<WorkflowFile, Setting & { examples: Wording[]; own: string[] }>();
 
-/**
- * Whether a request is one that the workflow was written for. A miss costs only a plan made afresh, and a
- * false match does the wrong work, so every doubt is a miss. `profiles` are those of its steps' skills.
- */
-export function fitOf(
-  workflow: WorkflowFile,
-  profiles: Profile[],
-  text: string,
-  tokens = tokenize(text),
-): Fit {
+/** Whether the workflow does all that a request asks, and no more. `profiles` are those of its steps' skills. */
+export function fitOf(workflow: WorkflowFile, profiles: Profile[], text: string): Fit {
   let known = examplesRead.get(workflow);
   if (
     known?.profiles.length !== profiles.length ||
@@ -227,13 +212,9 @@ export function fitOf(
   }
   const setting = known;
   const { examples } = setting;
-  if (examples.length === 0)
-    return { fits: false, why: 'The workflow has no examples, so it runs only when it is named.' };
-  if (tokens.length > MOST_TOKENS)
-    return { fits: false, why: 'The request is too long to be matched to a workflow.' };
-  const request = read(text, tokens, setting);
-  const rankOf = (fit: Fit): number => (fit.fits ? 1 + fit.score : fit === UNLIKE ? -1 : 0);
+  const request = read(text, tokenize(text), setting);
+  const rankOf = (fit: Fit): number => (fit.fits ? 1 + Number(fit.restates) : fit === UNLIKE ? -1 : 0);
   return examples
     .map((example) => judge(request, example, setting))
-    .reduce((best, other) => (rankOf(other) > rankOf(best) ? other : best));
+    .reduce((best, other) => (rankOf(other) > rankOf(best) ? other : best), UNLIKE);
 }

@@ -131,6 +131,10 @@ test('a use case that runs only its workflows takes no planner, no inline plan a
   const { key, agent, workflow, caseKey, ask } = await desk({ workflowsOnly: true });
   const first = await ask('Give me the parcel report for order ORD-1004');
   expect(first.status).toBe('completed');
+  expect(await ask('Give me the expense report for order ORD-1004')).toMatchObject({
+    status: 'referred',
+    explanation: expect.stringContaining('The nearest is “Parcel report”'),
+  });
   expect((await ask('Track ORD-1004', { agentId: agent.id })).status).toBe('referred');
   expect(
     (await rest('POST', '/runs', { request: 'Go', useCase: caseKey, plan: chainOf(agent) })).status,
@@ -249,14 +253,14 @@ describe('agents are chosen for the whole plan', () => {
   });
 
   test('and again as money is spent', async () => {
-    let charged = 0.2;
-    const [[first], [last]] = [
-      await family([0.2], () => ({ report: { costUsd: charged } })),
-      await family([0.01, 0.1]),
-    ];
-    expect(pricesOf(await run(chainOf(first, last), { budgetUsd: 0.25 }))).toEqual([0.2, 0.01]);
-    charged = 0.02;
-    expect(pricesOf(await run(chainOf(first, last), { budgetUsd: 0.25 }))).toEqual([0.02, 0.1]);
+    // New agents each time, or the latency of the one that was called would decide the second choice.
+    async function pricesAfter(charged) {
+      const [first] = await family([0.2], () => ({ report: { costUsd: charged } }));
+      const [last] = await family([0.01, 0.1]);
+      return pricesOf(await run(chainOf(first, last), { budgetUsd: 0.25 }));
+    }
+    expect(await pricesAfter(0.2)).toEqual([0.2, 0.01]);
+    expect(await pricesAfter(0.02)).toEqual([0.02, 0.1]);
   });
 });
 
