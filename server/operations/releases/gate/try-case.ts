@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import type { Caller } from '../../../access/caller';
-import { callAgain } from '../../../audit/incidents/replay/call-again';
-import { readEvent } from '../../../audit/story/record';
 import type { RunContext } from '../../../calls/context';
-import { runStream } from '../../../domain/event';
+import { eventBodySchema, runStream } from '../../../domain/event';
 import { gate } from '../../../domain/gate';
 import { requestSchema } from '../../../domain/plan';
 import type { Fate } from '../../../domain/release';
@@ -17,6 +15,7 @@ import { configurationAt } from '../../../policy/configuration';
 import { USE_CASES } from '../../../policy/use-cases';
 import { routeCall } from '../../../review/routing';
 import { snapshotSchema, type Snapshot, type SnapshotCall } from '../../../review/snapshot';
+import { callAgain } from '../../../runs/call-again';
 import { rehearse, type Attempt } from './rehearse';
 
 const labelSchema = z.object({ proposed: stepInputSchema, expected: stepInputSchema.nullable() });
@@ -36,7 +35,7 @@ async function outputsOf({ db, keys }: Platform, runId: string): Promise<Overrid
     where: { stream: runStream(runId), type: { in: ['call.sent', 'call.returned'] } },
     orderBy: { seq: 'asc' },
   });
-  const events = rows.map(({ body }) => readEvent(body));
+  const events = rows.map(({ body }) => eventBodySchema.parse(body));
   const contents = await readPayloads(
     db,
     keys,

@@ -1,13 +1,13 @@
-import type { Caller } from '../../../access/caller';
-import type { Flight } from '../../../calls/call';
-import type { RunContext } from '../../../calls/context';
-import { runStream } from '../../../domain/event';
-import { workflowSchema } from '../../../domain/plan';
-import { stepInputSchema, stepResultSchema, type StepResult } from '../../../domain/result';
-import { readPayload } from '../../../evidence/payloads';
-import { findRun } from '../../../runs/find';
-import { submit } from '../../../runs/start';
-import { awaitRun } from '../../../runs/watch';
+import type { Caller } from '../access/caller';
+import type { Flight } from '../calls/call';
+import type { RunContext } from '../calls/context';
+import { runStream } from '../domain/event';
+import { workflowSchema } from '../domain/plan';
+import { stepInputSchema, stepResultSchema, type StepResult } from '../domain/result';
+import { readPayload } from '../evidence/payloads';
+import { findRun } from './find';
+import { submit } from './start';
+import { awaitRun } from './watch';
 
 /**
  * A replay cannot send anything. To call a step again it starts a real run of that one step, in the
