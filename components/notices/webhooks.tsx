@@ -68,9 +68,12 @@ export function Webhooks(): ReactNode {
                 ),
               },
               {
-                header: 'Queues',
+                header: 'Told of',
                 className: 'max-md:hidden',
-                cell: ({ queueKeys }) => queueKeys.map(nameOf).join(', ') || 'Every queue',
+                cell: ({ queueKeys, endStates }) =>
+                  endStates.length > 0
+                    ? `Runs that end: ${endStates.join(', ').replaceAll('_', ' ')}`
+                    : queueKeys.map(nameOf).join(', ') || 'Every queue',
               },
               { header: 'Last delivery', cell: (webhook) => <LastDelivery {...webhook} /> },
               {
