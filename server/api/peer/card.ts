@@ -25,7 +25,7 @@ export function ownCard(platform: Platform): JsonObject {
     },
     security: [{ key: [] }],
     securityRequirements: [{ schemes: { key: { list: [] } } }],
-    defaultInputModes: ['text/plain', 'application/json'],
+    defaultInputModes: ['text/plain', 'application/json', '*/*'],
     defaultOutputModes: ['text/plain'],
     skills: [
       {

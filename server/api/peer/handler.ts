@@ -13,6 +13,7 @@ import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { Refusal, notFound } from '../../domain/errors';
 import { hasEnded } from '../../domain/run-status';
+import { macOf } from '../../platform/mac';
 import { isDelegate } from '../../runs/children';
 import { followRun } from '../../runs/follow';
 import { getRun, type RunView } from '../../runs/get';
@@ -48,9 +49,19 @@ function answering(caller: Caller, Conflict: ErrorClass, work: () => Promise<Run
 
 function accepted(message: Message | undefined): Message {
   if (!message) throw new RequestMalformedError('The call has no message.');
-  if (message.parts.some(({ content }) => content?.$case !== 'text' && content?.$case !== 'data'))
-    throw new ContentTypeNotSupportedError('Send text and data parts only.');
+  if (message.taskId && filesIn(message.parts).length > 0)
+    throw new ContentTypeNotSupportedError('A reply takes text and data parts only.');
+  if (filesIn(message.parts).length > 0 && !message.parts.some(({ content }) => content?.$case === 'text'))
+    throw new ContentTypeNotSupportedError('A file needs a text part that says what to do with it.');
   return message;
+}
+
+function filesIn(parts: Message['parts']): object[] {
+  return parts.flatMap(({ content, filename, mediaType }): object[] => {
+    const file = { name: filename || 'file', mediaType: mediaType || 'application/octet-stream' };
+    if (content?.$case === 'raw') return [{ ...file, base64: Buffer.from(content.value).toString('base64') }];
+    return content?.$case === 'url' ? [{ ...file, url: content.value }] : [];
+  });
 }
 
 function runIdOf(taskId: string): string {
@@ -66,9 +77,17 @@ async function take(
   const text = parts.flatMap(({ content }) => (content?.$case === 'text' ? content.value : [])).join('\n');
   const values: unknown = parts.find(({ content }) => content?.$case === 'data')?.content?.value;
   if (!taskId) {
-    const idempotencyKey = `a2a ${messageId}`;
+    const files = filesIn(parts);
+    // Clients reuse a message's id for other messages, so only the same id with the same content is a repeat.
+    const whole = JSON.stringify([messageId, contextId, text, values, files]);
+    const idempotencyKey = `a2a ${macOf(caller.platform.keys, 'a2a message', whole)}`;
     const follows = isDelegate(caller) ? undefined : await latestInCase(caller, contextId, idempotencyKey);
-    const asked = parseInput(newRunSchema, { request: text, input: values, follows });
+    const asked = parseInput(newRunSchema, {
+      request: text,
+      input: values,
+      follows,
+      files: files.length > 0 ? files : undefined,
+    });
     return startRun(caller, asked, { idempotencyKey: messageId ? idempotencyKey : undefined });
   }
   const { id, caseId, questions } = await getRun(caller, runIdOf(taskId));

@@ -8,15 +8,17 @@ import { registerTestAgent } from '../../testing/agents';
 import { useSignalbox } from '../../testing/signalbox';
 
 const box = useSignalbox();
-let agent;
+let agent, files;
 beforeAll(async () => {
   agent = await registerTestAgent(box.admin.rest, {
     name: 'Weather',
     skills: [
       { id: 'forecast', name: 'Weather forecast', description: 'Gives the weather forecast for a city.' },
     ],
-    handler: ({ continues, text }) =>
-      continues ? `Sunny in ${text}` : { state: 'input-required', text: 'Which city?' },
+    handler({ continues, text, files: given }) {
+      files = given;
+      return continues ? `Sunny in ${text}` : { state: 'input-required', text: 'Which city?' };
+    },
   });
 });
 afterAll(() => agent.stop());
@@ -111,6 +113,17 @@ test('a message in a known context continues its case, once however often it is 
   expect((await legacy('message/send', next, headers)).result.id).toBe(result.id);
   const listed = await legacy('ListTasks', { pageSize: 1 }, { ...headers, 'a2a-version': '1.0' });
   expect(listed.result).toMatchObject({ tasks: [{ id: result.id }], totalSize: 2 });
+});
+
+test('a file reaches the agent, and a reused message id with other content is a new task', async () => {
+  const sent = legacyMessage('What is the weather forecast?');
+  const { id } = (await legacy('message/send', sent)).result;
+  const file = { name: 'map.txt', mimeType: 'text/plain', bytes: btoa('fjords') };
+  sent.message.parts.push({ kind: 'file', file });
+  expect((await legacy('message/send', sent)).result.id).not.toBe(id);
+  expect(files).toMatchObject([{ name: 'map.txt', base64: file.bytes }]);
+  sent.message.parts.shift();
+  expect((await legacy('message/send', sent)).error.code).toBe(-32005);
 });
 
 test('an assistant finds an agent, starts a run and answers it over MCP', async () => {
