@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Ban, Pin, PinOff, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
+import { useCan } from '@/components/client/viewer';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Textarea } from '@/components/ui/field';
@@ -15,6 +16,7 @@ interface DialogProps {
 }
 
 function PromoteDialog({ template: { id, useCaseName }, onClose }: DialogProps): ReactNode {
+  const whose = useCan('policy.manage') ? 'every team’s' : 'your own team’s';
   const [name, setName] = useState('');
   const [typedKey, setKey] = useState<string>();
   const key = typedKey ?? (name.toLowerCase().match(/[a-z][a-z\d]*/g) ?? []).join('-').slice(0, 64);
@@ -32,7 +34,7 @@ function PromoteDialog({ template: { id, useCaseName }, onClose }: DialogProps):
   return (
     <FormDialog
       title="Promote to a workflow"
-      description={`The workflow has these steps, is open to every team’s “${useCaseName}” runs, and never retires.`}
+      description={`The workflow has these steps, is open to ${whose} “${useCaseName}” runs, and never retires.`}
       submitLabel="Save workflow"
       mutation={promote}
       onClose={onClose}

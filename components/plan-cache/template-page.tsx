@@ -86,7 +86,7 @@ function Origins({ examples, checks, disagreements, createdAt, workflowKey }: Te
         <Fact label="Checked afresh">
           {checks > 0
             ? `${countOf(checks, 'hit')}, with ${countOf(disagreements, 'disagreement')}`
-            : 'No hit yet'}
+            : 'None of its hits yet'}
         </Fact>
         {workflowKey && (
           <Fact label="Promoted to">
