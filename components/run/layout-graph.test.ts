@@ -23,3 +23,15 @@ test('parallel steps stand side by side, between what comes before and after, wh
   expect(left.y - first.y).toBeGreaterThan(NODE.height);
   expect(last.y - left.y).toBeGreaterThan(NODE.height);
 });
+
+test('a dropped step stands beside the path that the run took round it', () => {
+  const chain = [
+    { id: 'search', after: [] },
+    { id: 'diagnose', after: ['search'], dropped: true },
+    { id: 'write', after: ['diagnose'] },
+  ];
+  expect(edgesOf(chain)).toHaveLength(3);
+  expect(edgesOf(chain)).toContainEqual({ source: 'search', target: 'write' });
+  const [search, diagnose, write] = positionsOf(chain);
+  expect(Math.abs((search.x + write.x) / 2 - diagnose.x)).toBeGreaterThan(NODE.width / 2);
+});

@@ -21,7 +21,6 @@ export interface DrawnStep extends Outline {
   /** Fills the step's place in the graph. */
   box: ReactNode;
   running?: boolean;
-  dropped?: boolean;
 }
 
 type StepNode = Node<{ box: ReactNode }, 'step'>;
@@ -33,7 +32,7 @@ const NODE_TYPES = { step: StepBox };
 
 export function PlanGraph({ steps, focusId = '' }: { steps: DrawnStep[]; focusId?: string }): ReactNode {
   // Steps change state many times, but the picture is laid out again only when the plan changes.
-  const shape = JSON.stringify(steps.map(({ id, after }) => ({ id, after })));
+  const shape = JSON.stringify(steps.map(({ id, after, dropped }) => ({ id, after, dropped })));
   const { positions, links } = useMemo(() => {
     const outline = JSON.parse(shape) as Outline[];
     return { positions: positionsOf(outline), links: edgesOf(outline) };

@@ -11,7 +11,7 @@ import { Select, type Option } from '@/components/ui/field';
 import { STATUSES } from '@/components/ui/status';
 import { setUrlParams } from '@/components/ui/use-url-state';
 import { labelOf } from '@/server/domain/fields';
-import { runStatusSchema } from '@/server/domain/run-status';
+import { endStateOf, reasonSchema, runStatusSchema } from '@/server/domain/run-status';
 import { CostFilter } from './cost-filter';
 import { PeriodFilter } from './period-filter';
 import { FILTER_NAMES, type RunFilters } from './use-run-filters';
@@ -33,11 +33,14 @@ export function FilterBar({ filters, count }: { filters: RunFilters; count: stri
       value: key,
       label: name,
     })) ?? [];
+  const reasons = reasonSchema.options
+    .filter((reason) => !filters.status || endStateOf(reason) === filters.status || reason === filters.reason)
+    .map((value) => ({ value, label: labelOf(value) }))
+    .sort((a, b) => a.label.localeCompare(b.label));
   const [unfolded, setUnfolded] = useState(false);
   const inUse = Object.keys(filters).length;
   // Other screens link here with these. They have no control of their own, but must never filter unseen.
   const linked = {
-    reason: `Reason: ${labelOf(filters.reason ?? '').toLowerCase()}`,
     caseId: 'One case',
     origin: `Origin: ${filters.origin}`,
     shape: 'One workflow',
@@ -59,6 +62,7 @@ export function FilterBar({ filters, count }: { filters: RunFilters; count: stri
         )}
       >
         <Filter name="status" noun="status" options={STATUS_OPTIONS} filters={filters} />
+        {reasons.length > 0 && <Filter name="reason" noun="reason" options={reasons} filters={filters} />}
         <Filter name="agentId" noun="agent" options={agents} filters={filters} />
         {(seesOthers || filters.teamId) && (
           <Filter name="teamId" noun="team" options={teams} filters={filters} />
