@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import pg from 'pg';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { OWN_TOOLS } from '../api/mcp/own-tools';
 import { plainCallIn } from '../api/mcp/plain-call';
 import { skillsNamed } from '../planning/workflows/skills';
 import { databaseNow } from '../platform/transaction';
@@ -228,7 +229,7 @@ describe('the gateway', () => {
     for (const mode of ['auto', 'legacy']) {
       const client = await mcpClient(`${box.url}/mcp`, secret, mode);
       expect(await listed(client)).toEqual(expect.arrayContaining(['balance']));
-      expect(await listed(client)).toHaveLength(2);
+      expect(await listed(client)).toHaveLength(1 + OWN_TOOLS.length);
       const result = await client.callTool({ name: `${key}.balance`, arguments: { account: 'A-1' } });
       expect(result).toMatchObject({
         content: [{ text: 'A-1 holds 12.' }],
