@@ -135,11 +135,13 @@ export function changeAsked(clause: Clause): string | undefined {
     const indefinite = tokens
       .slice(Math.max(0, at - 2), at)
       .some(({ lower }) => lower === 'a' || lower === 'an');
+    // "My money back" names the change itself, where "my refund" may name a record of one.
+    const owed =
+      token.lower.includes(' ') && /^(?:my|our|their|his|her|the)$/.test(tokens[at - 1]?.lower ?? '');
     return (
       token !== verb &&
       ACTION_NOUNS.has(token.terms[0] ?? '') &&
-      // A phrase such as "money back" names the change itself, never a record of one.
-      (passive || indefinite || token.lower.includes(' ')) &&
+      (passive || indefinite || owed) &&
       isWanted(clause, at)
     );
   };
