@@ -53,6 +53,7 @@ test.each([
   ['Show me the status of order ORD-2000', null],
   ['The customer is waiting. What is the status of order ORD-2000?', null],
   ['What is the status of order ORD-2000 and its weight?', 'extra_part'],
+  ['For ORD-2000 show the status and the weight', 'extra_part'],
   ['What is the status of order ORD-2000? Who packed it?', 'extra_part'],
   ['What is the invoice status of order ORD-2000?', 'extra_part'],
   ['What is the status of order ORD-2000 in French?', 'extra_part'],

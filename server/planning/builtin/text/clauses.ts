@@ -39,6 +39,7 @@ const JOINERS = wordSet(
 const COURTESIES = wordSet(
   'please pls plz kindly just quickly hi hey hello ok okay yo oh um ugh thanks maybe actually urgent urgently asap sorry',
 );
+const TOPICAL = wordSet('for on regarding');
 /** What comes before the verb of a polite command. It is matched against words joined by spaces. */
 const POLITE =
   /^(?:(?:can|could|would|will) (?:you|u|we|someone|somebody)(?: be able to| mind)?|(?:i|we)(?: d| would)? (?:also )?(?:need|want|like|have(?= to)|ll need|should|must|gotta)(?: you| someone)?(?: to)?|(?:need|want) to|let s|lets|let (?:me|us) know|help me(?: to)?|go ahead and|(?:i|we) (?:would|d) appreciate it if you could|after that|proceed to)(?= |$)/;
@@ -49,6 +50,10 @@ const isWord = (token: Token | undefined, words: ReadonlySet<string>): boolean =
   token?.kind === 'word' && words.has(token.lower);
 const joined = (tokens: Token[]): string => tokens.map(({ lower }) => lower).join(' ');
 
+/** "For ORD-7, …" says what the rest is about. */
+const namesTopic = (tokens: Token[], at: number): boolean =>
+  isWord(tokens[at], TOPICAL) && tokens[at + 1]?.kind === 'code' && tokens.length > at + 3;
+
 /** Where a clause begins in earnest, and whether a polite frame came before. */
 function openingOf(tokens: Token[]): { at: number; polite: boolean } {
   let [at, polite] = [0, false];
@@ -57,6 +62,8 @@ function openingOf(tokens: Token[]): { at: number; polite: boolean } {
     const skipped =
       [SEQUENCE, JOINERS, COURTESIES].some((words) => isWord(tokens[at], words)) ||
       tokens[at]?.kind === 'mark' ||
+      namesTopic(tokens, at) ||
+      namesTopic(tokens, at - 1) ||
       /..(?:ous|ful|al|nt|te)ly$/.test(tokens[at]?.lower ?? '');
     if (!frame && !skipped) break;
     polite ||= Boolean(frame) || tokens[at]?.lower === 'please';
