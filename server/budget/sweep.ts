@@ -54,12 +54,14 @@ export async function sweepHolds(platform: Platform): Promise<void> {
     >`SELECT * FROM "Hold" WHERE "callKey" IS NULL AND "expiresAt" <= now() LIMIT 1000`,
   );
   // The journal says whether a call to an agent was sent. One that is still open is its driver's to settle.
+  // A run with no driver is not about to send one.
   const strays = await db.$queryRaw<{ id: string; micros: number }[]>`
     SELECT h.id, CASE WHEN c.key IS NULL THEN 0 ELSE least(h.micros, c."costMicros") END::float8 AS micros
     FROM "Hold" h LEFT JOIN "Run" r ON r.id = h."runId"
     LEFT JOIN "Call" c ON c.key = h."callKey" AND c.attempt = h.attempt
     WHERE h."callKey" IS NOT NULL
-      AND (r."endedAt" IS NOT NULL OR (h."expiresAt" <= now() AND c.outcome IS DISTINCT FROM 'sent'))
+      AND (r."endedAt" IS NOT NULL OR (h."expiresAt" <= now() AND c.outcome IS DISTINCT FROM 'sent')
+        OR (c.key IS NULL AND r.id IS NOT NULL AND r."jobId" IS NULL))
     LIMIT 1000`;
   await Promise.all(strays.map((stray) => charge(platform, { ...stray, tokens: 0 })));
   await db.$executeRaw`

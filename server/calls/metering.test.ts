@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sweepHolds } from '../budget/sweep';
+import { chainOf, object, runsOf, useSkills } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { closeCall, reserveCall } from './metering';
 
 const box = useSignalbox();
+const skill = useSkills(box);
 
 /** A run of a use case of its own, which has a daily budget. */
 async function runUnder(limitMicros) {
@@ -70,6 +72,16 @@ test('the hold of a call that was never recorded is released', async () => {
   await sweepHolds(box.platform);
   expect(await totals()).toEqual({ spent: 0, held: 900 });
   await box.platform.db.hold.updateMany({ where: { runId: run.runId }, data: { expiresAt: new Date(0) } });
+  await sweepHolds(box.platform);
+  expect(await totals()).toEqual({ spent: 0, held: 0 });
+});
+
+test('a run that waits keeps no hold for a call that its lost driver never sent', async () => {
+  const agent = await skill(() => 'done', { input: object({ orderId: { type: 'string' } }) });
+  const { id, status } = await runsOf(box).run(chainOf(agent));
+  expect(status).toBe('waiting_input');
+  const { run, totals } = await runUnder(1000);
+  await reserveCall({ ...run, runId: id }, callOf(900));
   await sweepHolds(box.platform);
   expect(await totals()).toEqual({ spent: 0, held: 0 });
 });
