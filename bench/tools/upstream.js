@@ -7,7 +7,9 @@ function serverOf() {
   const server = new Server({ name: 'echo', version: '1' }, { capabilities: { tools: {} } });
   const inputSchema = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
   server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'echo', inputSchema }] }));
-  server.setRequestHandler('tools/call', ({ params }) => ({ content: [{ type: 'text', text: params.arguments.text }] }));
+  server.setRequestHandler('tools/call', ({ params }) => ({
+    content: [{ type: 'text', text: params.arguments.text }],
+  }));
   return server;
 }
 

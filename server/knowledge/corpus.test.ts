@@ -69,15 +69,15 @@ describe('import', () => {
   });
 
   test('a revision keeps the data domain and the review cycle of what it supersedes', async () => {
-    await add('wages-1', 'Salaries rise in May.', { domain: 'people', reviewEveryDays: 30 });
-    await add('wages-2', 'Salaries rise in June.', { supersedes: ['wages-1'] });
-    expect((await box.admin.rest('GET', '/knowledge/documents/wages-2')).body).toMatchObject({
+    await add('lockers-1', 'Lockers are cleared in May.', { domain: 'people', reviewEveryDays: 30 });
+    await add('lockers-2', 'Lockers are cleared in June.', { supersedes: ['lockers-1'] });
+    expect((await box.admin.rest('GET', '/knowledge/documents/lockers-2')).body).toMatchObject({
       domain: 'people',
       reviewEveryDays: 30,
     });
-    expect(await found('salaries', { domains: ['general'] })).toEqual([]);
+    expect(await found('lockers', { domains: ['general'] })).toEqual([]);
     await add('perks', 'Fruit is free.');
-    await expect(add('staff', 'All in one.', { supersedes: ['wages-2', 'perks'] })).rejects.toThrow(
+    await expect(add('staff', 'All in one.', { supersedes: ['lockers-2', 'perks'] })).rejects.toThrow(
       /several data domains/,
     );
   });

@@ -33,7 +33,12 @@ function judge({
     request: { text: '', input: {} },
     envelope: { ...limitsSchema.parse(limits), callerAgentIds: callers },
     principal: { kind: 'person', roles: ['requester'], teamIds: ['team'], attributes: {}, ...principal },
-    registry: { listed: byId, byKey: grouped(skills, 'key'), byFamily: grouped(skills, 'family') },
+    registry: {
+      standing: new Map(),
+      listed: byId,
+      byKey: grouped(skills, 'key'),
+      byFamily: grouped(skills, 'family'),
+    },
     reputationOf: (id) => ({ samples: 20, successRate: 1, meanLatencyMs: 0, ...byId.get(id).record }),
   };
   const planned = steps.map((step) => ({ instruction: '', family: step.capability, ...step }));

@@ -37,7 +37,8 @@ test('checkpoints reach the folder and the webhook, and a sound log raises no al
   const { root } = await grow();
   const { folder } = outsideOf(box.platform);
   expect(
-    readdirSync(folder).filter((name) => name.endsWith('.jsonl'))
+    readdirSync(folder)
+      .filter((name) => name.endsWith('.jsonl'))
       .map((name) => readFileSync(join(folder, name), 'utf8'))
       .join(),
   ).toContain(root);
