@@ -26,13 +26,16 @@ test('an alert reaches its boundary’s owner, who acknowledges it', async ({ si
 
   await owner.getByRole('button', { name: /^Notices/ }).click();
   await owner.getByRole('link', { name: /Order lookup\. An agent’s mean time/ }).click();
-  const alerts = owner.getByRole('region', { name: 'Open alerts' });
-  await expect(alerts.getByRole('link', { name: 'Runbook' })).toHaveAttribute(
+  const alert = owner
+    .getByRole('region', { name: 'Open alerts' })
+    .getByRole('listitem')
+    .filter({ hasText: 'Order lookup. An agent’s mean time' });
+  await expect(alert.getByRole('link', { name: 'Runbook' })).toHaveAttribute(
     'href',
     'https://wiki.example.com/agents',
   );
-  await alerts.getByRole('button', { name: 'Acknowledge' }).click();
-  await expect(alerts).toContainText('acknowledged by Agent owner');
+  await alert.getByRole('button', { name: 'Acknowledge' }).click();
+  await expect(alert).toContainText('acknowledged by Agent owner');
 
   await operator.getByRole('button', { name: /^Remove An agent’s mean time/ }).click();
   await tab(operator, 'Health');
