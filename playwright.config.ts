@@ -13,6 +13,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
     reducedMotion: 'reduce',
-    launchOptions: { executablePath: process.env.CHROMIUM_PATH || undefined },
+    launchOptions: { executablePath: process.env.CHROMIUM_PATH || undefined, args: ['--disable-gpu'] },
   },
 });

@@ -9,7 +9,8 @@ export async function expectAccessible(page: Page) {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
     // The console has no frames, so axe can stay in the page instead of opening another.
-    const axe = new AxeBuilder({ page }).setLegacyMode();
+    // Describing every element that passes would take longer than the checks.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
     // A theme changes nothing but colours.
     if (colorScheme === 'light') axe.withTags(WCAG_22_AA);
     else axe.withRules(['color-contrast', 'link-in-text-block']);
