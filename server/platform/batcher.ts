@@ -1,5 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
-
 interface Entry<Item, Result> {
   item: Item;
   resolve(result: Result): void;
@@ -29,11 +27,7 @@ export function createBatcher<Item, Result>(
   }
 
   async function drain(): Promise<void> {
-    do {
-      // Work whose input has already arrived gets to join.
-      await setImmediate();
-      await settle(waiting.splice(0, maxSize));
-    } while (waiting.length > 0);
+    while (waiting.length > 0) await settle(waiting.splice(0, maxSize));
     running = false;
   }
 
@@ -42,6 +36,6 @@ export function createBatcher<Item, Result>(
       waiting.push({ item, resolve, reject });
       if (running) return;
       running = true;
-      void drain();
+      setImmediate(() => void drain());
     });
 }
