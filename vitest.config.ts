@@ -9,7 +9,8 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 50 } },
-    maxWorkers: 2,
+    // A test spends about a third of its time waiting for background work.
+    maxWorkers: 3,
     // Each file has a product of its own, and loading the modules again for each would take a quarter of the time.
     isolate: false,
   },
