@@ -5,7 +5,7 @@ import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
 import { TOKEN_PATH, exchangeToken } from '../calls/identity/exchange';
-import { JWKS_PATH, identityKey } from '../calls/identity/keys';
+import { JWKS_PATH, publishedKeys } from '../calls/identity/keys';
 import { PUSH_PATH, receivePush } from '../calls/push';
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from '../domain/config-file';
 import { publicUrl, type Platform } from '../platform/platform';
@@ -13,8 +13,7 @@ import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
 import { openApiDocument } from './openapi';
-import { PEER_PATH, ownCard } from './peer/card';
-import { peerEndpoint } from './peer/endpoint';
+import { peerEndpoints } from './peer/endpoint';
 import { REFERENCE_POLICY, referencePage } from './reference';
 import { appRouter } from './router';
 import { streamRunEvents } from './run-events';
@@ -39,17 +38,13 @@ export function apiEndpoints(platform: Platform): Router {
     next();
   });
   endpoints.get('/api/live', (request, response) => streamLive(platform, request, response));
-  endpoints.get(
-    '/.well-known/agent-card.json',
-    (_request, response) => void response.json(ownCard(platform)),
-  );
   endpoints.post(`${PUSH_PATH}/:key`, async (request, response) => {
     const token =
       request.get('x-a2a-notification-token') ?? request.get('authorization')?.replace(/^Bearer +/i, '');
     await receivePush(platform, request.params.key, token ?? '');
     response.status(204).end();
   });
-  endpoints.get(JWKS_PATH, (_request, response) => void response.json(identityKey(platform).jwks));
+  endpoints.get(JWKS_PATH, async (_request, response) => void response.json(await publishedKeys(platform)));
   endpoints.post(TOKEN_PATH, express.urlencoded(), async (request, response) => {
     const reply = await exchangeToken(platform, request.body ?? {});
     response
@@ -57,7 +52,7 @@ export function apiEndpoints(platform: Platform): Router {
       .set('cache-control', 'no-store')
       .json(reply);
   });
-  endpoints.use(PEER_PATH, express.json({ limit: MAX_BODY_BYTES }), peerEndpoint(platform));
+  endpoints.use(peerEndpoints(platform, MAX_BODY_BYTES));
   endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
   endpoints.get('/api/v1/openapi.json', (_request, response) => void response.json(document()));
   endpoints.get('/api/v1/reference', (_request, response) => {

@@ -105,7 +105,9 @@ asVerifier(program.command('verify'));
 
 program
   .command('rotate-key')
-  .description('Add a new key for signing evidence. The old ones stay, to check what they signed')
+  .description(
+    'Sign evidence and identity tokens with new keys. The old evidence keys stay, to check what they signed',
+  )
   .argument('[file]', 'the key file; by default the one that `serve` uses')
   .action(async (file?: string) => (await import('./rotate-key')).rotateKey(file));
 

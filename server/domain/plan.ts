@@ -102,6 +102,8 @@ export const requestSchema = z.object({
   text: z.string(),
   input: jsonObjectSchema.default({}),
   files: z.array(fileSchema).optional(),
+  /** The requester's own name for the case. */
+  caseKey: z.string().optional(),
   /** For a follow-up: what was asked and answered before. */
   summary: z.string().optional(),
   /** For a follow-up: the ids that the case is about. They fill arguments that nothing else does. */

@@ -12,6 +12,8 @@ export const keyFileSchema = z.object({
   secret: z.base64().length(44),
   /** Ed25519 private keys in PKCS #8 PEM. The last one signs. */
   signingKeys: z.array(z.string()).min(1),
+  /** When the last one was added. */
+  rotatedAt: z.iso.datetime().optional(),
 });
 export type KeyFile = z.infer<typeof keyFileSchema>;
 
@@ -21,6 +23,7 @@ export interface Keys {
   mac: Buffer;
   session: string;
   signingKeys: string[];
+  rotatedAt?: string;
 }
 
 /** Loads the keys that belong to this database. They are generated only for a new one. */
@@ -61,7 +64,8 @@ async function generateKeyFile(path: string): Promise<void> {
 /** Adds a signing key. The old ones stay, to check what they signed. The file is replaced in one step. */
 export async function addSigningKey(path: string): Promise<void> {
   const file = await readKeyFile(path);
-  await replaceKeyFile(path, { ...file, signingKeys: [...file.signingKeys, newSigningKey()] });
+  const signingKeys = [...file.signingKeys, newSigningKey()];
+  await replaceKeyFile(path, { ...file, signingKeys, rotatedAt: new Date().toISOString() });
 }
 
 export async function replaceKeyFile(path: string, file: KeyFile): Promise<void> {
@@ -79,6 +83,7 @@ export async function rereadSigningKeys(keys: Keys, path: string): Promise<void>
   const read = derive(await readKeyFile(path));
   if (read.fingerprint !== keys.fingerprint) throw keyError(path, 'belongs to another database');
   if (read.signingKeys.join() !== keys.signingKeys.join()) keys.signingKeys = read.signingKeys;
+  keys.rotatedAt = read.rotatedAt;
 }
 
 export async function readKeyFile(path: string): Promise<KeyFile> {
@@ -89,7 +94,7 @@ export async function readKeyFile(path: string): Promise<KeyFile> {
   }
 }
 
-function derive({ secret, signingKeys }: KeyFile): Keys {
+function derive({ secret, signingKeys, rotatedAt }: KeyFile): Keys {
   const keyFor = (purpose: string): Buffer =>
     Buffer.from(hkdfSync('sha256', Buffer.from(secret, 'base64'), '', purpose, 32));
   return {
@@ -98,5 +103,6 @@ function derive({ secret, signingKeys }: KeyFile): Keys {
     mac: keyFor('mac'),
     session: keyFor('session').toString('base64url'),
     signingKeys,
+    rotatedAt,
   };
 }

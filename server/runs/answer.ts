@@ -21,6 +21,17 @@ function textOf(step: Step, result: StepResult | undefined): string {
   return result.text.trim() || dataAsText(result.data ?? {}) || fallback;
 }
 
+/** The completed steps whose results make the answer. */
+export function lastProducers({ steps }: RunState): Step[] {
+  const completed = steps.filter(({ phase }) => phase.is === 'completed');
+  // A result is used up by a producing step after it, also by way of a check between them.
+  const used = new Set<string>();
+  for (const step of [...completed].reverse()) {
+    if (!step.checks || used.has(step.id)) for (const id of step.after) used.add(id);
+  }
+  return completed.filter((step) => !step.checks && !used.has(step.id));
+}
+
 /** The words of the last producing steps, all of them when they ran side by side, and what is lacking. */
 export async function composeAnswer(
   content: Content,
@@ -33,12 +44,7 @@ export async function composeAnswer(
   }
   if (results.size === 0 || !state.plan) return { partial: false };
 
-  // A result is used up by a producing step after it, also by way of a check between them.
-  const used = new Set<string>();
-  for (const step of [...results.keys()].reverse()) {
-    if (!step.checks || used.has(step.id)) for (const id of step.after) used.add(id);
-  }
-  const last = [...results].filter(([step]) => !step.checks && !used.has(step.id));
+  const last = lastProducers(state).map((step) => [step, results.get(step)] as const);
   const { uncovered } = await content.get(state.plan.ref, planSchema);
   const missing = [
     ...uncovered.map((part) => `No agent covers “${part.replace(/[.,;!]$/, '')}”.`),

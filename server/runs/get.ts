@@ -6,7 +6,7 @@ import { jsonObjectSchema } from '../domain/json';
 import { toUsd } from '../domain/money';
 import { nearMissSchema, planOriginSchema, requestSchema } from '../domain/plan';
 import { priorityModeSchema } from '../domain/priority-mode';
-import { answerSchema, questionSchema, sourceSchema } from '../domain/result';
+import { answerSchema, questionSchema, sourceSchema, stepResultSchema } from '../domain/result';
 import {
   describeReason,
   hasEnded,
@@ -17,6 +17,7 @@ import {
 import { readPayloads } from '../evidence/payloads';
 import { registryView } from '../registry/view';
 import { reviewsOfRun, runReviewSchema } from '../review/of-run';
+import { lastProducers } from './answer';
 import { noteCollected } from './collect';
 import { findRun, withheldFrom } from './find';
 import { batchOf, statusOf, stepStatusOf } from './machine/read';
@@ -41,6 +42,7 @@ const stepSchema = z.object({
 export const runSchema = z.object({
   id: z.string(),
   caseId: z.string(),
+  caseKey: z.string().nullable().describe('The name that the requester gave the case'),
   /** The run whose agent started this one. */
   parentId: z.string().nullable(),
   status: runStatusSchema,
@@ -52,6 +54,9 @@ export const runSchema = z.object({
   request: z.string().nullable(),
   input: jsonObjectSchema.nullable(),
   answer: z.string().nullable(),
+  results: z
+    .array(z.object({ stepId: z.string(), data: jsonObjectSchema }))
+    .describe('The structured data behind the answer, from each of the last steps that gave any'),
   /** What a partial answer lacks. */
   missing: z.array(z.string()),
   sources: z.array(sourceSchema),
@@ -115,7 +120,11 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   );
   const withheld = await withheldFrom(db, principal, run);
   if (!withheld) await noteContentRead(caller, [run]);
+  const produced = (end?.answer ? lastProducers(run.state) : []).flatMap(({ id: stepId, phase }) =>
+    phase.is === 'completed' && phase.result ? { stepId, resultId: phase.result.id } : [],
+  );
   const wanted = [
+    ...produced.map(({ resultId }) => resultId),
     run.requestId,
     end?.answer?.id,
     end?.detail?.id,
@@ -141,6 +150,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
   return {
     id,
     caseId: run.caseId,
+    caseKey: request?.caseKey ?? null,
     status,
     withheld,
     nearest,
@@ -156,6 +166,10 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     request: request?.text ?? null,
     input: request?.input ?? null,
     answer: answer?.text ?? null,
+    results: produced.flatMap(({ stepId, resultId }) => {
+      const data = read(resultId, stepResultSchema)?.data;
+      return data ? { stepId, data } : [];
+    }),
     missing: answer?.missing ?? [],
     sources: answer?.sources ?? [],
     files: (answer?.files ?? []).map(({ name, mediaType, url, base64 }, index) => ({

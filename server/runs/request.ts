@@ -36,6 +36,14 @@ export const newRunSchema = z.strictObject({
   workflow: configurationKeySchema.optional(),
   /** An earlier run of the caller's, whose case this request continues. */
   follows: z.uuid().optional(),
+  caseKey: z
+    .string()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe(
+      'Your own name for the case, such as a ticket number. Your runs with the same one share a case',
+    ),
   /** Tries one agent: no other may serve the run, and it stays out of adoption figures. */
   agentId: z.uuid().optional(),
   /** For a trusted application: its end user, who becomes the run's principal. */
@@ -45,13 +53,14 @@ export const newRunSchema = z.strictObject({
 });
 export type NewRun = z.infer<typeof newRunSchema>;
 
-export function requestOf({ request, input = {}, files, plan, workflow, agentId }: NewRun): RunRequest {
+export function requestOf(asked: NewRun): RunRequest {
+  const { request, input = {}, files, plan, workflow, agentId, caseKey } = asked;
   if (plan && workflow) throw new Refusal('invalid', 'Give `plan` or `workflow`, not both.');
   if (isDeeperThan({ input, plan }, MAX_DEPTH))
     throw new Refusal('invalid', `The input is nested more than ${MAX_DEPTH} levels deep.`);
   const order = plan && orderSteps(plan.steps);
   if (typeof order === 'string') throw new Refusal('invalid', order);
-  return { text: request, input, files, workflow: plan, workflowKey: workflow, agentId };
+  return { text: request, input, files, workflow: plan, workflowKey: workflow, agentId, caseKey };
 }
 
 export function checkIdempotencyKey(key: string | undefined): void {

@@ -1,6 +1,7 @@
 import { v7 as uuidv7 } from 'uuid';
 import { demand, type Caller } from '../access/caller';
 import { narrow, type Envelope, type Limits } from '../domain/envelope';
+import { Refusal } from '../domain/errors';
 import { toMicros } from '../domain/money';
 import type { RunRequest } from '../domain/plan';
 import type { PriorityMode } from '../domain/priority-mode';
@@ -8,6 +9,7 @@ import { demandDeclared } from '../planning/workflows/declared';
 import { paceOf } from '../policy/mode';
 import { place } from '../policy/rollout';
 import { pickUseCase } from '../policy/use-cases';
+import { caseOfKey } from './case-key';
 import { followUp, type After } from './follow-up';
 import { openPreview } from './preview-token';
 import { requestOf, type NewRun } from './request';
@@ -37,6 +39,8 @@ export async function askedOf(
   options: StartOptions,
 ): Promise<{ request: RunRequest; terms: Terms }> {
   const earlier = asked.follows ? await followUp(caller, asked.follows, requestOf(asked)) : undefined;
+  if (earlier && asked.caseKey && (await caseOfKey(caller, asked.caseKey)) !== earlier.after.caseId)
+    throw new Refusal('invalid', 'The run in `follows` is not in the case that `caseKey` names.');
   const request = earlier?.request ?? requestOf(asked);
   const terms = {
     origin: asked.agentId ? 'trial' : 'request',
@@ -77,7 +81,8 @@ export async function frameOf(caller: Caller, request: RunRequest, terms: Terms)
   } = paceOf(useCase, Date.now() - (caller.clockOffsetMs ?? 0));
   // Someone is watching a trial.
   const deferredUntil = terms.origin === 'trial' ? undefined : batch;
-  const caseId = terms.after?.caseId ?? uuidv7();
+  const caseId =
+    terms.after?.caseId ?? (request.caseKey ? await caseOfKey(caller, request.caseKey) : uuidv7());
   const envelope = {
     principalId: caller.principal.id,
     caseId,

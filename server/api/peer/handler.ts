@@ -1,4 +1,5 @@
-import { AgentCard, type Message, type StreamResponse, type Task } from '@a2a-js/sdk';
+import { randomUUID } from 'node:crypto';
+import { AgentCard, Message, type StreamResponse, type Task } from '@a2a-js/sdk';
 import {
   ContentTypeNotSupportedError,
   ExtendedAgentCardNotConfiguredError,
@@ -14,10 +15,10 @@ import type { Caller } from '../../access/caller';
 import { Refusal, notFound } from '../../domain/errors';
 import { hasEnded } from '../../domain/run-status';
 import { macOf } from '../../platform/mac';
+import { latestInCase } from '../../runs/case-key';
 import { isDelegate } from '../../runs/children';
 import { followRun } from '../../runs/follow';
 import { getRun, type RunView } from '../../runs/get';
-import { latestInCase } from '../../runs/latest-in-case';
 import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema } from '../../runs/request';
 import { startRun } from '../../runs/start';
@@ -27,7 +28,7 @@ import { parseInput, toApiError } from '../errors';
 import { ownCard } from './card';
 import { listTasks } from './list';
 import { streamOf } from './stream';
-import { taskOfRun } from './task';
+import { contextOf, taskOfRun } from './task';
 
 type ErrorClass = new (message: string) => Error;
 
@@ -44,16 +45,31 @@ function errorFor(caller: Caller, Conflict: ErrorClass, error: unknown): Error {
 function answering(caller: Caller, Conflict: ErrorClass, work: () => Promise<RunView>): Promise<Task> {
   return Promise.resolve()
     .then(work)
-    .then(taskOfRun, (error: unknown) => Promise.reject(errorFor(caller, Conflict, error)));
+    .then((run) => taskOfRun(caller, run))
+    .catch((error: unknown) => Promise.reject(errorFor(caller, Conflict, error)));
 }
 
 function accepted(message: Message | undefined): Message {
   if (!message) throw new RequestMalformedError('The call has no message.');
   if (message.taskId && filesIn(message.parts).length > 0)
     throw new ContentTypeNotSupportedError('A reply takes text and data parts only.');
-  if (filesIn(message.parts).length > 0 && !message.parts.some(({ content }) => content?.$case === 'text'))
-    throw new ContentTypeNotSupportedError('A file needs a text part that says what to do with it.');
   return message;
+}
+
+/** Files or data with no words are no request yet. A2A lets an agent ask in a message, before there is a task. */
+function askForWords({ taskId, contextId, parts }: Message): Message | null {
+  if (taskId || parts.length === 0 || parts.some(({ content }) => !content || content.$case === 'text'))
+    return null;
+  return Message.fromJSON({
+    messageId: randomUUID(),
+    contextId: contextId || randomUUID(),
+    role: 'ROLE_AGENT',
+    parts: [
+      {
+        text: 'What should be done with this? Nothing was started. Send it again with a text part that says so.',
+      },
+    ],
+  });
 }
 
 function filesIn(parts: Message['parts']): object[] {
@@ -81,17 +97,21 @@ async function take(
     // Clients reuse a message's id for other messages, so only the same id with the same content is a repeat.
     const whole = JSON.stringify([messageId, contextId, text, values, files]);
     const idempotencyKey = `a2a ${macOf(caller.platform.keys, 'a2a message', whole)}`;
-    const follows = isDelegate(caller) ? undefined : await latestInCase(caller, contextId, idempotencyKey);
+    const follows =
+      contextId && !isDelegate(caller) ? await latestInCase(caller, contextId, idempotencyKey) : undefined;
     const asked = parseInput(newRunSchema, {
       request: text,
       input: values,
       follows,
+      caseKey: contextId || undefined,
       files: files.length > 0 ? files : undefined,
     });
     return startRun(caller, asked, { idempotencyKey: messageId ? idempotencyKey : undefined });
   }
-  const { id, caseId, questions } = await getRun(caller, runIdOf(taskId));
-  if (contextId && contextId !== caseId) throw new Refusal('invalid', 'The task belongs to another context.');
+  const run = await getRun(caller, runIdOf(taskId));
+  const { id, questions } = run;
+  if (contextId && contextId !== contextOf(run))
+    throw new Refusal('invalid', 'The task belongs to another context.');
   const questionId = questions[0]?.id;
   await replyToRun(caller, parseInput(replySchema, { id, questionId, text, values }));
   return { id, answered: questionId };
@@ -113,7 +133,7 @@ export function peerHandler(
   ): AsyncGenerator<StreamResponse> {
     try {
       const { id, answered } = await begin();
-      yield* streamOf(followRun(caller.platform, identify, id, hungUp), answered, subscribed);
+      yield* streamOf(caller, followRun(caller.platform, identify, id, hungUp), answered, subscribed);
     } catch (error) {
       throw errorFor(caller, UnsupportedOperationError, error);
     }
@@ -121,8 +141,10 @@ export function peerHandler(
 
   return {
     getAgentCard: () => Promise.resolve(AgentCard.fromJSON(ownCard(caller.platform))),
-    sendMessage({ message: given, configuration }) {
+    async sendMessage({ message: given, configuration }) {
       const message = accepted(given);
+      const question = askForWords(message);
+      if (question) return question;
       return answering(caller, UnsupportedOperationError, async () => {
         const { id, answered } = await take(caller, message);
         if (configuration?.returnImmediately) return getRun(caller, id);
@@ -141,9 +163,11 @@ export function peerHandler(
         return awaitRun(caller, id, hungUp, (run) => isAtRest(run) && !run.mayCancel);
       }),
     getAuthenticatedExtendedAgentCard: () => Promise.reject(new ExtendedAgentCardNotConfiguredError()),
-    sendMessageStream({ message: given }) {
+    async *sendMessageStream({ message: given }) {
       const message = accepted(given);
-      return streaming(() => take(caller, message));
+      const question = askForWords(message);
+      if (question) yield { payload: { $case: 'message', value: question } };
+      else yield* streaming(() => take(caller, message));
     },
     resubscribe: ({ id }) =>
       streaming(async () => {

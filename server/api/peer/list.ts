@@ -1,7 +1,7 @@
 import { taskStateToJSON, type ListTasksRequest, type ListTasksResponse, type Task } from '@a2a-js/sdk';
-import { z } from 'zod';
 import type { Caller } from '../../access/caller';
 import { Refusal } from '../../domain/errors';
+import { caseOfKey } from '../../runs/case-key';
 import { isDelegate } from '../../runs/children';
 import { getRun } from '../../runs/get';
 import { listRuns, runQuerySchema } from '../../runs/list';
@@ -18,9 +18,7 @@ export async function listTasks(caller: Caller, query: ListTasksRequest): Promis
       'invalid',
       `Tasks are filtered by contextId only, not by ${status ? taskStateToJSON(status) : 'time'}.`,
     );
-  const caseId = contextId || undefined;
-  if (!z.uuid().optional().safeParse(caseId).success)
-    return { tasks: [], nextPageToken: '', pageSize, totalSize: 0 };
+  const caseId = contextId ? await caseOfKey(caller, contextId) : undefined;
   const filter = { principalId: caller.principal.id, caseId, limit: pageSize };
   const page = await listRuns(
     caller,
@@ -29,8 +27,8 @@ export async function listTasks(caller: Caller, query: ListTasksRequest): Promis
   const total = page.total ?? (await listRuns(caller, { ...filter, limit: 1 })).total;
   const tasks: Task[] = [];
   for (const { id } of page.items) {
-    const task = taskOfRun(await getRun(caller, id));
-    tasks.push(includeArtifacts ? task : { ...task, artifacts: [] });
+    const run = await getRun(caller, id);
+    tasks.push(await taskOfRun(caller, includeArtifacts ? run : { ...run, answer: null }));
   }
   return { tasks, nextPageToken: page.nextCursor ?? '', pageSize, totalSize: total?.count ?? 0 };
 }

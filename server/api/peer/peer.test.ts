@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, StreamResponse, Task } from '@a2a-js/sdk';
 import { ClientFactory } from '@a2a-js/sdk/client';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { mcpClient } from '../../testing/tools';
 import { TEST_KEY } from '../../testing/rest';
 import { registerTestAgent } from '../../testing/agents';
@@ -17,6 +17,15 @@ beforeAll(async () => {
     ],
     handler({ continues, text, files: given }) {
       files = given;
+      if (text === 'Bergen')
+        return {
+          text: 'Rain',
+          data: { millimetres: 12 },
+          files: [
+            { name: 'radar.txt', mediaType: 'text/plain', base64: btoa('clouds') },
+            { name: 'map.png', mediaType: 'image/png', url: 'https://maps.invalid/bergen.png' },
+          ],
+        };
       return continues ? `Sunny in ${text}` : { state: 'input-required', text: 'Which city?' };
     },
   });
@@ -123,7 +132,70 @@ test('a file reaches the agent, and a reused message id with other content is a 
   expect((await legacy('message/send', sent)).result.id).not.toBe(id);
   expect(files).toMatchObject([{ name: 'map.txt', base64: file.bytes }]);
   sent.message.parts.shift();
-  expect((await legacy('message/send', sent)).error.code).toBe(-32005);
+  expect((await legacy('message/send', sent)).result).toMatchObject({
+    kind: 'message',
+    parts: [{ text: expect.stringContaining('Nothing was started') }],
+  });
+});
+
+test('an answer has its words, data and files as parts', async () => {
+  const { id } = (await legacy('message/send', legacyMessage('What is the weather forecast?'))).result;
+  const reply = legacyMessage('Bergen');
+  reply.message.taskId = id;
+  expect((await legacy('message/send', reply)).result.artifacts[0].parts).toMatchObject([
+    { kind: 'text', text: 'Rain' },
+    { kind: 'data', data: { millimetres: 12 } },
+    { kind: 'file', file: { name: 'radar.txt', mimeType: 'text/plain', bytes: btoa('clouds') } },
+    { kind: 'file', file: { name: 'map.png', uri: 'https://maps.invalid/bergen.png' } },
+  ]);
+  expect((await box.admin.rest('GET', `/runs/${id}`)).body.results).toMatchObject([
+    { data: { millimetres: 12 } },
+  ]);
+});
+
+test('a context that the client names is kept, is one case, and is not another caller’s', async () => {
+  const [one, other] = [await box.person(['requester']), await box.person(['requester'])];
+  async function send({ headers }, contextId, text) {
+    const { message, configuration } = legacyMessage(text);
+    const params = { message: { ...message, contextId }, configuration };
+    const { result } = await legacy('message/send', params, headers);
+    expect(result.contextId).toBe(contextId);
+    const { caseId } = await box.platform.db.run.findUnique({ where: { id: result.id } });
+    return { id: result.id, caseId, again: () => legacy('message/send', params, headers) };
+  }
+  const waiting = await send(one, 'ticket 7', 'What is the weather forecast?');
+  const second = await send(one, 'ticket 7', 'Knit a scarf');
+  expect(second.caseId).toBe(waiting.caseId);
+  expect((await waiting.again()).result.id).toBe(waiting.id);
+  expect((await send(other, 'ticket 7', 'Knit a scarf')).caseId).not.toBe(waiting.caseId);
+  expect((await send(other, waiting.caseId, 'Knit a scarf')).caseId).not.toBe(waiting.caseId);
+  const listed = await legacy(
+    'ListTasks',
+    { contextId: 'ticket 7' },
+    { ...one.headers, 'a2a-version': '1.0' },
+  );
+  expect(listed.result.tasks).toMatchObject([{ id: second.id, contextId: 'ticket 7' }, { id: waiting.id }]);
+});
+
+test('a 1.0 client gets a card with none of the fields of 0.3', async () => {
+  const card = async (base, headers = {}) =>
+    (await fetch(`${box.url}${base}/.well-known/agent-card.json`, { headers })).json();
+  const pure = await card('', { 'a2a-version': '1.0' });
+  expect(pure).not.toHaveProperty('url');
+  expect(await card('/api/a2a/1.0')).toEqual(pure);
+  expect(await card('')).toMatchObject({ ...pure, url: `${box.url}/api/a2a` });
+});
+
+test('a caller’s mistakes get JSON-RPC errors, and nothing is printed', async () => {
+  const printed = vi.spyOn(console, 'error');
+  const speaking = (version) => ({ ...box.admin.headers, 'a2a-version': version });
+  expect((await legacy('GetTask', { id: 'none' }, speaking('9.0'))).error.code).toBe(-32009);
+  expect((await legacy('SubscribeToTask', { id: 'none' }, speaking('1.0'))).error.code).toBe(-32001);
+  const headers = { ...box.admin.headers, 'content-type': 'application/json' };
+  const broken = await fetch(`${box.url}/api/a2a`, { method: 'POST', headers, body: '{' });
+  expect((await broken.json()).error.code).toBe(-32700);
+  expect(printed).not.toHaveBeenCalled();
+  printed.mockRestore();
 });
 
 test('an assistant finds an agent, starts a run and answers it over MCP', async () => {

@@ -1,5 +1,7 @@
 import { Task } from '@a2a-js/sdk';
+import type { Caller } from '../../access/caller';
 import type { RunStatus } from '../../domain/run-status';
+import { answerFiles } from '../../runs/answer-file';
 import type { RunView } from '../../runs/get';
 
 const STATES: Record<RunStatus, string> = {
@@ -17,17 +19,27 @@ const STATES: Record<RunStatus, string> = {
   cancelled: 'CANCELED',
 };
 
-/** A run as an A2A task. Its case is the context. */
-export function taskOfRun({
-  id,
-  caseId,
-  status,
-  reason,
-  explanation,
-  questions,
-  answer,
-  missing,
-}: RunView): Task {
+/** A run's case is its context, under the name that the client gave it, if any. */
+export const contextOf = ({ caseKey, caseId }: RunView): string => caseKey ?? caseId;
+
+/** The answer's words, then its data, then its files. */
+async function answerParts(caller: Caller, { id, answer, results, files }: RunView): Promise<object[]> {
+  const stored = files.length > 0 ? await answerFiles(caller, id) : [];
+  return [
+    { text: answer },
+    ...results.map(({ stepId, data }) => ({ data, mediaType: 'application/json', metadata: { stepId } })),
+    ...files.flatMap(({ name: filename, mediaType, url }, index) => {
+      const raw = stored[index]?.base64;
+      return raw === undefined && !url
+        ? []
+        : { filename, mediaType, ...(raw === undefined ? { url } : { raw }) };
+    }),
+  ];
+}
+
+export async function taskOfRun(caller: Caller, run: RunView): Promise<Task> {
+  const { id, status, reason, explanation, questions, answer, missing } = run;
+  const contextId = contextOf(run);
   const [question] = questions;
   const waiting = status === 'waiting_review' ? 'An action waits for a person’s review.' : null;
   const text = question?.text ?? (explanation ? [explanation, ...missing].join(' ') : waiting);
@@ -35,15 +47,15 @@ export function taskOfRun({
   const message = {
     messageId: question?.id ?? `${id}-${status}`,
     taskId: id,
-    contextId: caseId,
+    contextId,
     role: 'ROLE_AGENT',
     parts,
   };
   return Task.fromJSON({
     id,
-    contextId: caseId,
+    contextId,
     status: { state: `TASK_STATE_${STATES[status]}`, message: text ? message : undefined },
-    artifacts: answer === null ? [] : [{ artifactId: 'answer', parts: [{ text: answer }] }],
+    artifacts: answer === null ? [] : [{ artifactId: 'answer', parts: await answerParts(caller, run) }],
     metadata: { status, reason },
   });
 }

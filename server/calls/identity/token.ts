@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { SignJWT, jwtVerify } from 'jose';
+import { SignJWT, createLocalJWKSet, jwtVerify } from 'jose';
 import { publicUrl, type Platform } from '../../platform/platform';
 import type { Call } from '../call';
 import type { RunContext } from '../context';
-import { ALGORITHM, identityKey } from './keys';
+import { ALGORITHM, LONGEST_SECONDS, identityKey, publishedKeys } from './keys';
 
-const LONGEST_SECONDS = 900;
 /** For clocks that differ. */
 const GRACE_SECONDS = 30;
 const TYPE = 'at+jwt';
@@ -45,9 +44,9 @@ export function signIdentity(platform: Platform, claims: IdentityClaims): Promis
 }
 
 /** Null for a token that is forged or has expired. */
-export function readIdentity(platform: Platform, token: string): Promise<IdentityClaims | null> {
+export async function readIdentity(platform: Platform, token: string): Promise<IdentityClaims | null> {
   const expected = { algorithms: [ALGORITHM], typ: TYPE, issuer: publicUrl(platform) };
-  return jwtVerify<IdentityClaims>(token, identityKey(platform).publicKey, expected).then(
+  return jwtVerify<IdentityClaims>(token, createLocalJWKSet(await publishedKeys(platform)), expected).then(
     ({ payload }) => payload,
     () => null,
   );
