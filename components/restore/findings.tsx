@@ -17,8 +17,9 @@ export function Findings({ restore }: { restore: Restore }): ReactNode {
     <>
       {!journalFound && !released && (
         <Callout tone="danger" title="The old installation’s journal was not found">
-          Erasures and revocations made after the backup are undone. To apply them again, copy its checkpoint
-          folder to <code>{restore.folder}</code> and restart Signalbox before you release dispatch.
+          Erasures and revocations made after the backup are undone, budgets have forgotten what they spent
+          since, and a request that is made again can act twice. To put that right, copy its checkpoint folder
+          to <code>{restore.folder}</code> and restart Signalbox before you release dispatch.
         </Callout>
       )}
       {unreadableLines > 0 && (
@@ -118,7 +119,7 @@ function LostActions({ restore: { lostActions, lostActionCount } }: { restore: R
     <Card
       flush
       title="Actions in the lost time"
-      description={`Sent after the state that was restored, so they may have taken effect. Those of the last seconds may be missing. Where the run was lost too, nothing stops the same request from being made again.${shown}`}
+      description={`Sent after the state that was restored, so they may have taken effect. Those of the last seconds may be missing. Where the run was lost too, only its Idempotency-Key can hold back the same request made again.${shown}`}
       actions={
         lostActionCount > 0 && <DownloadButton href="/api/v1/restore/actions">Export CSV</DownloadButton>
       }
@@ -147,13 +148,13 @@ function LostActions({ restore: { lostActions, lostActionCount } }: { restore: R
           },
           {
             header: 'Run',
-            cell: ({ runId, runKept }) =>
+            cell: ({ runId, runKept, keyed }) =>
               runKept ? (
                 <Link href={`/runs/${runId}`} className="link">
                   Open
                 </Link>
               ) : (
-                'Lost'
+                `Lost, ${keyed ? 'and a repeat asks first' : 'with no key'}`
               ),
           },
         ]}

@@ -49,7 +49,7 @@ export function RestorePage(): ReactNode {
             <Card>
               <EmptyState icon={<DatabaseBackup />} title="This database has never been restored">
                 Take a backup with <code>signalbox backup FILE</code> where the server runs. It holds the
-                keys, so no role can download one here.
+                keys, so it is encrypted, and no role can download one here.
               </EmptyState>
             </Card>
           )

@@ -1,6 +1,7 @@
 import { Option, program } from 'commander';
 import { StartupError } from '../platform/startup-error';
 import { VERSION } from '../platform/version';
+import type { Options as BackupOptions } from './backup';
 import { remote } from './remote';
 import { asVerifier } from './verify';
 
@@ -113,10 +114,14 @@ program
 
 program
   .command('backup')
-  .description('Write the database and its keys to one file, whether or not Signalbox is running')
+  .description('Write the database and its keys to one encrypted file, whether or not Signalbox is running')
   .argument('[file]', 'a new file, or - for standard output; by default one named after the time')
+  .option(
+    '--passphrase-file <file>',
+    'in place of SIGNALBOX_BACKUP_PASSPHRASE. With neither, a new key is written to FILE.key',
+  )
   .option('--json', 'print one line of JSON')
-  .action(async (file: string | undefined, options: { json?: boolean }) =>
+  .action(async (file: string | undefined, options: BackupOptions) =>
     (await import('./backup')).backup(file, options),
   );
 
@@ -124,10 +129,12 @@ program
   .command('restore <file>')
   .description('Restore a backup into an empty data folder, or the empty database in DATABASE_URL')
   .option('--check', 'only read the file to its end, and say whether it is whole')
+  .option(
+    '--passphrase-file <file>',
+    'its passphrase or key; by default FILE.key, or else SIGNALBOX_BACKUP_PASSPHRASE',
+  )
   .option('--json', 'print one line of JSON')
-  .action(async (file: string, options: { check?: boolean; json?: boolean }) =>
-    (await import('./backup')).restore(file, options),
-  );
+  .action(async (file: string, options: BackupOptions) => (await import('./backup')).restore(file, options));
 
 const config = program.command('config').description('Keep the configuration as code');
 const configCommands = (): Promise<typeof import('./config')> => import('./config');

@@ -9,6 +9,8 @@ export const lostActionSchema = z.object({
   runId: z.string(),
   /** False when the run itself began in the time that was lost. */
   runKept: z.boolean(),
+  /** Its request had an Idempotency-Key, so the same request made again asks before it acts. */
+  keyed: z.boolean(),
   agentId: z.string(),
   skill: z.string(),
   tier: z.int(),
@@ -55,7 +57,7 @@ export function describeRestore(restore: Restore): string[] {
           `Actions known to have been sent in the time that was lost: ${restore.lostActionCount}.`,
         ]
       : [
-          `No journal was found. Copy the old checkpoint folder to ${folder} and restart, or later erasures and revocations stay undone.`,
+          `No journal was found. Copy the old checkpoint folder to ${folder} and restart, or later erasures and revocations stay undone, budgets forget what they spent, and a request made again can act twice.`,
         ]),
     ...(unreadableLines > 0 ? [`Lines of the journal that could not be read: ${unreadableLines}.`] : []),
   ];

@@ -10,9 +10,11 @@ import type { PriorityMode } from '../domain/use-case';
 import { append } from '../evidence/append';
 import { canonicalJson } from '../evidence/digest';
 import { readPayload, sealPayload } from '../evidence/payloads';
+import { dispatchHold } from '../platform/dispatch-hold';
 import { admitter } from './admit';
 import { rememberRequester } from './context';
 import { handOver } from './hand-over';
+import { actedBeforeRestore } from './lost-calls';
 import { initialState } from './machine/state';
 
 /** A run as every channel hands it in. */
@@ -50,8 +52,12 @@ export async function earlierRun(
 /** Stores a run and queues it. The id that comes back is an earlier run's when the key was used before. */
 export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: string }> {
   const { platform, principal, clockOffsetMs = 0 } = caller;
-  const { id, request, envelope, release, priorityMode, priority, origin, idempotencyKey, cause, child } =
-    order;
+  const { id, request, release, priorityMode, priority, origin, idempotencyKey, cause, child } = order;
+  const repeats =
+    idempotencyKey &&
+    dispatchHold(platform).mayHaveLostCalls &&
+    (await actedBeforeRestore(platform.db, idempotencyKey));
+  const envelope = repeats ? { ...order.envelope, restored: true } : order.envelope;
   const { caseId, useCaseKey } = envelope;
   const { teamId } = principal;
   const createdAt = new Date(Date.now() - clockOffsetMs);

@@ -4,6 +4,7 @@ import { runStream } from '../domain/event';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
 import { describeReason } from '../domain/run-status';
 import type { Basis, Failure, ReviewSubject } from '../review/subject';
+import { lostCallOf } from './lost-calls';
 import type { ReviewRequest } from './machine/protocol';
 import { confidenceBefore, stepOf } from './machine/read';
 import type { RunState, Step } from './machine/state';
@@ -85,13 +86,17 @@ export async function subjectOf(
     return { ...ofCall, kind: 'sample', result: await run.content.get(request.result, stepResultSchema) };
   const { waitId } = request;
   if (request.kind === 'unknown_outcome') {
+    const lost =
+      request.reason === 'restored' && request.sentAt === undefined
+        ? await lostCallOf(run.platform.db, run.runId, { stepId, capabilityId: capability.id })
+        : undefined;
     return {
       ...ofCall,
       kind: request.kind,
       waitId,
       reason: request.reason,
-      sentAt: request.sentAt === undefined ? undefined : new Date(request.sentAt),
-      messageId: request.action.key,
+      sentAt: request.sentAt === undefined ? lost?.sentAt : new Date(request.sentAt),
+      messageId: lost?.messageId ?? request.action.key,
     };
   }
   return action.widening

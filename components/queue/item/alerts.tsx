@@ -64,7 +64,7 @@ export function Alerts({ item }: { item: Item }): ReactNode {
               The call was sent at <Time at={item.sentAt} seconds />, and no reliable reply is on record.
             </>
           ) : (
-            'The call may have been sent after the backup was taken, perhaps with arguments that a reviewer edited.'
+            'The call may have been sent after the backup was taken, perhaps under another message id or with arguments that a reviewer edited.'
           )}
           {item.call?.tool?.reconciliation && (
             <p className="written">How to check: {item.call.tool.reconciliation}</p>

@@ -998,6 +998,17 @@ CREATE TABLE "Restore" (
 );
 
 -- CreateTable
+CREATE TABLE "LostCall" (
+    "requestKey" TEXT NOT NULL,
+    "messageId" TEXT NOT NULL,
+    "stepId" TEXT NOT NULL,
+    "capabilityId" TEXT NOT NULL,
+    "sentAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "LostCall_pkey" PRIMARY KEY ("requestKey","messageId")
+);
+
+-- CreateTable
 CREATE TABLE "Review" (
     "id" UUID NOT NULL,
     "kind" "ReviewKind" NOT NULL,

@@ -12,6 +12,7 @@ const PAGE = 500;
 const MARGIN_MS = 86_400_000;
 
 const actionSchema = z.object({ tier: z.int(), skill: z.string(), agentId: z.string(), key: z.string() });
+const stepSchema = z.object({ key: z.string(), stepId: z.string(), capabilityId: z.string() });
 
 /** Where the lost time begins. Entries of earlier epochs were dealt with by the restore that ended them. */
 export interface Loss {
@@ -52,10 +53,25 @@ async function actionsIn(db: Db, entries: Entry[]): Promise<LostAction[]> {
   const runIds = entries.flatMap(({ runId }) => runId ?? []);
   const rows = await db.$queryRaw<{ id: string }[]>`SELECT id FROM "Run" WHERE id = ANY(${runIds}::uuid[])`;
   const kept = new Set(rows.map(({ id }) => id));
-  return entries.map(({ at, runId, data }) => {
+  return entries.map(({ at, runId, data, requestKey }) => {
     const { key: messageId, ...action } = actionSchema.parse(data);
-    return { at, runId: runId ?? '', runKept: kept.has(runId ?? ''), messageId, ...action };
+    return {
+      at,
+      runId: runId ?? '',
+      runKept: kept.has(runId ?? ''),
+      keyed: Boolean(requestKey),
+      messageId,
+      ...action,
+    };
   });
+}
+
+async function noteLostCalls(db: Db, entries: Entry[]): Promise<void> {
+  const data = entries.flatMap(({ at: sentAt, data: sent, requestKey }) => {
+    const { key: messageId, ...step } = stepSchema.parse(sent);
+    return requestKey ? { requestKey, messageId, sentAt, ...step } : [];
+  });
+  await db.lostCall.createMany({ data, skipDuplicates: true });
 }
 
 /** One change that cannot be made must not keep the installation from starting. The next start tries it again. */
@@ -89,5 +105,6 @@ export async function applyAgain(
     changes.push({ hash: entry.hash, what: kind.what, outcome: await outcomeOf(platform, kind, entry) });
   }
   const actions = lost.filter(({ type }) => type === ACTION);
+  await noteLostCalls(platform.db, actions);
   return { changes, unreadableLines, lostActions: await actionsIn(platform.db, actions) };
 }

@@ -7,7 +7,12 @@ import type { Tx } from '../../platform/transaction';
 /** One event as the journal keeps it. */
 export const entrySchema = eventBodySchema
   .pick({ stream: true, seq: true, type: true, at: true, runId: true, data: true })
-  .extend({ hash: z.string(), epoch: z.int() });
+  .extend({
+    hash: z.string(),
+    epoch: z.int(),
+    /** Of an action: the digest of the Idempotency-Key that its request came with. */
+    requestKey: z.string().optional(),
+  });
 export type Entry = z.infer<typeof entrySchema>;
 
 /** A kind of change that a restore must not silently undo. */

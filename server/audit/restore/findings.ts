@@ -7,6 +7,8 @@ export const findingsSchema = z.object({
   unreadableLines: z.int().default(0),
   unfinishedRuns: z.int().default(0),
   voidedApprovals: z.int().default(0),
+  /** Of the budgets that were charged again with what they spent in the lost time. */
+  raisedAccounts: z.array(z.string()).default([]),
   /** The lost changes that have been dealt with, by their event's hash. */
   changes: z
     .array(

@@ -12,15 +12,18 @@ import { decrypt, encrypt } from '../../platform/cipher';
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import type { Tx } from '../../platform/transaction';
+import { requestKeysOf } from '../../runs/lost-calls';
 import { outsideOf } from '../integrity/outside';
 import { entrySchema, type Entry, type Journalled } from './entry';
 import { ERASURES } from './erasures';
 import { KNOWLEDGE } from './knowledge';
 import { REVOCATIONS } from './revocations';
+import { keepSpend } from './spend';
 
 // The journal trails the database by about a second. So it can show that something happened, and never that it did not.
 
 const INTERVAL_MS = 1000;
+const SPEND_INTERVAL_MS = 5000;
 const TAIL_BYTES = 65_536;
 const CONTEXT = 'journal 1';
 
@@ -32,8 +35,8 @@ export const JOURNALLED: Record<string, Journalled> = {
   ...REVOCATIONS,
   [ACTION]: {
     what: 'Actions',
-    keep: (_db, { data: { tier, skill, agentId, key } }) =>
-      tier === 1 ? null : { tier, skill, agentId, key },
+    keep: (_db, { data: { tier, skill, agentId, key, stepId, capabilityId } }) =>
+      tier === 1 ? null : { tier, skill, agentId, key, stepId, capabilityId },
   },
 };
 
@@ -45,13 +48,19 @@ const folderOf = (platform: Platform): string => join(outsideOf(platform).folder
 export async function writeJournal({ db, platform, now }: Tx, events: EventBody[]): Promise<void> {
   const lines: string[] = [];
   let epoch: number | undefined;
+  const acting = events.flatMap(
+    ({ type, data, runId }) => (type === ACTION && data.tier !== 1 && runId) || [],
+  );
+  const requestKeys = await requestKeysOf(db, acting);
   for (const event of events) {
     const { stream, seq, type, at, runId } = event;
     const kind = JOURNALLED[type];
     const data = kind?.keep ? await kind.keep(db, event) : event.data;
     if (!data) continue;
     epoch ??= epochOf(await readCheckpoint(db));
-    const entry: Entry = { stream, seq, type, at, runId, data, epoch, hash: sha256(canonicalJson(event)) };
+    const requestKey = type === ACTION ? requestKeys.get(runId ?? '') : undefined;
+    const hash = sha256(canonicalJson(event));
+    const entry: Entry = { stream, seq, type, at, runId, data, epoch, hash, requestKey };
     const sealed = encrypt(platform.keys, JSON.stringify(entry), CONTEXT).toString('base64');
     lines.push(JSON.stringify({ at, type, sealed }));
   }
@@ -71,6 +80,8 @@ export function keepJournal(platform: Platform): Promise<void> {
 
 export function startJournal(platform: Platform): void {
   platform.closers.add(() => keepJournal(platform));
+  platform.closers.add(() => keepSpend(platform));
+  repeat(platform, 'journal of spend', SPEND_INTERVAL_MS, () => keepSpend(platform));
   repeat(platform, 'journal', INTERVAL_MS, () => keepJournal(platform));
 }
 

@@ -5,31 +5,28 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { signIn } from '../../access/sessions';
 import { whatItProves } from '../../domain/evidence/verify/words';
-import { seal } from '../../evidence/log/seal';
 import { storePayload } from '../../evidence/payloads';
 import { MEMORY_SCOPE } from '../../knowledge/memory/item';
-import { decodeBackup } from '../../operations/backup/format';
-import { restoreBackup } from '../../operations/backup/restore';
-import { takeBackup } from '../../operations/backup/take';
-import { createClosers } from '../../platform/closers';
 import { loadConfig } from '../../platform/config';
 import { DEAD_QUEUE } from '../../platform/jobs';
-import { migrate } from '../../platform/migrate';
 import { transaction } from '../../platform/transaction';
-import { freshDatabase } from '../../testing/database';
+import { newRunSchema } from '../../runs/request';
+import { startRun } from '../../runs/start';
+import { ON_POSTGRES, freshDatabase } from '../../testing/database';
 import { addDocument } from '../../testing/documents';
-import { download, tablesHolding, tamper, verify } from '../../testing/evidence';
+import { download, tablesHolding, verify } from '../../testing/evidence';
 import { restClient } from '../../testing/rest';
 import { decide, useDesks } from '../../testing/reviews';
 import { ENDED, chainOf, runsOf, useSkills } from '../../testing/runs';
 import { startSignalbox, useSignalbox } from '../../testing/signalbox';
 import { outsideOf } from '../integrity/outside';
-import { publishCheckpoint } from '../integrity/publish';
-import { keepJournal, writeJournal } from './journal';
+import { backUp, flush, restoreFrom, rowsIn } from './testing/backups';
+import { snapshotTests } from './testing/snapshots';
 
-// One story: an installation is backed up, lives on, is lost, and is restored elsewhere.
+// One story: an installation is backed up, lives on, is lost, and is restored elsewhere. It starts embedded,
+// so with TEST_DATABASE_URL this is the move to PostgreSQL.
 
-const old = useSignalbox();
+const old = useSignalbox({ DATABASE_URL: '' });
 const newDesk = useDesks(old);
 const skill = useSkills(old);
 const scratch = mkdtempSync(join(tmpdir(), 'signalbox-test-'));
@@ -40,30 +37,9 @@ const runs = {};
 const checkpoints = {};
 let target, desk, ledger, notifier, key, person, stop, hold, reviewer;
 
-async function tidily(work) {
-  const closers = createClosers(console.error);
-  return work(closers).finally(() => closers.close());
-}
 async function restart() {
   await box.stop?.();
   Object.assign(box, await startSignalbox({ ...target.settings, SIGNALBOX_LOG_LEVEL: 'silent' }));
-}
-async function flush({ platform }) {
-  const checkpoint = await seal(platform);
-  await publishCheckpoint(platform);
-  await keepJournal(platform);
-  return checkpoint;
-}
-async function rowsIn(path) {
-  const tables = {};
-  let rows;
-  for await (const part of decodeBackup(path)) {
-    if (part.is === 'table') rows = tables[part.name] = [];
-    if (part.is === 'rows') rows.push(...part.rows);
-    if (part.is === 'sequence') tables[part.name] = [part.value];
-  }
-  for (const one of Object.values(tables)) one.sort();
-  return tables;
 }
 function remember(text) {
   return transaction(old.platform, async (tx) => {
@@ -79,6 +55,17 @@ function remember(text) {
 const status = () => box.admin.api.restore.status.query();
 const read = (id) => box.admin.api.runs.get.query({ id });
 const paidFor = ({ orderId }) => desk.agent.calls.filter(({ data }) => data.orderId === orderId).length;
+/** A request with an Idempotency-Key. */
+async function keyed(at, name, agent = desk.agent) {
+  const input = { orderId: name, amount: 5 };
+  const { caller } = await at.signedIn(desk.requester.id);
+  const { id: runId } = await startRun(
+    caller,
+    newRunSchema.parse({ request: name, input, plan: chainOf(agent) }),
+    { idempotencyKey: name },
+  );
+  return { runId, orderId: name, id: at === old && (await at.settled(runId)).reviews[0]?.id };
+}
 async function asked(runId, kind) {
   const open = async () =>
     (await read(runId)).reviews.find((one) => one.state === 'open' && one.kind === kind);
@@ -88,7 +75,8 @@ async function asked(runId, kind) {
 
 test('a running installation is backed up, and the backup is restored', async () => {
   const { api } = old.admin;
-  desk = await newDesk();
+  desk = await newDesk({ agent: { costUsd: 0.25 } });
+  await api.budgets.save.mutate({ scope: 'team', targetId: desk.teamId, period: 'month', limitUsd: 50 });
   ledger = await skill(() => 'Booked.', { riskTier: 2, idempotent: false });
   notifier = await skill(() => 'Found.');
   runs.paid = await desk.refund();
@@ -112,9 +100,10 @@ test('a running installation is backed up, and the backup is restored', async ()
   await old.platform.jobs.insert(DEAD_QUEUE, [{ data: { error: 'Stuck' } }]);
   checkpoints.kept = await flush(old);
 
-  await tidily((closers) => takeBackup(old.platform.config, file, closers));
+  await backUp(old.platform.config, file);
 
-  runs.later = await desk.refund();
+  runs.later = await keyed(old, 'refund 7');
+  for (const name of ['booking 1', 'booking 2']) await keyed(old, name, ledger);
   for (const { id, runId } of [runs.paid, runs.chained, runs.erased, runs.later]) {
     await decide(desk.reviewer, id);
     await desk.ended(runId);
@@ -138,13 +127,14 @@ test('a running installation is backed up, and the backup is restored', async ()
   checkpoints.lost = await flush(old);
 
   target = await freshDatabase({ empty: true });
-  await tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
+  await restoreFrom(loadConfig(target.settings), file);
   // With no server running, this one is taken under the folder's lock.
   const copy = join(target.settings.SIGNALBOX_DATA_DIR, 'copy.backup');
-  await tidily((closers) => takeBackup(loadConfig(target.settings), copy, closers));
+  await backUp(loadConfig(target.settings), copy);
   expect({ ...(await rowsIn(copy)), Restore: [] }).toEqual(await rowsIn(file));
 
   await restart();
+  expect([old, box].map(({ platform }) => Boolean(platform.embedded))).toEqual([true, !ON_POSTGRES]);
   expect((await box.admin.api.runs.deadLetters.query()).items).toMatchObject([{ error: 'Stuck' }]);
   expect((await read(runs.finished.id)).answer).toBe('Found.');
 }, 240_000);
@@ -156,13 +146,14 @@ afterAll(async () => {
 
 describe('before it is released', () => {
   test('the backup and the restored keys are for their owner alone, and no copy is left behind', () => {
-    for (const path of [file, box.platform.config.keyFile]) expect(statSync(path).mode & 0o777).toBe(0o600);
-    expect(readdirSync(scratch)).toEqual(['one.backup']);
+    for (const path of [file, `${file}.key`, box.platform.config.keyFile])
+      expect(statSync(path).mode & 0o777).toBe(0o600);
+    expect(readdirSync(scratch)).toEqual(['one.backup', 'one.backup.key']);
     expect(readdirSync(old.platform.config.dataDir)).not.toContain('snapshot');
   });
 
   test('a second restore into the same place is refused', async () => {
-    const again = tidily((closers) => restoreBackup(loadConfig(target.settings), file, closers));
+    const again = restoreFrom(loadConfig(target.settings), file);
     await expect(again).rejects.toThrow(/not empty|already holds a database/);
   });
 
@@ -171,10 +162,11 @@ describe('before it is released', () => {
       stopped: true,
       restore: { journalFound: false, appliedAgain: [] },
     });
+    runs.early = await keyed(box, 'booking 1', ledger);
     const { folder } = outsideOf(box.platform);
     await box.platform.closers.close();
     cpSync(outsideOf(old.platform).folder, folder, { recursive: true });
-    const [day] = readdirSync(join(folder, 'journal'));
+    const [day] = readdirSync(join(folder, 'journal')).sort();
     appendFileSync(join(folder, 'journal', day), '{"at":"2027-01-01","type":"key.revoked","sealed":"cut sho');
     await restart();
 
@@ -182,7 +174,7 @@ describe('before it is released', () => {
     expect(restore).toMatchObject({
       journalFound: true,
       unreadableLines: 1,
-      unfinishedRuns: 4,
+      unfinishedRuns: 5,
       voidedApprovals: 4,
     });
     expect(restore.toRedo).toEqual([{ what: 'Changes to the configuration', count: 1 }]);
@@ -208,12 +200,25 @@ describe('before it is released', () => {
 
   test('the actions of the lost time are listed, those of runs that it never knew included', async () => {
     const { lostActions, lostActionCount } = (await status()).restore;
-    expect(lostActionCount).toBe(5);
+    expect(lostActionCount).toBe(7);
     expect(lostActions.filter(({ runKept }) => !runKept)).toMatchObject([
-      { runId: runs.later.runId, tier: 3 },
+      { runId: runs.later.runId, tier: 3, keyed: true },
+      { tier: 2 },
+      { tier: 2 },
     ]);
     const csv = (await box.admin.rest('GET', '/restore/actions')).body.toString();
     expect(csv).toContain(desk.agent.calls[0].messageId);
+  });
+
+  test('a budget is charged with what it spent in the lost time', async () => {
+    const [[lost], [now]] = await Promise.all(
+      [old, box].map(async ({ admin }) => (await admin.api.budgets.list.query()).items),
+    );
+    expect([now.spentUsd >= 1, now.spentUsd]).toEqual([true, lost.spentUsd]);
+    expect((await status()).restore.appliedAgain).toContainEqual({
+      what: 'Budgets charged with lost spend',
+      count: 1,
+    });
   });
 
   test('a pending approval is void, a new run waits, and only an operator may release', async () => {
@@ -244,7 +249,21 @@ describe('once it is released', () => {
     expect(paidFor(runs.paid)).toBe(1);
   });
 
-  test('one that was not paid needs a new approval, and then completes', async () => {
+  test('a request whose run was lost is not acted on again when it comes back with its key', async () => {
+    const id = await asked((await keyed(box, 'refund 7')).runId, 'unknown_outcome');
+    expect(await reviewer.api.reviews.get.query({ id })).toMatchObject({
+      why: expect.stringContaining('The journal shows that it was sent'),
+      messageId: desk.agent.calls.find(({ data }) => data.orderId === 'refund 7').messageId,
+    });
+    // The first came back before the journal was found. Neither needs an approval.
+    for (const { runId } of [runs.early, await keyed(box, 'booking 2', ledger)])
+      await asked(runId, 'unknown_outcome');
+    await box.settled((await keyed(box, 'booking 3', ledger)).runId, { status: /completed/ });
+    const booked = (name) => ledger.calls.filter(({ text }) => text.includes(name)).length;
+    expect([paidFor(runs.later), booked('booking 1'), booked('booking 2')]).toEqual([1, 1, 1]);
+  });
+
+  test('a refund that was not paid needs a new approval, and then completes', async () => {
     const { runId } = runs.unpaid;
     await decide(reviewer, await asked(runId, 'unknown_outcome'), { action: 'did_not_happen' });
     const approval = await asked(runId, 'approval');
@@ -307,84 +326,16 @@ describe('once it is released', () => {
     expect((await box.admin.api.evidence.checkNow.mutate()).alerts).toEqual([]);
   });
 
+  test('it can be backed up in turn while it runs', async () => {
+    const next = join(scratch, 'two.backup');
+    await backUp(box.platform.config, next);
+    expect((await rowsIn(next)).LostCall).toHaveLength(3);
+  });
+
   test('the restored tables are guarded as before', async () => {
     await expect(box.platform.pool.query('DELETE FROM "Event"')).rejects.toThrow('never changed');
     await expect(box.platform.pool.query('DELETE FROM "Team"')).rejects.toThrow('foreign key');
   });
 });
 
-test('a snapshot that is behind the outside checkpoint stops dispatch, and begins an epoch at the next start', async () => {
-  const TABLES = ['Event', 'Leaf', 'LogHead', 'EventCursor', 'Principal'];
-  const locks = ['sealer', 'journal'].map(
-    (name) => `SELECT pg_advisory_xact_lock(hashtextextended('cursor:${name}', 0))`,
-  );
-  const another = await box.admin.api.access.createKey.mutate({ name: 'Another', roles: ['requester'] });
-  await box.admin.api.access.changePerson.mutate({ id: person.id, roles: ['auditor'] });
-  await flush(box);
-  await tamper(box, ...locks, ...TABLES.map((table) => `CREATE TABLE "Old${table}" AS TABLE "${table}"`));
-  await box.admin.api.access.revokeKey.mutate({ id: another.id });
-  const lost = await flush(box);
-  const rewind = TABLES.flatMap((table) => [
-    `DELETE FROM "${table}"`,
-    `INSERT INTO "${table}" TABLE "Old${table}"`,
-  ]);
-  await tamper(box, ...locks, ...rewind);
-
-  // The log grows past where it had been before anyone restarts.
-  for (const role of ['lead', 'owner']) await box.person([role]);
-  expect((await seal(box.platform)).size).toBeGreaterThan(lost.size);
-  await publishCheckpoint(box.platform);
-  expect(await status()).toMatchObject({ stopped: true, mustRestart: true });
-  await restart();
-
-  expect(await status()).toMatchObject({
-    stopped: true,
-    mustRestart: false,
-    restore: { backupAt: null, epoch: { number: 3, lost: { root: lost.root } } },
-  });
-  expect((await status()).restore.appliedAgain).toEqual([{ what: 'Revoked API keys', count: 1 }]);
-  // What the first restore applied again is not applied a third time, over a later change.
-  expect((await box.signedIn(person.id)).caller.principal.roles).toEqual(['auditor']);
-});
-
-test('a snapshot that only the journal is ahead of is noticed too, and a plain restart is not taken for one', async () => {
-  await flush(box);
-  await box.admin.api.restore.release.mutate({ reason: 'Checked' });
-  await restart();
-  expect((await status()).stopped).toBe(false);
-
-  const { id } = await box.admin.api.access.createKey.mutate({ name: 'Last', roles: ['requester'] });
-  await flush(box);
-  // The entry of a revocation that this database never had.
-  await transaction(box.platform, (tx) =>
-    writeJournal(tx, [
-      {
-        stream: `principal:${id}`,
-        seq: 2,
-        type: 'key.revoked',
-        at: tx.now.toISOString(),
-        runId: null,
-        data: {},
-      },
-    ]),
-  );
-  await restart();
-  expect(await status()).toMatchObject({
-    stopped: true,
-    restore: { epoch: { number: 4, lost: null }, appliedAgain: [{ what: 'Revoked API keys', count: 1 }] },
-  });
-});
-
-test('a database that a newer version has opened is refused untouched', async () => {
-  const { db, pool } = box.platform;
-  await db.productVersion.updateMany({ data: { version: '99.0.0' } });
-  await expect(migrate(pool)).rejects.toThrow('newer Signalbox (version 99.0.0');
-  expect(await db.productVersion.findMany()).toMatchObject([{ version: '99.0.0' }]);
-
-  await db.productVersion.deleteMany();
-  await pool.query(
-    `UPDATE _prisma_migrations SET migration_name = '9999_later' WHERE migration_name = '0003_guards'`,
-  );
-  await expect(migrate(pool)).rejects.toThrow('migration 9999_later');
-  expect(await db.productVersion.count()).toBe(0);
-});
+describe('a database that was changed under it', () => snapshotTests(box, restart, () => person));

@@ -54,7 +54,7 @@ function counted({ changes }: Findings, wanted: Findings['changes'][number]['out
 
 async function describe(platform: Platform, row: RestoreRow): Promise<Restore> {
   const findings = findingsSchema.parse(row.findings ?? {});
-  const { changes, lostActions, ...figures } = findings;
+  const { changes, lostActions, raisedAccounts, ...figures } = findings;
   const releaser =
     row.releaserId && (await principalNames(platform.db, [row.releaserId])).get(row.releaserId);
   return {
@@ -63,7 +63,12 @@ async function describe(platform: Platform, row: RestoreRow): Promise<Restore> {
     backupAt: row.backupAt?.toISOString() ?? null,
     epoch: epochSchema.nullable().parse(row.epoch),
     folder: outsideOf(platform).folder,
-    appliedAgain: counted(findings, 'applied'),
+    appliedAgain: [
+      ...counted(findings, 'applied'),
+      ...(raisedAccounts.length > 0
+        ? [{ what: 'Budgets charged with lost spend', count: raisedAccounts.length }]
+        : []),
+    ],
     toRedo: [
       ...counted(findings, 'failed').map(({ what, count }) => ({
         what: `${what}: failed, see the server log`,
@@ -101,7 +106,16 @@ export async function exportLostActions(caller: Caller): Promise<Download> {
   return {
     fileName: 'signalbox-lost-actions.csv',
     body: toCsv([
-      ['Sent at', 'Agent', 'Skill', 'Tier', 'Message id', 'Run', 'Run is in the database'],
+      [
+        'Sent at',
+        'Agent',
+        'Skill',
+        'Tier',
+        'Message id',
+        'Run',
+        'Run is in the database',
+        'Had an Idempotency-Key',
+      ],
       ...actions.map((one) => [
         one.at,
         one.agentName,
@@ -110,6 +124,7 @@ export async function exportLostActions(caller: Caller): Promise<Download> {
         one.messageId,
         one.runId,
         one.runKept ? 'yes' : 'no',
+        one.keyed ? 'yes' : 'no',
       ]),
     ]),
   };

@@ -8,6 +8,7 @@ import { beginEpoch, isBehind } from '../../evidence/log/epochs';
 import { readCheckpoint } from '../../evidence/log/tree';
 import { notify } from '../../notices/notify';
 import { asJson, type Db } from '../../platform/database';
+import { dispatchHold } from '../../platform/dispatch-hold';
 import { Prisma, type Restore } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
@@ -17,6 +18,7 @@ import { applyAgain, type Loss } from './apply-again';
 import type { Entry } from './entry';
 import { RESTORE_STREAM, findingsSchema, type Findings } from './findings';
 import { lastEntry } from './journal';
+import { chargeLostSpend } from './spend';
 import { tellRuns } from './tell-runs';
 
 async function requeueJobs({ db }: Tx): Promise<void> {
@@ -110,6 +112,7 @@ export async function takeUpRestore(platform: Platform): Promise<void> {
   );
   const open = await transaction(platform, (tx) => unreleased(tx, outside.at(-1), journalled));
   const last = open.at(-1);
+  dispatchHold(platform).mayHaveLostCalls = Boolean(last ?? (await db.lostCall.findFirst()));
   if (!last) return;
 
   const before = findingsSchema.parse(last.findings ?? {});
@@ -128,6 +131,7 @@ export async function takeUpRestore(platform: Platform): Promise<void> {
       (await keptOutside(platform).catch(() => [])).some((one) => epochOf(one) !== own) ||
       applied.changes.length + applied.lostActions.length > 0,
     unfinishedRuns: Math.max(before.unfinishedRuns, told.runs),
+    raisedAccounts: [...new Set([...before.raisedAccounts, ...(await chargeLostSpend(platform))])],
     voidedApprovals: before.voidedApprovals + told.voided,
   };
   await db.restore.update({ where: { id: last.id }, data: { findings: asJson(findings) } });

@@ -7,6 +7,7 @@ import type { Platform } from '../../platform/platform';
 import { wakeRun } from '../../platform/run-inbox';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
 import { withdrawReviews } from '../../review/withdraw';
+import { REQUEST_KEY } from '../../runs/lost-calls';
 
 const PAGE = 100;
 
@@ -34,7 +35,8 @@ async function tellPage(
   const runs = await tx.db.$queryRaw<{ id: string; erased: boolean }[]>`
     SELECT id, NOT EXISTS (SELECT FROM "Payload" WHERE id = r."requestId") AS erased FROM "Run" r
     WHERE "endedAt" IS NULL AND id > ${after}::uuid
-      AND (NOT ${toldOnly} OR EXISTS (SELECT FROM "Inbox" WHERE "runId" = r.id AND message->>'type' = 'restored'))
+      AND (NOT ${toldOnly} OR EXISTS (SELECT FROM "Inbox" WHERE "runId" = r.id AND message->>'type' = 'restored')
+        OR EXISTS (SELECT FROM "LostCall" WHERE "requestKey" = ${REQUEST_KEY}))
     ORDER BY id LIMIT ${PAGE} FOR NO KEY UPDATE`;
   const ids = runs.map(({ id }) => id);
   // A run's job is gone, or is held by a worker of the time that was lost. A dead letter stays one.
@@ -51,7 +53,8 @@ async function tellPage(
 
 /**
  * Leaves each unfinished run the news, which its driver reads before it does anything else, and takes its
- * proposals out of the queues. `toldOnly` leaves alone the runs that were accepted since the first telling.
+ * proposals out of the queues. `toldOnly` leaves alone the runs that were accepted since the first telling,
+ * unless a journal that came late shows that they repeat a lost request.
  */
 export async function tellRuns(
   platform: Platform,

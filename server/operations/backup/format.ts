@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 import { Readable, pipeline } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { jsonObjectSchema } from '../../domain/json';
 import { keyFileSchema } from '../../platform/keys';
 import { StartupError } from '../../platform/startup-error';
+import { LockFault, lock, unlock, type Secret } from './lock';
 
 // docs/backup.md describes this format. A change to it needs a new number.
 
@@ -27,28 +26,31 @@ const sectionSchema = z.discriminatedUnion('is', [
   z.object({ is: z.literal('table'), name: z.string(), columns: z.array(z.string()) }),
   z.object({ is: z.literal('sequence'), name: z.string(), value: z.string() }),
   z.object({ is: z.literal('job'), row: jsonObjectSchema }),
-  /** The digest of every line before it. */
-  z.object({ is: z.literal('end'), sha256: z.string() }),
 ]);
 type Section = z.infer<typeof sectionSchema>;
 export type Header = Extract<Section, { is: 'header' }>;
 
 /** Rows stay the text that the database gave, so no value passes through a JavaScript number or date. */
-export type Part = Exclude<Section, { is: 'end' }> | { is: 'rows'; rows: string[] };
+export type Part = Section | { is: 'rows'; rows: string[] };
 
-export async function* encodeBackup(parts: AsyncIterable<Part>): AsyncIterable<Uint8Array> {
+/** A file, and the way to the passphrase that opens it, which is asked for once the file is known to be a backup. */
+export interface Backup {
+  path: string;
+  secret: () => Promise<string>;
+}
+
+export async function* encodeBackup(parts: AsyncIterable<Part>, secret: Secret): AsyncIterable<Uint8Array> {
   async function* lines(): AsyncIterable<string> {
-    const hash = createHash('sha256');
-    for await (const part of parts) {
-      const text = `${part.is === 'rows' ? part.rows.join('\n') : JSON.stringify(part)}\n`;
-      hash.update(text);
-      yield text;
-    }
-    yield `${JSON.stringify({ is: 'end', sha256: hash.digest('hex') })}\n`;
+    for await (const part of parts)
+      yield `${part.is === 'rows' ? part.rows.join('\n') : JSON.stringify(part)}\n`;
   }
   yield Buffer.from(FIRST_LINE);
   // An error destroys the last stream, which is where it surfaces.
-  yield* pipeline(Readable.from(lines(), { objectMode: false }), createGzip({ level: 3 }), () => {});
+  const gzip = createGzip({ level: 3, chunkSize: 1 << 16 });
+  yield* lock(
+    pipeline(Readable.from(lines(), { objectMode: false }), gzip, () => {}),
+    secret,
+  );
 }
 
 const refusal = (path: string, cause: string): StartupError => new StartupError(`${path} ${cause}`);
@@ -57,15 +59,14 @@ const cutShort = (path: string): StartupError =>
 const altered = (path: string, sign: string): StartupError =>
   refusal(path, `has been altered or damaged since it was written: ${sign}.`);
 
-async function checkFirstLine(path: string): Promise<void> {
-  const unreadable = ({ code }: NodeJS.ErrnoException): never => {
+const unreadable =
+  (path: string) =>
+  ({ code }: NodeJS.ErrnoException): never => {
     throw refusal(path, code === 'ENOENT' ? 'does not exist.' : `cannot be read as a file (${code}).`);
   };
-  const file = await open(path).catch(unreadable);
-  const { buffer, bytesRead } = await file
-    .read(Buffer.alloc(64), 0, 64, 0)
-    .catch(unreadable)
-    .finally(() => file.close());
+
+async function checkFirstLine(path: string, file: FileHandle): Promise<void> {
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(64), 0, 64, 0).catch(unreadable(path));
   const start = buffer.toString('latin1', 0, bytesRead);
   if (start.startsWith(FIRST_LINE)) return;
   if (FIRST_LINE.startsWith(start)) throw bytesRead ? cutShort(path) : refusal(path, 'is empty.');
@@ -77,11 +78,13 @@ async function checkFirstLine(path: string): Promise<void> {
 }
 
 /** The whole lines of each chunk, with their line feeds. */
-async function* linesIn(path: string): AsyncIterable<Buffer[]> {
-  const file = createReadStream(path, { start: FIRST_LINE.length });
-  const chunks: AsyncIterable<Buffer> = pipeline(file, createGunzip({ chunkSize: 1 << 18 }), () => {});
+async function* linesIn({ path, secret }: Backup): AsyncIterable<Buffer[]> {
+  const file = await open(path).catch(unreadable(path));
   let begun: Buffer[] = [];
   try {
+    await checkFirstLine(path, file);
+    const zipped = Readable.from(unlock(file, FIRST_LINE.length, await secret()), { objectMode: false });
+    const chunks: AsyncIterable<Buffer> = pipeline(zipped, createGunzip({ chunkSize: 1 << 18 }), () => {});
     for await (let chunk of chunks) {
       const lines: Buffer[] = [];
       for (let end; (end = chunk.indexOf(LINE_FEED) + 1); chunk = chunk.subarray(end)) {
@@ -92,9 +95,12 @@ async function* linesIn(path: string): AsyncIterable<Buffer[]> {
       yield lines;
     }
   } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    if (code === 'Z_BUF_ERROR') throw cutShort(path);
-    throw code.startsWith('Z_') ? altered(path, message) : error;
+    if (!(error instanceof LockFault)) throw error;
+    if (error.is === 'cut_short') throw cutShort(path);
+    if (error.is === 'altered') throw altered(path, 'it does not pass its own check');
+    throw refusal(path, 'does not open with that passphrase or key.');
+  } finally {
+    await file.close();
   }
 }
 
@@ -107,32 +113,21 @@ function sectionOf(line: Buffer): Section | undefined {
 }
 
 /** Streams a backup. Only when this finishes without throwing was it whole. */
-export async function* decodeBackup(path: string): AsyncIterable<Part> {
-  await checkFirstLine(path);
-  const hash = createHash('sha256');
+export async function* decodeBackup(backup: Backup): AsyncIterable<Part> {
   let number = 0;
-  let ended = false;
-  for await (const lines of linesIn(path)) {
+  for await (const lines of linesIn(backup)) {
     const rows: string[] = [];
     for (const line of lines) {
       number += 1;
-      if (ended) throw altered(path, 'something follows its end');
       const section = line[0] === OPENS_ROW ? null : sectionOf(line);
       if (section === undefined || (number === 1) !== (section?.is === 'header'))
-        throw altered(path, `line ${number} cannot be read`);
+        throw altered(backup.path, `line ${number} cannot be read`);
       if (section && rows.length > 0) yield { is: 'rows', rows: rows.splice(0) };
-      if (section?.is === 'end') {
-        if (section.sha256 !== hash.digest('hex')) throw altered(path, 'its digest does not match');
-        ended = true;
-        continue;
-      }
-      hash.update(line);
       if (section) yield section;
       else rows.push(line.toString());
     }
     if (rows.length > 0) yield { is: 'rows', rows };
   }
-  if (!ended) throw cutShort(path);
 }
 
 export interface Summary {
@@ -148,13 +143,13 @@ export function tally(summary: Summary, part: Part): void {
 }
 
 /** Reads a backup to its end, and changes nothing. */
-export async function checkBackup(path: string): Promise<{ header: Header; summary: Summary }> {
+export async function checkBackup(backup: Backup): Promise<{ header: Header; summary: Summary }> {
   const summary = { takenAt: '', tables: 0, rows: 0 };
   let header: Header | undefined;
-  for await (const part of decodeBackup(path)) {
+  for await (const part of decodeBackup(backup)) {
     if (part.is === 'header') header = part;
     tally(summary, part);
   }
-  if (!header) throw cutShort(path);
+  if (!header) throw cutShort(backup.path);
   return { header, summary };
 }

@@ -9,7 +9,7 @@ import { fingerprintOf, readKeyFile, replaceKeyFile, type KeyFile } from '../../
 import { changingSchema, refuseNewer } from '../../platform/migrate';
 import { StartupError } from '../../platform/startup-error';
 import { connectToFolder, connectToServer } from './connect';
-import { checkBackup, decodeBackup, type Summary } from './format';
+import { checkBackup, decodeBackup, type Backup, type Summary } from './format';
 import { load } from './load';
 
 /** The key file as it must be afterwards, or null when it is already so. Keys that were added since stay. */
@@ -59,15 +59,15 @@ async function intoFolder(
 /** Restores into the empty database that the settings name, all or nothing. The file is checked whole first. */
 export async function restoreBackup(
   config: Config,
-  path: string,
+  backup: Backup,
   closers: Closers,
 ): Promise<Summary & { fingerprint: string }> {
-  const { header, summary } = await checkBackup(path);
+  const { header, summary } = await checkBackup(backup);
   await refuseNewer('backup', header);
   const keys = await keysToWrite(config.keyFile, header.keys);
   const fill = (client: Client): Promise<void> =>
     changingSchema(client, async () => {
-      await load(client, header, decodeBackup(path));
+      await load(client, header, decodeBackup(backup));
       // Before the commit: a database without its keys is lost, while keys without a database harm nothing.
       if (keys) await replaceKeyFile(config.keyFile, keys);
     });

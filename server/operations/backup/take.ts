@@ -11,6 +11,8 @@ import { StartupError } from '../../platform/startup-error';
 import { connectToFolder, connectToServer } from './connect';
 import { dump } from './dump';
 import { encodeBackup, tally, type Part, type Summary } from './format';
+import type { Secret } from './lock';
+import { keyPathOf } from './secret';
 import { quietFolder } from './snapshot';
 
 async function connect({ databaseUrl, dataDir }: Config, closers: Closers): Promise<Client> {
@@ -26,8 +28,11 @@ async function connect({ databaseUrl, dataDir }: Config, closers: Closers): Prom
 type Save = (bytes: AsyncIterable<Uint8Array>) => Promise<void>;
 
 /** The file is written aside and moved into place, so one that has the name is whole. */
-async function saveAs(path: string, closers: Closers): Promise<Save> {
-  if (existsSync(path)) throw new StartupError(`${path} already exists. Name a new file.`);
+async function saveAs(path: string, secret: Secret, closers: Closers): Promise<Save> {
+  const keyPath = keyPathOf(path);
+  // A key that is left over may be the only way into a backup that was moved.
+  const taken = [path, keyPath].find(existsSync);
+  if (taken) throw new StartupError(`${taken} already exists. Name a new file.`);
   const unwritable = (error: NodeJS.ErrnoException): never => {
     throw error.syscall ? new StartupError(`${path} cannot be written (${error.code}).`) : error;
   };
@@ -39,13 +44,23 @@ async function saveAs(path: string, closers: Closers): Promise<Save> {
     await writeFile(file, bytes).catch(unwritable);
     await file.sync();
     await file.close();
+    if (secret.is === 'random')
+      await writeFile(keyPath, `${secret.text}\n`, { flag: 'wx', mode: 0o600, flush: true }).catch(
+        unwritable,
+      );
     await rename(draft, path);
   };
 }
 
 /** Backs up an installation, running or not, to a file or a stream. `closers` takes what must be cleared up. */
-export async function takeBackup(config: Config, to: string | Writable, closers: Closers): Promise<Summary> {
-  const save: Save = to instanceof Writable ? (bytes) => pipeline(bytes, to) : await saveAs(to, closers);
+export async function takeBackup(
+  config: Config,
+  to: string | Writable,
+  secret: Secret,
+  closers: Closers,
+): Promise<Summary> {
+  const save: Save =
+    to instanceof Writable ? (bytes) => pipeline(bytes, to) : await saveAs(to, secret, closers);
   const takenAt = new Date();
   const client = await connect(config, closers);
   const summary = { takenAt: '', tables: 0, rows: 0 };
@@ -55,6 +70,6 @@ export async function takeBackup(config: Config, to: string | Writable, closers:
       yield part;
     }
   }
-  await save(encodeBackup(parts()));
+  await save(encodeBackup(parts(), secret));
   return summary;
 }
