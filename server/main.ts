@@ -3,6 +3,8 @@ import { installBootstrapKey } from './access/setup';
 import { startConsole } from './api/console';
 import { apiEndpoints } from './api/endpoints';
 import { listen, stopListening } from './api/listen';
+import { monitoringEndpoints } from './api/monitoring';
+import { beginDrain, finishRequests } from './api/requests';
 import { takeUpRestore } from './audit/restore/take-up';
 import type { Config } from './platform/config';
 import { openPlatform, type Platform } from './platform/platform';
@@ -33,10 +35,14 @@ export async function start(config: Config, options: StartOptions = {}): Promise
     await startShared(platform);
 
     const handlers: RequestHandler[] = role === 'worker' ? [] : [apiEndpoints(platform)];
+    handlers.push(monitoringEndpoints(platform));
     if (demo) handlers.push(await demo(platform));
     if (role !== 'worker' && options.console !== false)
       handlers.push(await startConsole(platform, listener.server, Boolean(demo)));
+    // Shutdown goes in reverse. Runs drain first, as their agents may still call the gateway.
+    platform.closers.add(() => finishRequests(platform));
     if (role !== 'web') await startBackground(platform);
+    platform.closers.add(() => beginDrain(platform));
     listener.open(handlers, role !== 'worker');
     return platform;
   } catch (error) {

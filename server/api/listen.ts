@@ -7,8 +7,11 @@ import { StartupError } from '../platform/startup-error';
 import { errorReply } from './endpoints';
 import { serveGateway } from './gateway/endpoint';
 import { serveMcp } from './mcp/endpoint';
+import { watchRequests } from './requests';
 
 const SHUTDOWN_GRACE_MS = 1000;
+/** Longer than a load balancer's usual minute, or it would send requests down connections that are closing. */
+const KEEP_ALIVE_MS = 75_000;
 
 export interface Listener {
   server: Server;
@@ -21,17 +24,20 @@ export async function listen(platform: Platform): Promise<Listener> {
   const { config } = platform;
   let app: express.Express | undefined;
   let gateway = false;
-  const server = createServer((request, response) => {
-    // Model and tool calls skip Express, whose own work would be a large part of theirs.
-    if (gateway && (serveGateway(platform, request, response) || serveMcp(platform, request, response)))
-      return;
-    response.setHeader('x-content-type-options', 'nosniff');
-    response.setHeader('x-frame-options', 'DENY');
-    response.setHeader('referrer-policy', 'same-origin');
-    if (app) return void app(request, response);
-    response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
-    response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));
-  });
+  const server = createServer(
+    watchRequests(platform, (request, response) => {
+      // Model and tool calls skip Express, whose own work would be a large part of theirs.
+      if (gateway && (serveGateway(platform, request, response) || serveMcp(platform, request, response)))
+        return;
+      response.setHeader('x-content-type-options', 'nosniff');
+      response.setHeader('x-frame-options', 'DENY');
+      response.setHeader('referrer-policy', 'same-origin');
+      if (app) return void app(request, response);
+      response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
+      response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));
+    }),
+  );
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server.listen(config.port, config.host), 'listening').catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'EADDRINUSE' ? 'something else is using it' : error.code;
     throw new StartupError(

@@ -166,6 +166,7 @@ const CALLS = [
       });
     },
   })),
+  { name: '/metrics', send: (headers) => fetch(`${box.url}/metrics`, { headers }) },
   ...[...DOWNLOADS, RUN_EVENTS].map(({ path }) => ({
     name: path,
     send(headers, id) {

@@ -8,7 +8,7 @@ const MARKER = 'quokkamarker';
 const box = useSignalbox();
 const newDesk = useDesks(box);
 
-test('a marker in a request is in no event, log line, notice or default export, and is gone after erasure', async () => {
+test('a marker in a request is in no event, log line, metric, notice or default export, and is gone after erasure', async () => {
   const logged = [];
   for (const level of ['debug', 'info', 'warn', 'error'])
     vi.spyOn(box.platform.log, level).mockImplementation(
@@ -36,8 +36,12 @@ test('a marker in a request is in no event, log line, notice or default export, 
     '/evidence/activity',
     `/runs/${runId}/trace`,
   ];
+  await fetch(`${box.url}/api/v1/${MARKER}`, auditor);
+  const metrics = await (await fetch(`${box.url}/metrics`, box.admin)).text();
+  expect(metrics).toContain('signalbox_calls_total{');
   const outside = [
     logged,
+    metrics,
     await Promise.all([desk.requester, desk.reviewer, desk.lead].map(noticesOf)),
     (await download(auditor, `/runs/${runId}/evidence`)).files,
     (await download(auditor, '/evidence/bundle?administration=true')).files,

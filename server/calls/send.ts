@@ -7,6 +7,7 @@ import type { CallResult, Flight, RemoteTask } from './call';
 import type { RunContext } from './context';
 import { askAfter, passOnCancel, sendAndWatch, type Attempt } from './exchange';
 import { closeCall } from './metering';
+import { countCall, traceCall } from './observe';
 import { resultOfError, resultOfReply, taskOf } from './read-reply';
 
 /** A task whose time has run out is still asked after once, for this long. */
@@ -101,8 +102,9 @@ async function outcomeOf(run: RunContext, sending: Sending): Promise<CallResult 
  */
 export async function sendCall(run: RunContext, sending: Sending): Promise<CallResult | null> {
   const { call } = sending.flight;
-  const result = await outcomeOf(run, sending).finally(() => run.permits.giveBack(call.agentId));
+  const result = await traceCall(run, sending, outcomeOf).finally(() => run.permits.giveBack(call.agentId));
   if (!result) return null;
+  countCall(run, call, result);
   await sending.beforeClosing();
   const metered = await patiently(run.platform, () =>
     closeCall(run, { settlement: result, hadAllowance: call.allowance !== undefined, ...call }),

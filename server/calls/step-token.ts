@@ -1,10 +1,12 @@
 import { runStream } from '../domain/event';
+import { parseJson, readPath } from '../domain/json';
 import type { Micros } from '../domain/money';
 import type { PriorityMode } from '../domain/use-case';
 import { GatewayError } from '../models/errors';
 import { agentActor, type Payer } from '../models/payer';
 import { macOf, sameSecret } from '../platform/mac';
 import type { Platform } from '../platform/platform';
+import { outgoingTraceparent } from '../platform/telemetry/trace';
 
 export const STEP_TOKEN_PREFIX = 'sbs_';
 
@@ -38,7 +40,14 @@ function sign(platform: Platform, body: string): string {
 }
 
 export function mintStepToken(platform: Platform, token: StepToken): string {
-  return sign(platform, Buffer.from(JSON.stringify(token)).toString('base64url'));
+  const body = JSON.stringify({ trace: outgoingTraceparent(), ...token });
+  return sign(platform, Buffer.from(body).toString('base64url'));
+}
+
+/** The traceparent of the call that a bearer's step token was made for. It is believed as a header would be. */
+export function claimedTrace(authorization = ''): unknown {
+  const body = authorization.split(` ${STEP_TOKEN_PREFIX}`)[1]?.split('.')[0];
+  return body && readPath(parseJson(Buffer.from(body, 'base64url').toString()), 'trace');
 }
 
 /** Null for a token that is forged or has expired, or whose call is closed. */

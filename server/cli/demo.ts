@@ -17,6 +17,11 @@ function demoConfig(): Config {
     host: '127.0.0.1',
     dataDir,
     keyFile: join(dataDir, 'keys.json'),
+    // The example agents are on this machine, whatever proxy it has.
+    environment: {
+      ...config.environment,
+      no_proxy: `127.0.0.1,${process.env.no_proxy || process.env.NO_PROXY || ''}`,
+    },
     allowedNetworks: [...config.allowedNetworks, '127.0.0.0/8', '::1/128'],
   };
 }

@@ -105,6 +105,12 @@ agents
 asVerifier(program.command('verify'));
 
 program
+  .command('new-keys')
+  .description('Make a key file ahead of the first start, for processes that share no disk')
+  .argument('<file>', 'a new file, or - for standard output')
+  .action(async (file: string) => (await import('./new-keys')).newKeys(file));
+
+program
   .command('rotate-key')
   .description(
     'Sign evidence and identity tokens with new keys. The old evidence keys stay, to check what they signed',

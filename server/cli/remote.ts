@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import { SignalboxError, createClient, type Client } from '../client/client';
+import { followProxy } from './follow-proxy';
 import { printable } from './printable';
 
 /** What the exit code of a command that talks to a server means. */
@@ -106,6 +107,7 @@ export function remote(
         use: (work) => use(options, work),
         print: (value, lines) => console.log(json ? JSON.stringify(value) : lines.map(printable).join('\n')),
       };
+      await followProxy();
       try {
         process.exitCode = EXIT[(await action(server, command)) ?? 'ok'];
       } catch (error) {

@@ -36,6 +36,7 @@ const ROLES_WITH = {
   'knowledge.withdraw': ['admin', 'owner', 'lead', 'operator'],
   'knowledge.govern': ['admin'],
   'memory.manage': ['admin'],
+  'metrics.read': ['admin', 'operator'],
   'stops.manage': ['admin', 'operator'],
   // Short of stops.manage, only those of the boundaries that a person owns.
   'alerts.answer': ['admin', 'operator', 'owner', 'lead', 'auditor'],

@@ -7,6 +7,7 @@ import { runHint } from '../domain/live';
 import { GatewayError } from './errors';
 import { UpstreamFailure } from './exchange';
 import { sealContent } from './kept-content';
+import { countModelCall, traceModel } from './observe';
 import { draftOf, newModelStream, type ModelCall } from './open-call';
 import { costOf, dearestPrompt, quoteOf } from './prices';
 import type { PromptSize } from './prompt-size';
@@ -125,7 +126,9 @@ export async function attempt<T>(
   liveHolds(platform).add(id);
   let outcome = { code: 'internal_error', mayBeBilled: true };
   try {
-    const value = await job.send(target, held.units, marks, progress);
+    const value = await traceModel(call, target, progress, () =>
+      job.send(target, held.units, marks, progress),
+    );
     outcome = { code: 'succeeded', mayBeBilled: true };
     return { is: 'answered', value };
   } catch (error) {
@@ -136,11 +139,18 @@ export async function attempt<T>(
     const figures = progress.usage
       ? figuresOf(target, demand, progress.usage)
       : figuresWithoutUsage(held, outcome.mayBeBilled);
+    const ms = performance.now() - started;
+    countModelCall(call, target, {
+      outcome: outcome.code,
+      ms,
+      micros: figures.meteredMicros,
+      usage: progress.usage,
+    });
     const draft = draftOf(call, 'model.called', facts, progress.data, figures, {
       outcome: outcome.code,
       reservedMicros: held.micros,
       cappedAt: held.units < demand.outputTokens ? held.units : undefined,
-      latencyMs: Math.round(performance.now() - started),
+      latencyMs: Math.round(ms),
     });
     const kept = call.guardrails.keepContent ? sealContent(platform, payer, progress.content) : [];
     draft.payloads = Object.fromEntries(kept.map(({ name, ref }) => [name, ref]));

@@ -15,6 +15,7 @@ import { USE_CASES } from '../policy/use-cases';
 import { GatewayError } from './errors';
 import type { HangUp } from './exchange';
 import { createGuard, type Guard } from './guardrails/guard';
+import { countRefusal } from './observe';
 import type { Payer } from './payer';
 import { ROUTES } from './routes';
 import { demandNotStopped, pinOf, underPin } from './switches';
@@ -106,6 +107,7 @@ export function draftOf(call: ModelCall, type: string, ...facts: JsonObject[]): 
 
 /** Records that no model was asked, and throws why. */
 export async function refuse(call: ModelCall, error: GatewayError, data: JsonObject = {}): Promise<never> {
+  countRefusal(call, error.code);
   const draft = draftOf(call, 'model.refused', { code: error.code, ...data });
   const event = append({ stream: newModelStream(), seq: 0, hash: null }, draft, call.payer.actor, new Date());
   await call.platform.pool.query({

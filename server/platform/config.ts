@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { StartupError } from './startup-error';
 
 const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
+const secret = z.string().regex(/^[!-~]{32,}$/, 'must be 32 characters or more, with no spaces');
 export const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int(error).min(min, error).max(max, error);
@@ -23,15 +24,15 @@ const settingsSchema = z.object({
     .optional(),
   SIGNALBOX_DATA_DIR: z.string().optional(),
   SIGNALBOX_KEY_FILE: z.string().optional(),
-  SIGNALBOX_BOOTSTRAP_KEY: z
-    .string()
-    .regex(/^[!-~]{32,}$/, 'must be 32 characters or more, with no spaces')
-    .optional(),
+  SIGNALBOX_BOOTSTRAP_KEY: secret.optional(),
+  SIGNALBOX_METRICS_TOKEN: secret.optional(),
   SIGNALBOX_ALLOWED_NETWORKS: z
     .string()
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(z.string().refine(ipaddr.isValidCIDR, 'must list CIDR ranges such as 10.0.0.0/8')))
     .default([]),
+  SIGNALBOX_PROXY_BY_NAME: z.stringbool('must be true or false').default(false),
+  SIGNALBOX_DRAIN_SECONDS: wholeNumber(0, 3600).default(8),
   SIGNALBOX_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
     .default('info'),
@@ -50,7 +51,12 @@ export interface Config {
   dataDir: string;
   keyFile: string;
   bootstrapKey: string | undefined;
+  metricsToken: string | undefined;
   allowedNetworks: string[];
+  /** A proxy is given names to look up, rather than the addresses that were checked. */
+  proxyByName: boolean;
+  /** How long work under way may take to finish at shutdown. */
+  drainMs: number;
   logLevel: string;
   /** How many runs one worker drives at once. */
   runSlots: number;
@@ -80,7 +86,10 @@ export function loadConfig(environment: Environment): Config {
     dataDir,
     keyFile: resolve(settings.SIGNALBOX_KEY_FILE ?? join(dataDir, 'keys.json')),
     bootstrapKey: settings.SIGNALBOX_BOOTSTRAP_KEY,
+    metricsToken: settings.SIGNALBOX_METRICS_TOKEN,
     allowedNetworks: settings.SIGNALBOX_ALLOWED_NETWORKS,
+    proxyByName: settings.SIGNALBOX_PROXY_BY_NAME,
+    drainMs: settings.SIGNALBOX_DRAIN_SECONDS * 1000,
     logLevel: settings.SIGNALBOX_LOG_LEVEL,
     runSlots: settings.SIGNALBOX_RUN_SLOTS,
     maxBacklog: settings.SIGNALBOX_MAX_BACKLOG,

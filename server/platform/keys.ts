@@ -51,14 +51,19 @@ function newSigningKey(): string {
   return generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 }
 
-function writeKeyFile(path: string, file: KeyFile): Promise<void> {
-  return writeFile(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600, flag: 'wx', flush: true });
+export const keyFileText = (file: KeyFile): string => `${JSON.stringify(file, null, 2)}\n`;
+
+export function newKeyFile(): KeyFile {
+  return { format: 1, secret: randomBytes(32).toString('base64'), signingKeys: [newSigningKey()] };
 }
 
-async function generateKeyFile(path: string): Promise<void> {
+function writeKeyFile(path: string, file: KeyFile): Promise<void> {
+  return writeFile(path, keyFileText(file), { mode: 0o600, flag: 'wx', flush: true });
+}
+
+export async function generateKeyFile(path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const secret = randomBytes(32).toString('base64');
-  await writeKeyFile(path, { format: 1, secret, signingKeys: [newSigningKey()] });
+  await writeKeyFile(path, newKeyFile());
 }
 
 /** Adds a signing key. The old ones stay, to check what they signed. The file is replaced in one step. */

@@ -1,6 +1,8 @@
-import { lookup } from 'node:dns';
+import { lookup, promises } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import type { Config } from './config';
+import { ProxyFailure } from './proxy-tunnel';
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
@@ -46,4 +48,29 @@ export function guardedLookup(allowedNetworks: readonly string[]): LookupFunctio
       if (options.all) callback(null, allowed);
       else callback(null, allowed[0].address, allowed[0].family);
     });
+}
+
+export type Guard = Pick<Config, 'allowedNetworks' | 'proxyByName'>;
+
+/**
+ * What to ask a proxy for. That is the checked address, so that the proxy cannot be told another for the same
+ * name. By name, it is refused if any address that it has here is, and left to the proxy if it has none.
+ */
+export async function addressForProxy(
+  host: string,
+  { allowedNetworks, proxyByName }: Guard,
+): Promise<string> {
+  // Few proxies have IPv6, and this machine's own routes say nothing of theirs.
+  const found = await promises
+    .lookup(host, { all: true, order: 'ipv4first' })
+    .catch(({ code }: NodeJS.ErrnoException) => {
+      if (proxyByName) return [];
+      throw new ProxyFailure(
+        `${host} cannot be looked up here (${code}). If only the proxy can, set SIGNALBOX_PROXY_BY_NAME=true.`,
+      );
+    });
+  const allowed = found.find(({ address }) => mayConnect(address, allowedNetworks));
+  const refused = found.find(({ address }) => !mayConnect(address, allowedNetworks));
+  if (refused && (proxyByName || !allowed)) throw new AddressRefused(host, refused.address);
+  return allowed && !proxyByName ? allowed.address : host;
 }

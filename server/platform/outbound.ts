@@ -1,11 +1,15 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { Agent, buildConnector, type Dispatcher } from 'undici';
-import { AddressRefused, guardedLookup, refusalOfLiteral } from './outbound-address';
+import type { Dispatcher } from 'undici';
+import { AddressRefused } from './outbound-address';
+import { createDispatcher } from './outbound-dispatcher';
 import { perPlatform, type Platform } from './platform';
+import { ProxyFailure } from './proxy-tunnel';
+import { outgoingTraceparent } from './telemetry/trace';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const DEFAULT_MAX_BYTES = 1024 * 1024;
 const MAX_REDIRECTS = 5;
+const UNKNOWN_AUTHORITY = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/;
 
 export interface OutboundRequest {
   url: string;
@@ -16,6 +20,8 @@ export interface OutboundRequest {
   /** Ends the whole exchange, redirects and body included. Without one, it ends after ten seconds. */
   signal?: AbortSignal;
   maxBytes?: number;
+  /** The address is the operator's own setting, so the guard does not apply. */
+  trusted?: boolean;
   /** Sees the body of a 2xx reply as it arrives. Returning true ends the reply there. */
   onChunk?: (chunk: Buffer, headers: IncomingHttpHeaders) => boolean;
 }
@@ -40,29 +46,25 @@ export class OutboundError extends Error {
   }
 }
 
-const dispatcherOf = perPlatform(({ config }) => {
-  const connect = buildConnector({ lookup: guardedLookup(config.allowedNetworks) });
-  const agent = new Agent({
-    // The request's signal is the one limit on time.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    connect(options, callback) {
-      const refusal = refusalOfLiteral(options.hostname, config.allowedNetworks);
-      if (refusal) queueMicrotask(() => callback(refusal, null));
-      else connect(options, callback);
-    },
-  });
-  return agent;
-});
+// The request's signal is the one limit on time.
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+
+const dispatchersOf = perPlatform(({ config }) => ({
+  guarded: createDispatcher(config.environment, config, NO_TIMEOUTS),
+  trusted: createDispatcher(config.environment, null, NO_TIMEOUTS),
+}));
 
 /** Registers the client's shutdown ahead of its users', so that it outlives the calls they are draining. */
 export function startOutbound(platform: Platform): void {
-  platform.closers.add(() => dispatcherOf(platform).destroy());
+  for (const dispatcher of Object.values(dispatchersOf(platform)))
+    platform.closers.add(() => dispatcher.destroy());
 }
 
 /** The one way to reach an address that a user or an agent supplied. Any status is a reply, not an error. */
 export async function outbound(platform: Platform, request: OutboundRequest): Promise<OutboundResponse> {
-  const agent = dispatcherOf(platform);
+  const agent = dispatchersOf(platform)[request.trusted ? 'trusted' : 'guarded'];
+  const traceparent = outgoingTraceparent();
+  if (traceparent) request = { ...request, headers: { traceparent, ...request.headers } };
   const signal = request.signal ?? AbortSignal.timeout(DEFAULT_TIMEOUT_MS);
   let url = httpUrl(request.url, undefined, false);
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
@@ -89,7 +91,7 @@ function httpUrl(text: string, base: URL | undefined, sent: boolean): URL {
 
 /** Dispatching by hand skips a stream for each body, and shows the moment at which a request is written. */
 function exchange(
-  agent: Agent,
+  agent: Dispatcher,
   url: URL,
   { method = 'GET', headers, body, maxBytes = DEFAULT_MAX_BYTES, onChunk }: OutboundRequest,
   signal: AbortSignal,
@@ -145,8 +147,12 @@ function exchange(
         onResponseError(_controller, error: Error & { code?: string }) {
           active = undefined;
           if (error instanceof AddressRefused) return fail('refused', error.message);
+          if (error instanceof ProxyFailure) return fail('unreachable', error.message);
+          const advice = UNKNOWN_AUTHORITY.test(error.code ?? '')
+            ? ' To trust a private certificate authority, name its file in NODE_EXTRA_CA_CERTS.'
+            : '';
           const problem = sent ? `The connection to ${url.host} broke` : `${url.host} cannot be reached`;
-          fail('unreachable', `${problem} (${error.code ?? error.message}).`);
+          fail('unreachable', `${problem} (${error.code ?? error.message}).${advice}`);
         },
       },
     );

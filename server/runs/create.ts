@@ -16,6 +16,7 @@ import { rememberRequester } from './context';
 import { handOver } from './hand-over';
 import { actedBeforeRestore } from './lost-calls';
 import { initialState } from './machine/state';
+import { traceNewRun } from './observe';
 
 /** A run as every channel hands it in. */
 export interface RunOrder {
@@ -77,6 +78,7 @@ export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: 
     createdAt,
   );
   const state = {
+    trace: traceNewRun(platform, id, useCaseKey),
     halt: child?.halt && { reason: child.halt },
     ...initialState(id, envelope, createdAt.getTime()),
   };

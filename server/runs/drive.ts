@@ -15,6 +15,7 @@ import { createEffects, type Effects } from './effects';
 import { needOf, wakeAtOf } from './machine/read';
 import type { RunState } from './machine/state';
 import { meetNeed } from './needs';
+import { noteRest, traceStretch } from './observe';
 import { createOutbox, type Outbox } from './outbox';
 import { save } from './save';
 
@@ -126,6 +127,7 @@ export function drive(platform: Platform, claim: Claim): Driver {
         platform.bus.publish('run_changed', runHint(lease));
         for (const effect of due) effects.perform(run, effect);
         if (saved === 'released' || end) {
+          noteRest(platform, lease, change.state);
           platform.bus.publish('run_rested', lease.id);
           return 'finished';
         }
@@ -147,7 +149,7 @@ export function drive(platform: Platform, claim: Claim): Driver {
     effects.nudge();
   }
   return {
-    done: loop().finally(() => {
+    done: traceStretch(platform, claim, loop).finally(() => {
       effects.abortAll();
       permits.giveBackAll();
     }),

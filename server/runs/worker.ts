@@ -14,7 +14,6 @@ const POLL_MS = 500;
 const SLOW_MS = 500;
 /** With those, a worker holds at most this many times its slots. */
 const MOST_HELD = 16;
-const DRAIN_MS = 8000;
 const HAND_BACK_MS = 5000;
 
 type Active = Map<Claim, { driver: Driver; over: Promise<void> }>;
@@ -51,11 +50,11 @@ function tellOfMail(active: Active, runId: string): void {
   for (const [{ id }, { driver }] of active) if (id === runId) driver.checkInbox();
 }
 
-async function drain(active: Active): Promise<void> {
+async function drain(active: Active, drainMs: number): Promise<void> {
   const held = [...active.values()];
   const allOver = Promise.all(held.map(({ over }) => over));
   for (const { driver } of held) driver.drain();
-  await Promise.race([allOver, sleep(DRAIN_MS, null, { ref: false })]);
+  await Promise.race([allOver, sleep(drainMs, null, { ref: false })]);
   for (const { driver } of held) driver.abandon();
   // With the database down they cannot hand their runs back, and the heartbeat does it instead.
   await Promise.race([allOver, sleep(HAND_BACK_MS, null, { ref: false })]);
@@ -131,7 +130,7 @@ export function startWorker(platform: Platform): void {
   closers.add(dropJobs);
   repeat(platform, 'spent jobs', POLL_MS, dropJobs);
   closers.add(bus.subscribe('run_inbox', (runId) => tellOfMail(active, runId)));
-  closers.add(() => drain(active));
+  closers.add(() => drain(active, config.drainMs));
   const fetchSoon = repeat(platform, 'run queue', POLL_MS, fetchRuns);
   closers.add(bus.subscribe('run_queued', fetchSoon));
   handOver(platform).findPlace = findPlace;

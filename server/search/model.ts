@@ -1,4 +1,4 @@
-import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { createDispatcher } from '../platform/outbound-dispatcher';
 import { perPlatform } from '../platform/platform';
 import type { Vector } from './vector';
 
@@ -14,13 +14,6 @@ export interface Model {
  * For the hub and the embeddings endpoint. Their addresses are the operator's own settings and often sit on
  * a private network, so the guard on agents' addresses does not apply.
  */
-export const operatorDispatcher = perPlatform(({ config: { environment } }): Dispatcher => {
-  const setting = (name: string): string => environment[name] ?? environment[name.toUpperCase()] ?? '';
-  return new EnvHttpProxyAgent({
-    httpProxy: setting('http_proxy'),
-    httpsProxy: setting('https_proxy'),
-    noProxy: setting('no_proxy'),
-    headersTimeout: 60_000,
-    bodyTimeout: 60_000,
-  });
-});
+export const operatorDispatcher = perPlatform(({ config }) =>
+  createDispatcher(config.environment, null, { headersTimeout: 60_000, bodyTimeout: 60_000 }),
+);

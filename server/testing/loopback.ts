@@ -15,4 +15,6 @@ export async function serve(handler, host = '127.0.0.1') {
 }
 
 /** All of a platform that the outbound client uses, for tests that need no database. */
-export const bareOutboundPlatform = (allowedNetworks = ['127.0.0.0/8']) => ({ config: { allowedNetworks } });
+export const bareOutboundPlatform = (allowedNetworks = ['127.0.0.0/8'], more = {}) => ({
+  config: { allowedNetworks, environment: {}, ...more },
+});

@@ -7,9 +7,11 @@ import { Refusal } from '../domain/errors';
 import { changedUpstream } from '../domain/gate';
 import type { JsonObject } from '../domain/json';
 import type { Platform } from '../platform/platform';
+import { outgoingTraceparent } from '../platform/telemetry/trace';
 import type { Registry } from '../registry/view';
 import { builtinTools } from './builtins';
 import { noteListing } from './listing';
+import { observeTool } from './observe';
 import { toolSettings } from './settings';
 import { callUpstream, listTools } from './wire/connections';
 import { replyOfResult } from './wire/content';
@@ -53,8 +55,7 @@ export function listAhead(platform: Platform, registry: Registry, { agentId }: C
     listTools(platform, server, recheckMs).catch(() => {});
 }
 
-/** How a tool is sent a call that has passed the gate and is on record. It throws a WireError for no reply. */
-export async function sendTool(
+async function send(
   context: ToolContext<Platform>,
   registry: Registry,
   capability: Capability,
@@ -77,6 +78,8 @@ export async function sendTool(
       throw new WireError('tool_changed', changedUpstream(capability), false);
     }
   }
+  // A server that is a command gets no headers.
+  const traceparent = outgoingTraceparent();
   const result = await callUpstream(platform, server, {
     args,
     idempotent,
@@ -84,7 +87,15 @@ export async function sendTool(
     signal,
     name: tool.name,
     inputSchema: capability.inputSchema ?? {},
-    meta: { 'signalbox/callKey': callKey, 'signalbox/caseId': envelope.caseId },
+    meta: {
+      'signalbox/callKey': callKey,
+      'signalbox/caseId': envelope.caseId,
+      ...(traceparent && { traceparent }),
+    },
   });
   return { blocks: result.content, ...replyOfResult(result) };
 }
+
+/** How a tool is sent a call that has passed the gate and is on record. It throws a WireError for no reply. */
+export const sendTool: typeof send = (context, registry, capability, args) =>
+  observeTool(context, capability, () => send(context, registry, capability, args));

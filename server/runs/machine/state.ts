@@ -69,6 +69,8 @@ export type Step = z.infer<typeof stepSchema>;
 export const runStateSchema = z.object({
   runId: z.string(),
   envelope: envelopeSchema,
+  /** The traceparent that its spans continue. The machine only carries it. */
+  trace: z.string().optional(),
   /** The last event of the run's stream. */
   seq: z.int(),
   /** When the last input arrived. */

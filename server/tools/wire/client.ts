@@ -12,6 +12,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { WireError } from '../../a2a/wire';
 import { OutboundError } from '../../platform/outbound';
 import type { Platform } from '../../platform/platform';
+import { NETWORK_VARIABLES } from '../../platform/proxy';
 import { VERSION } from '../../platform/version';
 import { toolSettings } from '../settings';
 import { MAX_REPLY_BYTES, guardedFetch } from './guarded-fetch';
@@ -31,7 +32,11 @@ function transportFor(platform: Platform, address: Address): Transport {
   const command = toolSettings(platform).commands.get(address.key);
   if (!command) throw new WireError('agent_unreachable', 'The server is not in SIGNALBOX_TOOLS_FILE.', false);
   // The command inherits a few variables such as PATH, and none of Signalbox's settings. What it prints may be content.
-  return new StdioClientTransport({ ...command, stderr: 'ignore', maxBufferSize: MAX_REPLY_BYTES });
+  const network = Object.entries(platform.config.environment).flatMap(([name, value]) =>
+    value && NETWORK_VARIABLES.test(name) ? [[name, value] as const] : [],
+  );
+  const env = { ...Object.fromEntries(network), ...command.env };
+  return new StdioClientTransport({ ...command, env, stderr: 'ignore', maxBufferSize: MAX_REPLY_BYTES });
 }
 
 export async function openClient(platform: Platform, address: Address): Promise<Client> {
