@@ -34,9 +34,9 @@ const CLOSE = `
 
 type Closed = Metered & { id: string; busy: boolean };
 
-const closer = perPlatform(({ pool }) =>
+const closer = perPlatform(({ byKey }) =>
   createBatcher<string, Closed>({ maxSize: 128 }, async (ids) => {
-    const { rows } = await pool.query<Closed>({ name: 'close', text: CLOSE, values: [ids, keepUntil()] });
+    const { rows } = await byKey.query<Closed>({ name: 'close', text: CLOSE, values: [ids, keepUntil()] });
     return ids.flatMap((id) => rows.filter((row) => row.id === id));
   }),
 );

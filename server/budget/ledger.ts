@@ -54,7 +54,7 @@ export type Answer = Held | Shortfall | { is: 'recorded' } | { is: 'left_over' }
 
 const NO_UNITS = { unitMicros: 0, unitTokens: 0, leastUnits: 0, mostUnits: 0 };
 
-const reserver = perPlatform(({ pool }) =>
+const reserver = perPlatform(({ byKey }) =>
   createBatcher<Claim, Answer>({ maxSize: 128 }, async (claims) => {
     const limits = new Map(claims.flatMap((claim) => claim.limits).map((limit) => [limit.id, limit]));
     const rows = claims.map(({ id, limits: own, micros, tokens, leaseMs, record, tentative, units, call }) =>
@@ -72,7 +72,7 @@ const reserver = perPlatform(({ pool }) =>
         call,
       ),
     );
-    const result = await pool.query<{ answers: Answer[] }>({
+    const result = await byKey.query<{ answers: Answer[] }>({
       name: 'reserve',
       text: 'SELECT reserve_holds($1::text::json, $2::text::json) AS answers',
       values: [JSON.stringify([...limits.values()]), JSON.stringify(rows)],
@@ -122,7 +122,7 @@ const SETTLE = `
   payloads AS (${insertInto('Payload', PAYLOAD_ROWS, next)})
   SELECT count(*) FROM won`;
 
-const settler = perPlatform(({ pool }) =>
+const settler = perPlatform(({ byKey }) =>
   createBatcher<Charge, void>({ maxSize: 128 }, async (batch) => {
     // As between batches, the first charge to a hold is the one that counts.
     const charges = batch.filter(({ id }, place) => place === batch.findIndex((other) => other.id === id));
@@ -141,7 +141,7 @@ const settler = perPlatform(({ pool }) =>
       ...EVENT_ROWS.values(events),
       ...PAYLOAD_ROWS.values(charges.flatMap(({ payloads }) => payloads ?? [])),
     ];
-    await pool.query({ name: 'settle', text: SETTLE, values });
+    await byKey.query({ name: 'settle', text: SETTLE, values });
     return batch.map(() => undefined);
   }),
 );

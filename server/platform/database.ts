@@ -16,8 +16,13 @@ export interface Database {
   db: PrismaClient;
   /** For prepared SQL on hot paths. Never use it, or `db`, inside a transaction: PGlite would deadlock. */
   pool: pg.Pool;
+  /** The same, for the batched writes of runs. They find their rows by key, and never wait behind a report. */
+  byKey: pg.Pool;
   embedded: EmbeddedDatabase | null;
 }
+
+// A prepared statement keeps its plan as a table grows, so one made for a small table must not scan it.
+const BY_KEY = 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off';
 
 export function embeddedConnection({ host }: EmbeddedDatabase): pg.ClientConfig {
   return { host, port: 5432, user: 'postgres', database: 'postgres', ssl: false };
@@ -36,17 +41,23 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
   }
   // PGlite has one session. Several connections to it would interleave and return wrong results.
   const connection = embedded
-    ? { ...embeddedConnection(embedded), max: 1, idleTimeoutMillis: 0 }
-    : { connectionString: config.databaseUrl, max: 16, connectionTimeoutMillis: 30_000 };
-  // Prisma sends times without an offset. The pool replaces a connection after a failed query, and
-  // PGlite's one session would still hold the prepared statements that the new one is about to name.
-  const onConnect = (client: pg.ClientBase): Promise<unknown> =>
-    client.query(`SET TIME ZONE 'UTC'${embedded ? '; DEALLOCATE ALL' : ''}`);
-  const pool = new pg.Pool({ ...connection, onConnect });
-  pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
-  // A connection that drops while it is checked out fails its query; the event needs no second report.
-  pool.on('connect', (client) => client.on('error', () => {}));
-  closers.add(() => pool.end());
+    ? { ...embeddedConnection(embedded), idleTimeoutMillis: 0 }
+    : { connectionString: config.databaseUrl, connectionTimeoutMillis: 30_000 };
+  function openPool(max: number, setUp: string): pg.Pool {
+    // Prisma sends times without an offset.
+    const onConnect = (client: pg.ClientBase): Promise<unknown> =>
+      client.query(`SET TIME ZONE 'UTC'; ${setUp}`);
+    const pool = new pg.Pool({ ...connection, max, onConnect });
+    pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
+    // A connection that drops while it is checked out fails its query; the event needs no second report.
+    pool.on('connect', (client) => client.on('error', () => {}));
+    closers.add(() => pool.end());
+    return pool;
+  }
+  // The pool replaces a connection after a failed query, and PGlite's one session would still hold the
+  // prepared statements that the new one is about to name.
+  const pool = embedded ? openPool(1, 'DEALLOCATE ALL') : openPool(16, '');
+  const byKey = embedded ? pool : openPool(4, BY_KEY);
 
   await pool.query('SELECT 1').catch(cannotConnect);
   await migrate(pool);
@@ -55,7 +66,7 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
   });
   closers.add(() => db.$disconnect());
-  return { db, pool, embedded };
+  return { db, pool, byKey, embedded };
 }
 
 /** Marks a value as fit for a JSON column. Reading it back goes through a schema. */

@@ -60,7 +60,7 @@ const ADMIT = `
  * Stores runs with their first event and their job, in one statement. It resolves to false for a key that
  * was used before. That run's job is made all the same, and finds nothing to claim.
  */
-export const admitter = perPlatform(({ pool, jobs, bus }) =>
+export const admitter = perPlatform(({ byKey, jobs, bus }) =>
   createBatcher<NewRun, boolean>({ maxSize: 128 }, async (runs) => {
     const ours = [
       JSON.stringify(runs.map(({ row }) => row)),
@@ -73,7 +73,7 @@ export const admitter = perPlatform(({ pool, jobs, bus }) =>
     const db: JobDb = {
       async executeSql(insertJobs, theirs = []) {
         const text = `WITH jobs AS (${insertJobs}), ${ADMIT}`;
-        const { rows } = await pool.query<{ id: string }>({
+        const { rows } = await byKey.query<{ id: string }>({
           name: 'admit',
           text,
           values: [...theirs, ...ours],

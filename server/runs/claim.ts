@@ -48,7 +48,7 @@ const CLAIM = `
 /** Takes the runs that these jobs still cover. A job that has been superseded takes nothing. */
 export async function claimRuns(platform: Platform, jobs: { id: string; runId: string }[]): Promise<Claim[]> {
   const values = [jobs.map(({ runId }) => runId), jobs.map(({ id }) => id)];
-  const { rows } = await platform.pool.query<Omit<Claim, 'open'>>({
+  const { rows } = await platform.byKey.query<Omit<Claim, 'open'>>({
     name: 'claim',
     text: CLAIM,
     values,

@@ -101,7 +101,7 @@ function parametersOf(changes: Change[]): (string | Buffer)[] {
  * The driver's door for writing. Changes that are ready at the same moment share one statement. It
  * resolves to false when another driver has taken the run, and then nothing of the change is written.
  */
-export const committer = perPlatform(({ pool }) =>
+export const committer = perPlatform(({ byKey }) =>
   createBatcher<Change, boolean>({ maxSize: 128 }, async (changes) => {
     // A driver that has been replaced may still be here beside its successor. Only the later can win.
     const newest = new Map<string, Change>();
@@ -110,7 +110,7 @@ export const committer = perPlatform(({ pool }) =>
         newest.set(change.state.runId, change);
     }
     const values = parametersOf([...newest.values()]);
-    const { rows } = await pool.query<{ id: string }>({ name: 'commit', text: COMMIT, values });
+    const { rows } = await byKey.query<{ id: string }>({ name: 'commit', text: COMMIT, values });
     const won = new Set(rows.map(({ id }) => newest.get(id)));
     return changes.map((change) => won.has(change));
   }),
