@@ -129,6 +129,7 @@ test('an uploaded card with a contract is tried through a form, and its breaker 
   await expect(page.getByRole('table', { name: 'Instances' })).toContainText('On trial');
 
   await page.getByRole('tab', { name: 'Access' }).click();
+  await expect(page.getByRole('button', { name: 'Edit identity tokens' })).toBeDisabled();
   await page.getByRole('button', { name: 'Edit access' }).click();
   await page.getByRole('dialog').getByLabel('Owner', { exact: true }).and(page.getByRole('checkbox')).check();
   await page.getByRole('button', { name: 'Save' }).click();

@@ -230,7 +230,7 @@ test('a rule is tried against past runs, saved, and then clears what it matches'
   expect((await desk.refund('ORD-1018', 2)).status).toBe('completed');
 
   await page.goto('/settings/notices');
-  await expect(page.getByText('No webhooks')).toBeVisible();
+  await expect(page.getByText('Email me my notices')).toBeVisible();
   await expectUsable(page);
 });
 

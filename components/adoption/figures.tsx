@@ -1,6 +1,7 @@
 import { Download, MoveRight, TrendingDown, TrendingUp } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { providerHref } from '@/components/catalog/provider-href';
 import { ButtonLink } from '@/components/ui/button';
 import { formatCount, formatDuration, formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/server/domain/money';
@@ -31,9 +32,14 @@ export function Trend({ now, before }: { now: number; before: number }): ReactNo
   );
 }
 
-export function AgentLink({ id, name }: { id: string; name: string }): ReactNode {
+export function AgentLink(props: { id: string; name: string; isToolServer?: boolean }): ReactNode {
+  const { id, name, isToolServer } = props;
   return (
-    <Link href={`/catalog/${id}`} prefetch={false} className="font-medium wrap-break-word hover:underline">
+    <Link
+      href={providerHref(id, isToolServer)}
+      prefetch={false}
+      className="font-medium wrap-break-word hover:underline"
+    >
       {name}
     </Link>
   );

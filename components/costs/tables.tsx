@@ -36,9 +36,9 @@ const wide = (header: string, cell: Column<Line>['cell']): Column<Line> => ({
 function nameColumn(by: Dimension): Column<Line> {
   return {
     header: DIMENSIONS[by],
-    cell: ({ id, name }) =>
+    cell: ({ id, name, isToolServer }) =>
       by === 'agent' && id ? (
-        <AgentLink id={id} name={name} />
+        <AgentLink id={id} name={name} isToolServer={isToolServer} />
       ) : (
         <span className={id ? 'font-medium wrap-anywhere' : 'text-muted'}>{name}</span>
       ),

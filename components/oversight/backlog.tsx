@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, Wrench } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { providerHref } from '@/components/catalog/provider-href';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { Badge } from '@/components/ui/badge';
@@ -52,11 +53,7 @@ export function Backlog(): ReactNode {
                   <>
                     <p className="font-medium">{REASON_CODES[reason]}</p>
                     <p className="text-xs text-muted wrap-anywhere">
-                      <Link
-                        href={isToolServer ? `/tools?server=${agentId}` : `/catalog/${agentId}`}
-                        prefetch={false}
-                        className="link"
-                      >
+                      <Link href={providerHref(agentId, isToolServer)} prefetch={false} className="link">
                         {agentName}
                       </Link>{' '}
                       · {skillNames.join(', ')}

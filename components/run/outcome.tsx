@@ -1,6 +1,7 @@
 import { FileText, LoaderCircle, Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { providerHref } from '@/components/catalog/provider-href';
 import { useCan } from '@/components/client/viewer';
 import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -159,19 +160,31 @@ function Withheld({ why }: { why: NonNullable<Run['withheld']> }): ReactNode {
 }
 
 export function Nearest({ run: { nearest } }: { run: Pick<Run, 'nearest'> }): ReactNode {
-  const mayRegister = useCan('agents.manage');
+  const [mayRegister, maySeeTools] = [useCan('agents.manage'), useCan('tools.read')];
   return (
     <section aria-label="Nearest skills" className="grid grid-cols-1 gap-2">
       <h3 className="text-xs font-medium text-muted">Nearest skills</h3>
       {nearest.length === 0 && <p className="text-muted">No skill came close.</p>}
-      {nearest.map(({ capabilityId, agentId, agentName, skillName, why }) => (
-        <div key={capabilityId} className="wrap-anywhere">
-          <Link href={`/catalog/${agentId}`} className="font-medium hover:underline">
+      {nearest.map(({ capabilityId, agentId, agentName, skillName, isTool, why }) => {
+        const href = (!isTool || maySeeTools) && providerHref(agentId, isTool);
+        const name = (
+          <>
             {skillName} <span className="font-normal text-muted">by {agentName}</span>
-          </Link>
-          <p className="text-muted">{why}</p>
-        </div>
-      ))}
+          </>
+        );
+        return (
+          <div key={capabilityId} className="wrap-anywhere">
+            {href ? (
+              <Link href={href} className="font-medium hover:underline">
+                {name}
+              </Link>
+            ) : (
+              <p className="font-medium">{name}</p>
+            )}
+            <p className="text-muted">{why}</p>
+          </div>
+        );
+      })}
       <div className="mt-1 flex flex-wrap gap-2">
         <ButtonLink href="/catalog" size="sm">
           Browse the catalog

@@ -63,6 +63,7 @@ export const SETTINGS: Destination[] = [
   { href: '/settings/budgets', label: 'Budgets', permission: 'budgets.manage' },
   { href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
   { href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },
+  { href: '/settings/webhooks', label: 'Webhooks', permission: 'policy.manage' },
   { href: '/settings/configuration', label: 'Configuration as code', permission: 'policy.manage' },
 ];
 

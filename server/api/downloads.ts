@@ -1,3 +1,4 @@
+import type { ZodType } from 'zod';
 import type { Caller } from '../access/caller';
 import { bundleExportSchema, exportBundle, exportRun, runExportSchema } from '../audit/bundle/export';
 import { exportPopulation } from '../audit/export-population';
@@ -24,8 +25,17 @@ export interface DownloadRoute {
   path: string;
   summary: string;
   contentType: string;
+  /** Describes the path and query parameters. */
+  input?: ZodType;
   /** `input` holds the path and query parameters, unparsed. */
   get(caller: Caller, input: unknown): Promise<Download>;
+}
+
+function taking<Input>(
+  input: ZodType<Input>,
+  get: (caller: Caller, input: Input) => Promise<Download>,
+): Pick<DownloadRoute, 'input' | 'get'> {
+  return { input, get: (caller, given) => get(caller, parseInput(input, given)) };
 }
 
 /** The GET calls that answer with a file instead of JSON. */
@@ -35,63 +45,61 @@ export const DOWNLOADS: DownloadRoute[] = [
     summary: 'A file of a run’s answer',
     // Never the agent's own media type: a page that it sent must not run on this origin.
     contentType: 'application/octet-stream',
-    get: (caller, input) => answerFile(caller, parseInput(answerFileSchema, input)),
+    ...taking(answerFileSchema, answerFile),
   },
   {
     path: '/memory/export',
-    summary: 'All that is remembered about one subject, as JSON. Takes handle.',
+    summary: 'All that is remembered about one subject, as JSON',
     contentType: 'application/json',
-    get: (caller, input) => exportMemory(caller, parseInput(memoryExportSchema, input)),
+    ...taking(memoryExportSchema, exportMemory),
   },
   {
     path: '/costs/export',
-    summary: 'One table of the Costs screen, as CSV. Takes by, from, to and zone.',
+    summary: 'One table of the Costs screen, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportCosts(caller, parseInput(costsExportSchema, input)),
+    ...taking(costsExportSchema, exportCosts),
   },
   {
     path: '/inventory/export',
-    summary: 'The inventory of actions, as CSV. Takes at, tier, domain and q.',
+    summary: 'The inventory of actions, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportInventory(caller, parseInput(inventoryExportSchema, input)),
+    ...taking(inventoryExportSchema, exportInventory),
   },
   {
     path: '/operations/export',
-    summary:
-      'One table of the Operations screen, as CSV. Takes table, and minutes or the what-if of the forecast.',
+    summary: 'One table of the Operations screen, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportOperations(caller, parseInput(operationsExportSchema, input)),
+    ...taking(operationsExportSchema, exportOperations),
   },
   {
     path: '/adoption/export',
-    summary: 'One table of the Adoption screen, as CSV. Takes table, from, to and zone.',
+    summary: 'One table of the Adoption screen, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportAdoption(caller, parseInput(adoptionExportSchema, input)),
+    ...taking(adoptionExportSchema, exportAdoption),
   },
   {
     path: '/runs/{id}/evidence',
-    summary: 'One run’s evidence, as a signed zip. Takes content and since.',
+    summary: 'One run’s evidence, as a signed zip',
     contentType: 'application/zip',
-    get: (caller, input) => exportRun(caller, parseInput(runExportSchema, input)),
+    ...taking(runExportSchema, exportRun),
   },
   {
     path: '/oversight/export',
-    summary: 'One table of the Oversight screen, as CSV. Takes table, from, to, zone and queueKey.',
+    summary: 'One table of the Oversight screen, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportOversight(caller, parseInput(oversightExportSchema, input)),
+    ...taking(oversightExportSchema, exportOversight),
   },
   {
     path: '/feedback/export',
-    summary:
-      'Reviewers’ edits and rejections as labelled cases, in JSONL. Takes agentId, reason and queueKey.',
+    summary: 'Reviewers’ edits and rejections as labelled cases, in JSONL',
     contentType: 'application/x-ndjson',
-    get: (caller, input) => exportFeedback(caller, parseInput(feedbackQuerySchema, input)),
+    ...taking(feedbackQuerySchema, exportFeedback),
   },
   {
     path: '/evidence/runs',
-    summary: 'The population of runs, as CSV. Takes the filters of /evidence/search.',
+    summary: 'The population of runs, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportPopulation(caller, parseInput(filterSchema, input)),
+    ...taking(filterSchema, exportPopulation),
   },
   {
     path: '/evidence/key',
@@ -101,16 +109,15 @@ export const DOWNLOADS: DownloadRoute[] = [
   },
   {
     path: '/evidence/bundle',
-    summary:
-      'The evidence of many runs, as a signed zip. Takes the filters of /evidence/search, content, administration, since and exportId.',
+    summary: 'The evidence of many runs, as a signed zip',
     contentType: 'application/zip',
-    get: (caller, input) => exportBundle(caller, parseInput(bundleExportSchema, input)),
+    ...taking(bundleExportSchema, exportBundle),
   },
   {
     path: '/evidence/reports/{name}/csv',
-    summary: 'A whole standing report (tier-3, oversight or roles), as CSV. Takes from, to and teamId.',
+    summary: 'A whole standing report (tier-3, oversight or roles), as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportReport(caller, parseInput(reportQuerySchema, input)),
+    ...taking(reportQuerySchema, exportReport),
   },
   {
     path: '/evidence/checkpoint',
@@ -122,13 +129,13 @@ export const DOWNLOADS: DownloadRoute[] = [
     path: '/releases/canaries/{id}/csv',
     summary: 'A canary’s figures, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportCanary(caller, parseInput(byId, input).id),
+    ...taking(byId, (caller, { id }) => exportCanary(caller, id)),
   },
   {
     path: '/releases/rollbacks/{id}/csv',
     summary: 'The effects of a rollback, with their procedures and sign-offs, as CSV',
     contentType: 'text/csv',
-    get: (caller, input) => exportEffects(caller, parseInput(byId, input).id),
+    ...taking(byId, (caller, { id }) => exportEffects(caller, id)),
   },
   {
     path: '/restore/actions',

@@ -3,18 +3,17 @@ import { pipeline } from 'node:stream/promises';
 import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
-import { createOpenApiExpressMiddleware, type OpenAPIObject } from 'trpc-to-openapi';
+import { createOpenApiExpressMiddleware } from 'trpc-to-openapi';
 import { TOKEN_PATH, exchangeToken } from '../calls/identity/exchange';
 import { JWKS_PATH, publishedKeys } from '../calls/identity/keys';
 import { PUSH_PATH, receivePush } from '../calls/push';
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from '../domain/config-file';
-import { publicUrl, type Platform } from '../platform/platform';
+import type { Platform } from '../platform/platform';
 import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
-import { openApiDocument } from './openapi';
 import { peerEndpoints } from './peer/endpoint';
-import { REFERENCE_POLICY, referencePage } from './reference';
+import { referenceEndpoints } from './reference/endpoints';
 import { appRouter } from './router';
 import { streamRunEvents } from './run-events';
 import { createContext, noteIfDenied } from './trpc';
@@ -29,9 +28,6 @@ export function apiEndpoints(platform: Platform): Router {
     router: appRouter,
     createContext: ({ req }: { req: express.Request }) => createContext(platform, req),
   };
-  let made: OpenAPIObject | undefined;
-  let page: string | undefined;
-  const document = (): OpenAPIObject => (made ??= openApiDocument(publicUrl(platform)));
 
   endpoints.use('/api', (_request, response, next) => {
     response.setHeader('cache-control', 'no-store');
@@ -54,10 +50,7 @@ export function apiEndpoints(platform: Platform): Router {
   });
   endpoints.use(peerEndpoints(platform, MAX_BODY_BYTES));
   endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
-  endpoints.get('/api/v1/openapi.json', (_request, response) => void response.json(document()));
-  endpoints.get('/api/v1/reference', (_request, response) => {
-    response.set('content-security-policy', REFERENCE_POLICY).send((page ??= referencePage(document())));
-  });
+  endpoints.use('/api/v1', referenceEndpoints(platform));
   endpoints.get('/api/v1/runs/:id/events', (request, response) =>
     streamRunEvents(platform, request, response),
   );

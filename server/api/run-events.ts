@@ -1,5 +1,4 @@
 import type { Request, Response } from 'express';
-import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import { actingIn } from '../access/end-users';
 import { hasEnded } from '../domain/run-status';
@@ -7,12 +6,14 @@ import type { Platform } from '../platform/platform';
 import { followRun } from '../runs/follow';
 import { authenticate } from './authenticate';
 import { parseInput } from './errors';
+import { byId } from './trpc';
 
 export const RUN_EVENTS = {
   path: '/runs/{id}/events',
   summary:
     'Follow a run as server-sent events: `log` for each line of its explain log, `run` when its status changes, then `end`',
   contentType: 'text/event-stream',
+  input: byId,
 };
 
 export async function streamRunEvents(
@@ -23,7 +24,7 @@ export async function streamRunEvents(
   const hangUp = new AbortController();
   response.once('close', () => hangUp.abort());
   await authenticate(platform, request);
-  const { id } = parseInput(z.object({ id: z.uuid() }), request.params);
+  const { id } = parseInput(byId, request.params);
   const identify = async (): Promise<Caller> => actingIn(await authenticate(platform, request), id);
   const send = (event: string, data: object, eventId?: string): boolean =>
     response.write(`event: ${event}\n${eventId ? `id: ${eventId}\n` : ''}data: ${JSON.stringify(data)}\n\n`);

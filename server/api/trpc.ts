@@ -57,6 +57,13 @@ export function rest(method: OpenApiMethod, path: `/${string}`, summary: string)
   return { openapi: { method, path, summary, tags: [path.split('/')[1] ?? ''], protect: true } };
 }
 
+export const PEOPLE_ONLY = 'It takes the session of a signed-in person. An API key cannot do this.';
+
+/** A route that only a signed-in person's session may call. The function behind it is what refuses a key. */
+export function personalRest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {
+  return { openapi: { ...rest(method, path, summary).openapi, method, path, description: PEOPLE_ONLY } };
+}
+
 export const byId = z.object({ id: z.uuid() });
 
 export function listOf<T extends z.ZodType>(item: T): z.ZodObject<{ items: z.ZodArray<T> }> {

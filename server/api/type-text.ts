@@ -28,7 +28,7 @@ function objectText({ properties, required, additionalProperties }: JsonObject, 
   return `Record<string, ${additionalProperties === false ? 'never' : typeText(additionalProperties, indent)}>`;
 }
 
-/** A JSON Schema as a TypeScript type, for the client's types and the reference page. A recursive one is `unknown`. */
+/** A JSON Schema as a TypeScript type, for the client's types. A recursive one is `unknown`. */
 export function typeText(schema: unknown, indent = ''): string {
   if (!isJsonObject(schema)) return 'unknown';
   const each = (schemas: unknown): string[] => [

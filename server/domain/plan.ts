@@ -91,6 +91,8 @@ export const nearMissSchema = z.object({
   agentId: z.string(),
   agentName: z.string(),
   skillName: z.string(),
+  /** Set for a tool, whose agent is its server and has no page in the catalog. */
+  isTool: z.boolean().optional(),
   score: z.number(),
   /** A sentence for the requester. It must not quote the request. */
   why: z.string(),

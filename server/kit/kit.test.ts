@@ -3,9 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
-import { createRemoteJWKSet, jwtVerify } from 'jose';
+import { createRemoteJWKSet, decodeProtectedHeader, jwtVerify } from 'jose';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../client/client';
+import { addSigningKey, readKeyFile, replaceKeyFile } from '../platform/keys';
 import { barrier } from '../testing/agents';
 import { serve } from '../testing/loopback';
 import { spawnSignalbox } from '../testing/process';
@@ -165,9 +166,9 @@ test('an identity token is verifiable, and is exchanged only for less, while its
   const { id } = await start('identity');
   await held.reached;
 
-  const keys = createRemoteJWKSet(new URL('/.well-known/jwks.json', box.url));
+  const keys = () => createRemoteJWKSet(new URL('/.well-known/jwks.json', box.url));
   const claimsOf = async (jwt, aud) =>
-    (await jwtVerify(jwt, keys, { issuer: box.url, audience: aud })).payload;
+    (await jwtVerify(jwt, keys(), { issuer: box.url, audience: aud })).payload;
   const expected = { sub: box.admin.id, act: { sub: agent.id }, run_id: id, scope: 'tier:1' };
   expect(await claimsOf(token, agent.url)).toMatchObject(expected);
   expect((await box.admin.rest('GET', '/me', undefined, { authorization: `Bearer ${token}` })).status).toBe(
@@ -182,8 +183,10 @@ test('an identity token is verifiable, and is exchanged only for less, while its
     });
     return (await fetch(`${box.url}/oauth/token`, { method: 'POST', body })).json();
   };
+  await addSigningKey(box.platform.config.keyFile);
   const { access_token } = await exchange();
   expect(await claimsOf(access_token, audience)).toMatchObject(expected);
+  expect(decodeProtectedHeader(access_token).kid).not.toBe(decodeProtectedHeader(token).kid);
   for (const [more, error] of [
     [{ audience: 'https://payroll.example.com' }, 'invalid_target'],
     [{ scope: 'tier:1 tier:3' }, 'invalid_scope'],
@@ -196,12 +199,22 @@ test('an identity token is verifiable, and is exchanged only for less, while its
   held.release();
   await box.settled(id);
   expect((await exchange()).error).toBe('invalid_request');
+
+  const { keyFile } = box.platform.config;
+  const rotatedAt = new Date(Date.now() - 17 * 60_000).toISOString();
+  await replaceKeyFile(keyFile, { ...(await readKeyFile(keyFile)), rotatedAt });
+  await expect(claimsOf(token, agent.url)).rejects.toThrow('no applicable key');
+  expect(await claimsOf(access_token, audience)).toMatchObject(expected);
 });
 
 test('a run’s events stream to its end, resume, and stop when the key is revoked; its end is posted', async () => {
   const posts = [];
   const url = await serve(({ headers }, response, body) => response.end(void posts.push({ headers, body })));
-  const { secret } = await client.call('POST /webhooks', { name: 'Ends', url, endStates: ['completed'] });
+  const { secret, id: hookId } = await client.call('POST /webhooks', {
+    name: 'Ends',
+    url,
+    endStates: ['completed'],
+  });
   await client.call('POST /webhooks', { name: 'Others', url, endStates: ['failed'] });
   const held = barrier();
   await inService('streamed', (input) => held.wait().then(() => sunny(input)));
@@ -232,17 +245,29 @@ test('a run’s events stream to its end, resume, and stop when the key is revok
   const mac = createHmac('sha256', Buffer.from(secret.slice(6), 'base64'));
   mac.update(`${signed['webhook-id']}.${signed['webhook-timestamp']}.${body}`);
   expect(signed['webhook-signature']).toBe(`v1,${mac.digest('base64')}`);
+  const deliveries = async () => (await client.call('GET /webhooks/{id}/deliveries', { id: hookId })).items;
+  await expect.poll(deliveries).toHaveLength(1);
+  await client.call('POST /webhooks/{id}/test', { id: hookId });
+  expect(await deliveries()).toMatchObject([
+    { type: 'run.test', status: 200 },
+    { type: 'run.completed', deliveryId: signed['webhook-id'], path: `/runs/${id}`, error: null },
+  ]);
   await box.platform.db.webhook.deleteMany();
 });
 
-test('the reference page has every call, and loads nothing', async () => {
+test('the reference page has every call, and loads nothing from elsewhere', async () => {
   const { paths } = await (await fetch(`${box.url}/api/v1/openapi.json`)).json();
   const page = await (await fetch(`${box.url}/api/v1/reference`)).text();
   for (const [path, item] of Object.entries(paths))
     for (const method of Object.keys(item))
-      expect(page).toContain(`<code>${method.toUpperCase()} ${path}</code>`);
-  expect(page).toContain('budgetUsd?: number;');
-  expect(page).not.toMatch(/<script|<link|src=/);
+      expect(page).toContain(`>${method.toUpperCase()}</b> <code>${path}</code>`);
+  expect(page).toContain(`-d '{&#34;request&#34;:&#34;REQUEST&#34;}'`);
+  expect(page).toContain('1 to 20,000 characters');
+  expect(page).not.toMatch(/<style|<script>|(src|href)="(?![/#]|data:)/);
+  expect(paths['/runs/{id}/evidence'].get.parameters).toContainEqual(
+    expect.objectContaining({ name: 'content', in: 'query' }),
+  );
+  expect(paths['/reviews/{id}/decide'].post.security).toEqual([{ Session: [] }]);
 });
 
 test('the commands register, run, reply, export and diagnose', async () => {

@@ -4,6 +4,7 @@ import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
 import { mailSettings, sendMail } from './mail';
 import type { Delivery } from './notify';
+import { forgetOldAttempts } from './webhook-attempts';
 import { callWebhook } from './webhook-call';
 
 const BATCH = 20;
@@ -41,6 +42,7 @@ export function startDeliveries(platform: Platform): void {
     await Promise.all(jobs.map((job) => attempt(platform, job)));
     if (jobs.length === BATCH) again();
   });
+  repeat(platform, 'old webhook attempts', 3600_000, () => forgetOldAttempts(platform));
   repeat(platform, 'old notices', 3600_000, () =>
     platform.db.notice.deleteMany({ where: { createdAt: { lt: new Date(Date.now() - KEEP_MS) } } }),
   );

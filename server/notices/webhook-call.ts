@@ -4,7 +4,8 @@ import { decrypt } from '../platform/cipher';
 import type { Webhook } from '../platform/generated/client';
 import { OutboundError, outbound } from '../platform/outbound';
 import { publicUrl, type Platform } from '../platform/platform';
-import type { Delivery } from './notify';
+import type { Delivery, Message } from './notify';
+import { noteAttempt } from './webhook-attempts';
 
 export const SECRET_PREFIX = 'whsec_';
 
@@ -15,14 +16,15 @@ type Stamped = Pick<Delivery, 'id' | 'at' | 'message'>;
 const escapeSlack = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
+const typeOf = ({ event, kind }: Message): string => event?.type ?? `review.${kind}`;
+
 function bodyOf(platform: Platform, format: string, { id, at, message }: Stamped): string {
-  const { kind, text, path, event, queueKey = null } = message;
+  const { text, path, event, queueKey = null } = message;
   const url = publicUrl(platform) + path;
   if (format === 'slack')
     return JSON.stringify({ text: `${escapeSlack(text)} <${escapeSlack(url)}|Open in Signalbox>` });
-  if (event)
-    return JSON.stringify({ type: event.type, timestamp: at, data: { id, text, url, ...event.data } });
-  return JSON.stringify({ type: `review.${kind}`, timestamp: at, data: { id, text, url, queue: queueKey } });
+  const data = { id, text, url, ...(event ? event.data : { queue: queueKey }) };
+  return JSON.stringify({ type: typeOf(message), timestamp: at, data });
 }
 
 /** Posts one notice, signed as Standard Webhooks lays down. Resolves with why it failed, or with null. */
@@ -42,16 +44,25 @@ export async function callWebhook(
     'webhook-timestamp': timestamp,
     'webhook-signature': `v1,${signature}`,
   };
-  const lastError = await outbound(platform, { url, method: 'POST', headers, body }).then(
-    ({ status }) => (status >= 200 && status < 300 ? null : `${webhook.host} answered with HTTP ${status}.`),
+  const at = new Date();
+  const outcome = await outbound(platform, { url, method: 'POST', headers, body }).then(
+    ({ status }) => ({
+      status,
+      error: status >= 200 && status < 300 ? null : `${webhook.host} answered with HTTP ${status}.`,
+    }),
     (error: unknown) => {
-      if (error instanceof OutboundError) return error.message;
+      if (error instanceof OutboundError) return { status: null, error: error.message };
       throw error;
     },
   );
-  await platform.db.webhook.updateMany({
-    where: { id: webhook.id },
-    data: { lastError, lastAttemptAt: new Date() },
+  await noteAttempt(platform, {
+    ...outcome,
+    webhookId: webhook.id,
+    deliveryId: notice.id,
+    type: typeOf(notice.message),
+    path: notice.message.path,
+    at,
+    tookMs: Date.now() - at.getTime(),
   });
-  return lastError;
+  return outcome.error;
 }

@@ -16,8 +16,7 @@ export const newWebhookSchema = z.object({
   name: plainText(100).min(1),
   url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2000),
   format: formatSchema.default('json'),
-  /** Empty means every queue. */
-  queueKeys: z.array(plainText(64)).max(100).default([]),
+  queueKeys: z.array(plainText(64)).max(100).default([]).describe('Empty means every queue'),
   endStates: z
     .array(endStateSchema)
     .max(20)
@@ -92,7 +91,13 @@ export async function testWebhook(caller: Caller, id: string): Promise<{ error: 
   demand(caller, 'policy.manage');
   const webhook = await caller.platform.db.webhook.findUnique({ where: { id } });
   if (!webhook) throw notFound('webhook');
-  const message = { kind: 'test', text: 'This is a test notice from Signalbox.', path: '/queue' } as const;
+  const message = {
+    kind: 'test' as const,
+    text: 'This is a test notice from Signalbox.',
+    ...(webhook.endStates.length > 0
+      ? { path: '/runs', event: { type: 'run.test', data: {} } }
+      : { path: '/queue' }),
+  };
   return {
     error: await callWebhook(caller.platform, webhook, {
       id: uuidv7(),

@@ -103,6 +103,22 @@ describe('one approver', () => {
 });
 
 describe('who may decide', () => {
+  it('takes a person’s session over REST, and never a key of theirs', async () => {
+    const desk = await newDesk();
+    const { id, runId } = await desk.refund();
+    const { secret } = await desk.reviewer.api.access.createKey.mutate({
+      name: 'Script',
+      roles: ['reviewer'],
+    });
+    const script = restClient(box.url, { authorization: `Bearer ${secret}` });
+    const body = { choice: { action: 'approve' }, text: 'Why?' };
+    for (const verb of ['claim', 'decide', 'escalate', 'ask'])
+      expect((await script('POST', `/reviews/${id}/${verb}`, body)).status).toBe(403);
+    expect(await rowOf(id)).toMatchObject({ state: 'open', votes: [] });
+    expect((await desk.reviewer.rest('POST', `/reviews/${id}/decide`, body)).body.outcome).toBe('approved');
+    expect((await desk.ended(runId)).status).toBe('completed');
+  });
+
   it('refuses a key, the requester, the maker of the key that asked, and another team', async () => {
     const desk = await newDesk();
     const own = await desk.refund({ as: desk.lead });

@@ -34,8 +34,7 @@ const stepSchema = z.object({
   agentId: z.string().nullable(),
   agentName: z.string().nullable(),
   attempts: z.int(),
-  /** The agent's latest word on a call under way. */
-  progress: z.string().nullable(),
+  progress: z.string().nullable().describe('The agent’s latest word on a call under way'),
   costUsd: z.number(),
 });
 
@@ -43,54 +42,58 @@ export const runSchema = z.object({
   id: z.string(),
   caseId: z.string(),
   caseKey: z.string().nullable().describe('The name that the requester gave the case'),
-  /** The run whose agent started this one. */
-  parentId: z.string().nullable(),
+  parentId: z.string().nullable().describe('The run whose agent started this one'),
   status: runStatusSchema,
   reason: reasonSchema.nullable(),
-  /** The reason as a sentence, with its cause where the caller may read it. */
-  explanation: z.string().nullable(),
-  /** Why the request, the answer and the questions are null or empty for this caller. */
-  withheld: z.enum(['no_grant', 'under_review']).nullable(),
+  explanation: z
+    .string()
+    .nullable()
+    .describe('The reason as a sentence, with its cause where the caller may read it'),
+  withheld: z
+    .enum(['no_grant', 'under_review'])
+    .nullable()
+    .describe('Why the request, the answer and the questions are null or empty for this caller'),
   request: z.string().nullable(),
   input: jsonObjectSchema.nullable(),
   answer: z.string().nullable(),
   results: z
     .array(z.object({ stepId: z.string(), data: jsonObjectSchema }))
     .describe('The structured data behind the answer, from each of the last steps that gave any'),
-  /** What a partial answer lacks. */
-  missing: z.array(z.string()),
+  missing: z.array(z.string()).describe('What a partial answer lacks'),
   sources: z.array(sourceSchema),
-  /** `url` is the agent's own address for a file, or this API's when the agent sent its bytes. */
-  files: z.array(z.object({ name: z.string(), mediaType: z.string(), url: z.string().nullable() })),
-  /** True when the answer rests on a model that stood in for the one that its route names. */
-  fallback: z.boolean(),
+  files: z
+    .array(z.object({ name: z.string(), mediaType: z.string(), url: z.string().nullable() }))
+    .describe('`url` is the agent’s own address for a file, or this API’s when the agent sent its bytes'),
+  fallback: z
+    .boolean()
+    .describe('True when the answer rests on a model that stood in for the one that its route names'),
   spentUsd: z.number(),
   budgetUsd: z.number(),
-  /** The budget that it began with, when a reviewer has raised it to pay for an action. */
-  raisedFromUsd: z.number().nullable(),
+  raisedFromUsd: z
+    .number()
+    .nullable()
+    .describe('The budget that it began with, when a reviewer has raised it to pay for an action'),
   activeMs: z.number(),
   useCase: z.string(),
   origin: z.string(),
-  /** The mode that was in force when it was asked. */
-  priorityMode: priorityModeSchema,
-  /** Set while it waits for its use case's next batch. */
-  deferredUntil: z.string().nullable(),
+  priorityMode: priorityModeSchema.describe('The mode that was in force when it was asked'),
+  deferredUntil: z.string().nullable().describe('Set while it waits for its use case’s next batch'),
   planSource: z.string().nullable(),
-  /** The stored workflow that it follows. */
-  workflow: planOriginSchema.nullable(),
+  workflow: planOriginSchema.nullable().describe('The stored workflow that it follows'),
   steps: z.array(stepSchema),
-  /** What the run waits to hear from its requester. */
-  questions: z.array(questionSchema.extend({ id: z.string(), stepId: z.string() })),
+  questions: z
+    .array(questionSchema.extend({ id: z.string(), stepId: z.string() }))
+    .describe('What the run waits to hear from its requester'),
   reviews: z.array(runReviewSchema),
-  /** When nothing fits: the skills that came closest. */
-  nearest: z.array(nearMissSchema),
-  /** The run that a reviewer started in place of a referred one. */
-  followedById: z.string().nullable(),
+  nearest: z.array(nearMissSchema).describe('When nothing fits: the skills that came closest'),
+  followedById: z.string().nullable().describe('The run that a reviewer started in place of a referred one'),
   mine: z.boolean(),
-  /** Whether the caller may cancel, pause or resume it now. */
-  mayCancel: z.boolean(),
-  /** A paused run starts no calls. Once those under way have returned, its status is `waiting_input`. */
-  paused: z.boolean(),
+  mayCancel: z.boolean().describe('Whether the caller may cancel, pause or resume it now'),
+  paused: z
+    .boolean()
+    .describe(
+      'A paused run starts no calls. Once those under way have returned, its status is `waiting_input`',
+    ),
   markedWrong: z.boolean(),
   createdAt: z.string(),
   endedAt: z.string().nullable(),

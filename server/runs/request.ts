@@ -25,17 +25,19 @@ const inlineStepSchema = z.strictObject({
 const inlineSchema = z.object({ steps: z.array(inlineStepSchema).min(1).max(MAX_STEPS) });
 
 export const newRunSchema = z.strictObject({
-  request: z.string().trim().min(1, 'must not be empty').max(MAX_REQUEST_LENGTH),
-  input: jsonObjectSchema.optional(),
-  /** Given to the steps that come first. */
-  files: z.array(givenFileSchema).max(20).optional(),
-  useCase: z.string().max(64).optional(),
-  budgetUsd: usdSchema.optional(),
-  plan: inlineSchema.optional(),
-  /** The key of a stored workflow. */
-  workflow: configurationKeySchema.optional(),
-  /** An earlier run of the caller's, whose case this request continues. */
-  follows: z.uuid().optional(),
+  request: z
+    .string()
+    .trim()
+    .min(1, 'must not be empty')
+    .max(MAX_REQUEST_LENGTH)
+    .describe('What is wanted, in plain words'),
+  input: jsonObjectSchema.optional().describe('Values for the steps’ arguments, by name'),
+  files: z.array(givenFileSchema).max(20).optional().describe('Given to the steps that come first'),
+  useCase: z.string().max(64).optional().describe('The key of a use case. By default the caller’s first'),
+  budgetUsd: usdSchema.optional().describe('Spend at most this. It can only lower the use case’s limit'),
+  plan: inlineSchema.optional().describe('The steps to take, in place of planning'),
+  workflow: configurationKeySchema.optional().describe('The key of a stored workflow'),
+  follows: z.uuid().optional().describe('An earlier run of the caller’s, whose case this request continues'),
   caseKey: z
     .string()
     .min(1)
@@ -44,12 +46,17 @@ export const newRunSchema = z.strictObject({
     .describe(
       'Your own name for the case, such as a ticket number. Your runs with the same one share a case',
     ),
-  /** Tries one agent: no other may serve the run, and it stays out of adoption figures. */
-  agentId: z.uuid().optional(),
-  /** For a trusted application: its end user, who becomes the run's principal. */
-  onBehalfOf: endUserSchema.optional(),
-  /** The token of a preview of this request, whose plan is then the one that runs. */
-  preview: z.string().optional(),
+  agentId: z
+    .uuid()
+    .optional()
+    .describe('Tries one agent: no other may serve the run, and it stays out of adoption figures'),
+  onBehalfOf: endUserSchema
+    .optional()
+    .describe('For a trusted application: its end user, who becomes the run’s principal'),
+  preview: z
+    .string()
+    .optional()
+    .describe('The token of a preview of this request, whose plan is then the one that runs'),
 });
 export type NewRun = z.infer<typeof newRunSchema>;
 

@@ -19,6 +19,7 @@ import type { Agent } from '../types';
 import { Access } from './access';
 import { Credentials } from './credentials';
 import { BreakerHistory, ChangeHistory } from './history';
+import { IdentityTokens } from './identity';
 import { Instances } from './instances';
 import { PendingChange } from './pending-change';
 import { Skills } from './skills';
@@ -107,6 +108,7 @@ function Detail({ agent }: { agent: Agent }): ReactNode {
                 <Access agent={agent} />
                 <AgentTools agentId={id} />
                 {mayManage && <Credentials agent={agent} />}
+                {mayManage && <IdentityTokens agentId={id} />}
                 {mayManage && <ModelKeys agentId={id} />}
               </div>
             ),

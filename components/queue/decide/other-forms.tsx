@@ -80,7 +80,9 @@ export function WordsForm({
 
 export function RerunForm({ item, onMove, ...panel }: FormProps): ReactNode {
   const nearest = new Map(
-    item.nearest.map(({ agentId, agentName }) => [agentId, `${agentName} (came close)`]),
+    item.nearest
+      .filter(({ isTool }) => !isTool)
+      .map(({ agentId, agentName }) => [agentId, `${agentName} (came close)`]),
   );
   const options = [
     { value: '', label: 'Choose an agent' },

@@ -538,6 +538,21 @@ CREATE TABLE "Webhook" (
 );
 
 -- CreateTable
+CREATE TABLE "WebhookAttempt" (
+    "id" UUID NOT NULL,
+    "webhookId" UUID NOT NULL,
+    "deliveryId" UUID NOT NULL,
+    "type" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "tookMs" INTEGER NOT NULL,
+    "status" INTEGER,
+    "error" TEXT,
+
+    CONSTRAINT "WebhookAttempt_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "CallRollup" (
     "minutes" INTEGER NOT NULL,
     "at" TIMESTAMPTZ(3) NOT NULL,
@@ -1454,6 +1469,12 @@ CREATE INDEX "Notice_path_idx" ON "Notice"("path");
 CREATE INDEX "Notice_createdAt_idx" ON "Notice"("createdAt");
 
 -- CreateIndex
+CREATE INDEX "WebhookAttempt_webhookId_id_idx" ON "WebhookAttempt"("webhookId", "id");
+
+-- CreateIndex
+CREATE INDEX "WebhookAttempt_at_idx" ON "WebhookAttempt"("at");
+
+-- CreateIndex
 CREATE INDEX "Alert_resolvedAt_idx" ON "Alert"("resolvedAt");
 
 -- CreateIndex
@@ -1677,6 +1698,9 @@ ALTER TABLE "MemoryItem" ADD CONSTRAINT "MemoryItem_payloadId_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "MemoryRead" ADD CONSTRAINT "MemoryRead_itemId_fkey" FOREIGN KEY ("itemId") REFERENCES "MemoryItem"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "WebhookAttempt" ADD CONSTRAINT "WebhookAttempt_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "TemplateExample" ADD CONSTRAINT "TemplateExample_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -17,6 +17,8 @@ export const discoveryRouter = router({
     .output(searchStatusSchema)
     .query(({ ctx }) => searchStatus(ctx.caller)),
   examples: procedure
+    .meta(rest('GET', '/agents/examples', 'List example requests from the agents’ cards'))
+    .input(z.void())
     .output(listOf(exampleSchema))
     .query(async ({ ctx }) => ({ items: await cardExamples(ctx.caller) })),
   reputation: procedure

@@ -9,6 +9,7 @@ import { procedure, rest, router } from '../trpc';
 
 export const insightsRouter = router({
   catalog: procedure
+    .meta(rest('GET', '/catalog', 'List or search agents, with their health, reputation and use'))
     .input(catalogQuerySchema)
     .output(catalogSchema)
     .query(({ ctx, input }) => readCatalog(ctx.caller, input)),

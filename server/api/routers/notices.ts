@@ -8,6 +8,7 @@ import {
   readPreferences,
   savePreferences,
 } from '../../notices/inbox';
+import { attemptSchema, listAttempts } from '../../notices/webhook-attempts';
 import {
   addWebhook,
   listWebhooks,
@@ -48,6 +49,11 @@ export const noticesRouter = router({
     .input(newWebhookSchema)
     .output(byId.extend({ secret: z.string() }))
     .mutation(({ ctx, input }) => addWebhook(ctx.caller, input)),
+  webhookAttempts: procedure
+    .meta(rest('GET', '/webhooks/{id}/deliveries', 'List the latest tries at a delivery, the newest first'))
+    .input(byId)
+    .output(listOf(attemptSchema))
+    .query(async ({ ctx, input }) => ({ items: await listAttempts(ctx.caller, input.id) })),
   testWebhook: procedure
     .meta(rest('POST', '/webhooks/{id}/test', 'Send a test notice to a webhook'))
     .input(byId)

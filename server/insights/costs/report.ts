@@ -35,7 +35,11 @@ const figuresSchema = moneySchema.extend({
   perResolvedUsd: z.number().nullable(),
 });
 /** A line has no id when it stands for no one thing that the caller can open. */
-const lineSchema = figuresSchema.extend({ id: z.string().nullable(), name: z.string() });
+const lineSchema = figuresSchema.extend({
+  id: z.string().nullable(),
+  name: z.string(),
+  isToolServer: z.boolean().optional(),
+});
 export type Line = z.infer<typeof lineSchema>;
 
 export const costsSchema = z.object({
@@ -83,7 +87,7 @@ function figuresOf(rows: Row[], resolvedCases: number | null): z.infer<typeof fi
   };
 }
 
-type Label = Pick<Line, 'id' | 'name'>;
+type Label = Pick<Line, 'id' | 'name' | 'isToolServer'>;
 
 async function labelsFor(
   { platform, principal }: Caller,
@@ -94,10 +98,15 @@ async function labelsFor(
   const agentIds = [...new Set(rows.map(({ agentId }) => agentId).filter(Boolean))];
   const agents = await db.agent.findMany({
     where: { AND: [{ id: { in: agentIds } }, visibleProviders(principal)] },
-    select,
+    select: { ...select, kind: true },
   });
-  const known = new Map(
-    [...agents, ...(await db.team.findMany({ select }))].map((label) => [label.id, label]),
+  const providers = agents.map(({ id, name, kind }) => ({
+    id,
+    name,
+    ...(kind === 'tool_server' && { isToolServer: true }),
+  }));
+  const known = new Map<string, Label>(
+    [...providers, ...(await db.team.findMany({ select }))].map((label) => [label.id, label]),
   );
   const useCases = await configurationAt(platform, USE_CASES, await currentRelease(platform));
   return {

@@ -31,6 +31,7 @@ export function nearMisses(text: string, found: Found[]): NearMiss[] {
       agentId: capability.agentId,
       agentName: capability.agentName,
       skillName: capability.name,
+      isTool: capability.tool && true,
       score,
       why: whyNot(profileOf(capability), clauses),
     }));
