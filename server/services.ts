@@ -1,3 +1,4 @@
+import { watchFolderSharing } from './audit/integrity/shared-folder';
 import { startJournal } from './audit/restore/journal';
 import { watchRestores } from './audit/restore/release';
 import { checkAuditSettings, startAudit } from './audit/service';
@@ -46,6 +47,7 @@ const SHARED: Service[] = [
   checkMailSettings,
   checkAuditSettings,
   startWatch,
+  watchFolderSharing,
 ];
 
 /** What a worker runs. Each registers its own shutdown. */

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { outsideOf } from '../audit/integrity/outside';
+import { checkFolderShared } from '../audit/integrity/shared-folder';
 import { dispatchHold } from '../platform/dispatch-hold';
 import { barrier } from '../testing/agents';
 import { asking, openAi, routeTo, startModel } from '../testing/models';
@@ -118,6 +121,25 @@ test('only the oldest live process reports the installation’s gauges', async (
   expect([sum('signalbox_backlog_runs'), sum('signalbox_worker_slots')]).toEqual([undefined, 128]);
   await db.process.update({ where: { id }, data: { seenAt: new Date(0) } });
   expect((await scrape())('signalbox_backlog_runs')).toBe(0);
+});
+
+test('a process that writes its journal to another folder is noticed', async () => {
+  const { platform } = box;
+  const [id, startedAt, seenAt] = [randomUUID(), new Date(0), new Date(Date.now() + 3600_000)];
+  onTestFinished(() => platform.db.process.deleteMany({ where: { id } }));
+  await platform.db.process.create({
+    data: { id, startedAt, seenAt, host: 'another', pid: 1, version: '1', heldRuns: 0, busy: 0 },
+  });
+  const shared = async () => {
+    await checkFolderShared(platform);
+    return (await scrape())('signalbox_checkpoint_folder_shared');
+  };
+  // The other has had no time yet to see this one.
+  expect(await shared()).toBe(1);
+  await platform.db.process.updateMany({ data: { startedAt } });
+  expect(await shared()).toBe(0);
+  writeFileSync(`${outsideOf(platform).folder}/processes/another-1`, '');
+  expect(await shared()).toBe(1);
 });
 
 test('without its database a process still gives its own metrics', async () => {

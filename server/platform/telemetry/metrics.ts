@@ -1,4 +1,4 @@
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { perPlatform, type Platform } from '../platform';
 
 /** From a lookup to an agent that works for minutes. */
@@ -9,6 +9,10 @@ export const ownMetrics = perPlatform(() => new Registry());
 
 export function counter(platform: Platform, name: string, help: string, labelNames: string[]): Counter {
   return new Counter({ name: `signalbox_${name}`, help, labelNames, registers: [ownMetrics(platform)] });
+}
+
+export function gauge(platform: Platform, name: string, help: string): Gauge {
+  return new Gauge({ name: `signalbox_${name}`, help, registers: [ownMetrics(platform)] });
 }
 
 export function histogram(

@@ -1,0 +1,2 @@
+image: { repository: registry.example.com/signalbox }
+publicUrl: https://signalbox.example.com

@@ -1,0 +1,4 @@
+image: { repository: registry.example.com/signalbox }
+publicUrl: https://signalbox.example.com
+storage: { mode: none }
+ingress: { enabled: true }
