@@ -31,7 +31,8 @@ export function Configuration(): ReactNode {
       title="Configuration as code"
       description={
         <>
-          Use cases, queues, review rules, routes, entitlements, workflows and budgets, with no secrets and a{' '}
+          Use cases, queues, review rules, routes, entitlements, workflows, budgets, pins, thresholds, owners
+          and alert rules, with no secrets and a{' '}
           <a href={CONFIG_SCHEMA_PATH} target="_blank" rel="noreferrer" className="link underline">
             published schema
           </a>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { plainText } from './json';
 
 /** The parts of the system that someone must answer for, and what each covers. */
 export const BOUNDARIES = {
@@ -12,6 +13,12 @@ export const BOUNDARIES = {
 export type BoundaryKey = keyof typeof BOUNDARIES;
 export const BOUNDARY_KEYS = Object.keys(BOUNDARIES) as [BoundaryKey, ...BoundaryKey[]];
 export const boundaryKeySchema = z.enum(BOUNDARY_KEYS);
+
+/** It is shown as a link, and Signalbox never fetches it. */
+export const runbookUrlSchema = plainText(1000).refine(
+  (url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url),
+  'must be an http or https address',
+);
 
 export const OWNERS = {
   runtimeOwnerId: ['Runtime owner', 'Is on call, and is told of each alert first.'],

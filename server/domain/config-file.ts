@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { alertRuleSchema } from './alert-rule';
+import { boundaryKeySchema, runbookUrlSchema } from './boundary';
 import { budgetTermsSchema } from './budget';
 import { configurationKeySchema } from './configuration-key';
 import { plainText, type JsonObject } from './json';
 import { routeKeySchema, routeSchema } from './model-route';
-import { queueSchema } from './queue';
+import { DEFAULT_QUEUE, queueSchema } from './queue';
+import { thresholdsSchema } from './release';
 import { reviewRulesSchema } from './review-rules';
 import { useCaseSchema } from './use-case';
 import { workflowFileSchema } from './workflow';
@@ -62,6 +65,30 @@ const budget = z.object({
   ...budgetTermsSchema.shape,
 });
 
+const { metric, enabled, threshold, windowMinutes, minCount } = alertRuleSchema.shape;
+const alertRule = z.object({
+  metric,
+  for: name.describe('Makes it an exception for one agent, tool, route, use case or queue').optional(),
+  enabled,
+  threshold: threshold.optional(),
+  windowMinutes: windowMinutes.unwrap().optional(),
+  minCount: minCount.unwrap().optional(),
+});
+
+const owner = name.describe('An e-mail address').optional();
+const boundary = z.object({
+  runtimeOwner: owner,
+  decisionOwner: owner,
+  evidenceOwner: owner,
+  runbookUrl: runbookUrlSchema.optional(),
+  queue: z
+    .union([configurationKeySchema, z.literal(false)], 'must be the key of a queue, or false')
+    .default(DEFAULT_QUEUE)
+    .describe('The queue whose webhooks get its notices, or false for none'),
+});
+
+const pin = z.object({ agent: agent.optional(), tool: name.optional(), version: plainText(200).min(1) });
+
 export const configFileSchema = z.object({
   format: z
     .literal(CONFIG_FORMAT, `must be ${CONFIG_FORMAT}; a later format needs a newer Signalbox`)
@@ -73,6 +100,10 @@ export const configFileSchema = z.object({
   entitlements: z.record(plainText(200), holders).describe('By tool: everyone who may call it').optional(),
   workflows: z.record(configurationKeySchema, workflow).optional(),
   budgets: z.array(budget).describe('Each names one team, useCase or agent').optional(),
+  pins: z.array(pin).describe('Each names one agent or tool').optional(),
+  thresholds: thresholdsSchema.describe('Of the gate and the canary').optional(),
+  boundaries: z.partialRecord(boundaryKeySchema, boundary).optional(),
+  alertRules: z.array(alertRule).describe('A figure that is left out is the metric’s default').optional(),
 });
 export type ConfigFile = z.infer<typeof configFileSchema>;
 
@@ -87,6 +118,10 @@ export const SECTION_NOUNS: Record<SectionName, string> = {
   entitlements: 'Entitlements',
   workflows: 'Workflow',
   budgets: 'Budget',
+  pins: 'Pin',
+  thresholds: 'Thresholds',
+  boundaries: 'Boundary',
+  alertRules: 'Alert rule',
 };
 
 export const CONFIG_FILE: FileKind<ConfigFile> = {
@@ -104,7 +139,18 @@ export const CONFIG_FILE: FileKind<ConfigFile> = {
     'preferredIn',
     'holidays',
   ],
-  texts: [...WORKFLOW_FILE.texts, 'team', 'agent', 'upstream', 'model', 'when', 'mustMatch'],
+  texts: [
+    ...WORKFLOW_FILE.texts,
+    'team',
+    'agent',
+    'upstream',
+    'model',
+    'when',
+    'mustMatch',
+    'for',
+    'tool',
+    'version',
+  ],
 };
 
 /** The published schema. The reader refuses a key that it does not know, so this does too. */

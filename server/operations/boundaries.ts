@@ -7,6 +7,7 @@ import {
   OWNERS,
   OWNER_FIELDS,
   boundaryKeySchema,
+  runbookUrlSchema,
   type BoundaryKey,
   type OwnerField,
 } from '../domain/boundary';
@@ -27,11 +28,7 @@ export const boundarySchema = z.object({
   runtimeOwnerId: ownerSchema,
   decisionOwnerId: ownerSchema,
   evidenceOwnerId: ownerSchema,
-  /** It is shown as a link, and Signalbox never fetches it. */
-  runbookUrl: plainText(1000)
-    .refine((url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url), 'must be an http or https address')
-    .nullable()
-    .default(null),
+  runbookUrl: runbookUrlSchema.nullable().default(null),
   /** Its notices also go to the webhooks that cover this queue. */
   queueKey: plainText(64).nullable().default(DEFAULT_QUEUE),
 });

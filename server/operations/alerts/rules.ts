@@ -47,13 +47,19 @@ export async function listRules(caller: Caller): Promise<z.infer<typeof listedRu
 
 export async function saveRule(caller: Caller, rule: AlertRule): Promise<z.infer<typeof ruleIdSchema>> {
   demand(caller, 'stops.manage');
-  const { metric, subjectId } = rule;
-  const { per, unit } = METRICS[metric];
-  if (unit === 'share' && rule.threshold > 1)
-    throw new Refusal('invalid', 'threshold: this metric is a share, so it runs from 0 to 1.');
-  if (subjectId && !per) throw new Refusal('invalid', 'subjectId: this metric is of the whole installation.');
-  if (subjectId && per && !(await namesOf(caller.platform, per)).has(subjectId))
+  const { per } = METRICS[rule.metric];
+  if (rule.subjectId && !per)
+    throw new Refusal('invalid', 'subjectId: this metric is of the whole installation.');
+  if (rule.subjectId && per && !(await namesOf(caller.platform, per)).has(rule.subjectId))
     throw notFound(per.replace('_', ' '));
+  return storeRule(caller, rule);
+}
+
+/** For a rule whose subject is known to exist. It reads no view, so it can join a transaction. */
+export function storeRule(caller: Caller, rule: AlertRule): Promise<z.infer<typeof ruleIdSchema>> {
+  const { metric, subjectId } = rule;
+  if (METRICS[metric].unit === 'share' && rule.threshold > 1)
+    throw new Refusal('invalid', 'threshold: this metric is a share, so it runs from 0 to 1.');
   return command(caller, 'stops.manage', async (tx) => {
     await tx.db.alertRule.upsert({
       where: { metric_subjectId: { metric, subjectId } },

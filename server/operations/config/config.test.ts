@@ -56,6 +56,17 @@ workflows:
 budgets:
   - { team: Support, period: day, limitUsd: 12.5 }
   - { useCase: refunds, period: month, limitCalls: 100 }
+pins:
+  - { agent: Pay|ments, version: 1.0.0 }
+  - { tool: corpus.search, version: "1" }
+thresholds:
+  minCases: 20
+boundaries:
+  review: { runtimeOwner: lea@example.com, runbookUrl: "https://wiki.example.com/review", queue: false }
+alertRules:
+  - { metric: agent_failures, for: Pay|ments, threshold: 0.1 }
+  - { metric: queue_overdue, for: finance }
+  - { metric: drift, enabled: false }
 `;
 
 const send = (verb, text, more = {}) =>
@@ -117,6 +128,13 @@ test('a diff lists every change and makes none', async () => {
     'add workflows refund',
     'add budgets team Support, day',
     'add budgets use case refunds, month',
+    'add pins agent Pay|ments',
+    'add pins tool corpus.search',
+    'change thresholds evaluation',
+    'add boundaries review',
+    'add alertRules agent_failures for Pay|ments',
+    'add alertRules queue_overdue for finance',
+    'add alertRules drift',
   ]);
   expect(await traces()).toEqual(before);
 });
@@ -144,6 +162,11 @@ test.each([
     'team: support, period: day',
     'also at a.yaml:38',
   ],
+  ['a version that was never registered', 'version: 1.0.0', 'version: 1.10', 'no version 1.10'],
+  ['a threshold out of range', 'minCases: 20', 'minCases: 2000', '500'],
+  ['an unknown boundary', 'review: { runtime', 'reviews: { runtime', 'reviews'],
+  ['a share as a percentage', 'threshold: 0.1', 'threshold: 10', 'from 0 to 1'],
+  ['an alert on no queue', 'for: finance', 'for: legal', 'no queue “legal”'],
   ['a later format', 'budgets:', 'format: 2\nbudgets:', 'newer Signalbox'],
 ])('%s is named with its line, and nothing is applied', async (_, right, wrong, said) => {
   const text = FILE.replace(right, wrong);
@@ -165,11 +188,18 @@ test('an apply is one release, and the forms show it', async () => {
   const releases = await db.release.count();
   const { applied, release } = await send('apply', FILE);
   expect([applied, await db.release.count()]).toEqual([true, releases + 1]);
-  expect(await db.configuration.count({ where: { releaseId: release } })).toBe(5);
+  expect(await db.configuration.count({ where: { releaseId: release } })).toBe(8);
   expect((await box.admin.rest('GET', '/workflows/refund')).body).toMatchObject({ stepCount: 2, version: 1 });
   expect((await box.admin.rest('GET', '/budgets')).body.items).toHaveLength(2);
   expect(await db.entitlement.count()).toBe(2);
-  expect(await send('apply', FILE)).toMatchObject({ applied: false, changes: [], unchanged: 8 });
+  expect(
+    (await box.admin.api.operations.rules.query()).items.filter(({ isDefault }) => !isDefault),
+  ).toMatchObject([
+    { subjectName: 'Pay|ments', threshold: 0.1, minCount: 20 },
+    { metric: 'drift', enabled: false, threshold: 0.3 },
+    { subjectName: 'Finance', threshold: 10 },
+  ]);
+  expect(await send('apply', FILE)).toMatchObject({ applied: false, changes: [], unchanged: 15 });
 });
 
 test('an export has names and no ids or secrets, meets the schema, and changes nothing when applied', async () => {
@@ -260,11 +290,23 @@ test('pruning removes only from the sections that are given, and not what is sti
 
   const pruned = await send(
     'apply',
-    'queues: {}\nreviewRules: {}\nentitlements: {}\nbudgets: []\nuseCases: {}',
+    'queues: {}\nreviewRules: {}\nentitlements: {}\nbudgets: []\nuseCases: {}\npins: []\nboundaries: {}\nalertRules: []',
     { prune: true },
   );
   expect(pruned.problems.map(({ severity }) => severity)).toEqual(['warning', 'warning']);
   const left = parse(await exported());
-  expect(left).toMatchObject({ budgets: [], routes: { reasoning: {} }, workflows: { refund: {} } });
-  expect([left.queues, left.reviewRules, left.entitlements].map(Object.keys)).toEqual([['general'], [], []]);
+  expect(left).toMatchObject({
+    budgets: [],
+    pins: [],
+    alertRules: [],
+    thresholds: { minCases: 20 },
+    routes: { reasoning: {} },
+    workflows: { refund: {} },
+  });
+  expect([left.queues, left.reviewRules, left.entitlements, left.boundaries].map(Object.keys)).toEqual([
+    ['general'],
+    [],
+    [],
+    [],
+  ]);
 });

@@ -33,7 +33,9 @@ export async function exportConfig(caller: Caller): Promise<{ yaml: string; conf
       const items = [...(await itemsOf(section, tx.db, names))].map(
         ([key, stored]) => [key, section.toFile(stored, names)] as const,
       );
-      sections[section.name] = section.keyOf ? items.map(([, item]) => item) : Object.fromEntries(items);
+      const list = items.map(([, item]) => item);
+      if (section.name === 'thresholds') sections.thresholds = list[0];
+      else sections[section.name] = section.keyOf ? list : Object.fromEntries(items);
     }
     return sections;
   });

@@ -17,7 +17,7 @@ export interface Directory {
   nameOf(id: string): string;
   idOf(name: string, path: Path): string;
 }
-export type Names = Record<'team' | 'person' | 'agent' | 'upstream', Directory>;
+export type Names = Record<'team' | 'person' | 'agent' | 'tool' | 'upstream', Directory>;
 
 const folded = (name: string): string => name.normalize().toLowerCase();
 
@@ -55,7 +55,12 @@ export async function readNames(db: Db): Promise<Names> {
     select: { id: true, email: true },
   });
   const agents = await db.agent.findMany({ select: { ...select, team: { select } } });
+  const tools = await db.tool.findMany({ select: { id: true, key: true } });
   return {
+    tool: directory(
+      'tool',
+      tools.map(({ id, key }) => ({ id, names: [key] })),
+    ),
     team: directory('team', (await db.team.findMany({ select })).map(named)),
     upstream: directory('model provider', (await db.upstream.findMany({ select })).map(named)),
     person: directory(

@@ -6,6 +6,7 @@ import {
   type SectionName,
 } from '../../domain/config-file';
 import { readYaml } from '../../domain/yaml-file';
+import { THRESHOLDS_KEY } from '../releases/thresholds';
 import type { ItemOf } from './section';
 
 /** One item of one file. */
@@ -30,11 +31,13 @@ export function readFiles(files: { name: string; text: string }[]): {
     problems.push(...read.problems.map((problem) => ({ file, ...problem })));
     const content: ConfigFile = read.value ?? {};
     for (const section of sectionNameSchema.options) {
-      const items: Record<string, Given['item']> | Given['item'][] | undefined = content[section];
-      if (!items) continue;
+      if (!content[section]) continue;
       const given = (wanted[section] ??= []);
-      for (const [key, item] of Object.entries(items))
-        given.push({ key, item, file, lineOf: (path) => read.lineOf([section, key, ...path]) });
+      const add = (key: string, item: Given['item'], at: string[]): unknown =>
+        given.push({ key, item, file, lineOf: (path) => read.lineOf([...at, ...path]) });
+      // The thresholds are one item, written without its key.
+      if (section === 'thresholds') add(THRESHOLDS_KEY, content[section], [section]);
+      else for (const [key, item] of Object.entries(content[section])) add(key, item, [section, key]);
     }
   }
   // Each item came from the section that it is filed under.

@@ -6,8 +6,11 @@ import { latestRelease, readConfiguration, type ConfigurationKind } from '../../
 import type { Names } from './names';
 
 /** An item as a file has it. */
-export type ItemOf<Name extends SectionName> =
-  NonNullable<ConfigFile[Name]> extends (infer Item)[] | Record<string, infer Item> ? Item : never;
+export type ItemOf<Name extends SectionName> = Name extends 'thresholds'
+  ? NonNullable<ConfigFile[Name]>
+  : NonNullable<ConfigFile[Name]> extends (infer Item)[] | Partial<Record<string, infer Item>>
+    ? Item
+    : never;
 
 /** A caller whose commands join the transaction that applies the files. */
 export type Applier = Caller & { within: CommandTx };

@@ -9,18 +9,18 @@ import {
   type ConfigurationKind,
 } from '../../policy/configuration';
 
-const KEY = 'evaluation';
+export const THRESHOLDS_KEY = 'evaluation';
 const DEFAULTS = thresholdsSchema.parse({});
 
 export const THRESHOLDS: ConfigurationKind<Thresholds> = {
   name: 'thresholds',
   schema: thresholdsSchema,
-  builtIn: { [KEY]: DEFAULTS },
+  builtIn: { [THRESHOLDS_KEY]: DEFAULTS },
 };
 
 /** A candidate is judged by those of its base, so that it cannot lower its own bar. */
 export async function thresholdsAt(db: Db, release: number): Promise<Thresholds> {
-  return (await readConfiguration(db, THRESHOLDS, release)).get(KEY)?.body ?? DEFAULTS;
+  return (await readConfiguration(db, THRESHOLDS, release)).get(THRESHOLDS_KEY)?.body ?? DEFAULTS;
 }
 
 export async function getThresholds(caller: Caller): Promise<Thresholds> {
@@ -30,6 +30,6 @@ export async function getThresholds(caller: Caller): Promise<Thresholds> {
 
 export function saveThresholds(caller: Caller, body: Thresholds): Promise<{ key: string; version: number }> {
   return command(caller, 'policy.manage', (tx) =>
-    saveConfiguration(tx, THRESHOLDS, { key: KEY, body, authorId: caller.principal.id }),
+    saveConfiguration(tx, THRESHOLDS, { key: THRESHOLDS_KEY, body, authorId: caller.principal.id }),
   );
 }
