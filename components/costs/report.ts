@@ -8,5 +8,9 @@ export type Line = Report['by'][Dimension][number];
 export const BASES = [
   { figure: 'meteredUsd', label: 'Metered', meaning: 'Model calls, measured by the gateway' },
   { figure: 'declaredUsd', label: 'Declared', meaning: 'Agents’ own prices and reports, unchecked' },
-  { figure: 'estimatedUsd', label: 'Estimated', meaning: 'Reserved for calls that never reported back' },
+  {
+    figure: 'estimatedUsd',
+    label: 'Estimated',
+    meaning: 'Calls with no known price, or that never reported back',
+  },
 ] as const;

@@ -99,8 +99,11 @@ test('a free model meets a token limit, and an unknown price is not zero', async
   const unknown = await setUp(() => FULL, { limitUsd: 1 }, { price: null });
   await unknown.ask();
   expect(await facts(unknown.route)).toMatchObject([
-    { meteredMicros: 20 * 15 + 100 * 75, price: { source: 'assumed' } },
+    { meteredMicros: 20 * 15 + 100 * 75, basis: 'assumed', price: { source: 'assumed' } },
   ]);
+  const costs = async () =>
+    (await box.admin.api.budgets.costs.query({})).by.team.find(({ id }) => id === unknown.team.id);
+  await expect.poll(costs).toMatchObject({ meteredUsd: 0, estimatedUsd: 0.0078 });
 });
 
 test('a rate limit answers 429 and says when to come back', async () => {
@@ -201,6 +204,26 @@ describe.runIf(process.env.TEST_DATABASE_URL)('with a second process', () => {
   });
 });
 
+test('the warning is not lost when a refusal comes with it, or before it', async () => {
+  for (const refusedFirst of [false, true]) {
+    const { ask, team } = await setUp(() => FULL, { limitUsd: 0.03, warnPercent: 60 });
+    const lead = await box.person(['lead'], { teamId: team.id });
+    await ask();
+    if (refusedFirst) {
+      const [{ id }] = (await lead.api.budgets.list.query()).items;
+      await box.platform.db.account.updateMany({ where: { id: { contains: id } }, data: { refused: true } });
+      await warnOfBudgets(box.platform);
+    }
+    for (let call = 0; call < 3; call++) await ask().catch(() => {});
+    await warnOfBudgets(box.platform);
+    const told = () => box.platform.db.notice.findMany({ where: { recipientId: lead.id } });
+    expect((await told()).map(({ text }) => /warns at|turning calls away/.exec(text)[0]).sort()).toEqual([
+      'turning calls away',
+      'warns at',
+    ]);
+  }
+});
+
 test('a team’s lead is warned once before the limit, and once at it', async () => {
   const { ask, team } = await setUp(() => FULL, { limitUsd: 0.03, warnPercent: 60 });
   const [lead, stranger] = [await box.person(['lead'], { teamId: team.id }), await box.person(['lead'])];
@@ -214,7 +237,7 @@ test('a team’s lead is warned once before the limit, and once at it', async ()
   };
   expect(await noticesAfterCall()).toEqual([]);
   expect(await noticesAfterCall()).toEqual([
-    expect.stringMatching(/monthly budget .* is 66% used\. It resets/),
+    expect.stringMatching(/monthly budget .* is 66% used, and warns at 60%\. It resets/),
   ]);
   expect((await noticesAfterCall()).slice(1)).toEqual([expect.stringContaining('turning calls away')]);
   expect(await noticesAfterCall(stranger.id)).toEqual([]);

@@ -8,7 +8,8 @@ import { burnOf } from './burn';
 import { budgetsView, describeReset, type Budget } from './in-force';
 
 const CHECK_MS = 5000;
-const LEVELS = { ok: 0, warning: 1, refusing: 2 };
+/** Bits of `Account.told`. Either can come first: one large call can be refused while most of a budget is left. */
+const [WARNED, REFUSING] = [1, 2];
 
 /** Admins, who can raise a budget, and those who answer for what it limits. */
 async function recipientsOf(db: Db, { scope, targetId }: Budget): Promise<string[]> {
@@ -30,16 +31,29 @@ export async function warnOfBudgets(platform: Platform): Promise<void> {
     .filter(({ period }) => period !== 'minute');
   if (budgets.length === 0) return;
   for (const { window, share, state, told } of await burnOf(platform.db, budgets, Date.now())) {
-    const level = LEVELS[state];
-    if (level <= told) continue;
-    const used = `is ${Math.floor(share * 100)}% used${state === 'refusing' ? ' and is turning calls away' : ''}`;
-    const text = `The ${budgetName(window.budget)} ${used}. ${describeReset(window)}`;
-    const recipients = await recipientsOf(platform.db, window.budget);
-    await transaction(platform, async (tx) => {
-      const where = { id: window.limit.id, told: { lt: level } };
-      const { count } = await tx.db.account.updateMany({ where, data: { told: level } });
-      if (count > 0) await notify(tx, recipients, { kind: 'budget', text, path: '/costs' });
-    });
+    const { budget, limit } = window;
+    const used = `The ${budgetName(budget)} is ${Math.floor(share * 100)}% used`;
+    const news = [
+      {
+        bit: WARNED,
+        due: share * 100 >= budget.warnPercent,
+        text: `${used}, and warns at ${budget.warnPercent}%.`,
+      },
+      { bit: REFUSING, due: state === 'refusing', text: `${used} and is turning calls away.` },
+    ].filter(({ bit, due }) => due && !(told & bit));
+    for (const { bit, text } of news) {
+      const recipients = await recipientsOf(platform.db, budget);
+      await transaction(platform, async (tx) => {
+        const first = await tx.db.$executeRaw`
+          UPDATE "Account" SET told = told | ${bit}::int WHERE id = ${limit.id} AND told & ${bit}::int = 0`;
+        if (first > 0)
+          await notify(tx, recipients, {
+            kind: 'budget',
+            text: `${text} ${describeReset(window)}`,
+            path: '/costs',
+          });
+      });
+    }
   }
 }
 

@@ -60,7 +60,7 @@ function figuresOf({ upstream, model }: Model, demand: Demand, usage: Usage): Js
   const quote = quoteOf(upstream, model, promptTokens);
   const repeatedTokens = Math.round(promptTokens * demand.repeatedShare);
   return {
-    basis: 'metered',
+    basis: quote.source === 'assumed' ? 'assumed' : 'metered',
     usage,
     price: quote,
     repeatedTokens,

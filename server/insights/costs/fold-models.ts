@@ -15,7 +15,7 @@ async function foldPage(tx: Tx): Promise<boolean> {
       SELECT extract(epoch FROM date_trunc('minute', e.at)) * 1000 AS at, d."teamId", d."useCaseKey",
         coalesce(d."agentId", '') AS "agentId", coalesce(d.model, '') AS model, d."spentBy" AS source, count(*) AS calls,
         sum(d."meteredMicros") FILTER (WHERE d.basis = 'metered') AS "meteredMicros",
-        sum(d."meteredMicros") FILTER (WHERE d.basis = 'estimated') AS "estimatedMicros",
+        sum(d."meteredMicros") FILTER (WHERE d.basis IN ('estimated', 'assumed')) AS "estimatedMicros",
         sum(d."meteredMicros") FILTER (WHERE d.basis = 'quoted') AS "declaredMicros",
         sum(d.tokens) AS tokens, sum(u.input + u."cacheRead" + u."cacheWrite") AS "promptTokens",
         sum(u."cacheRead") AS "cachedTokens", sum(d."repeatedTokens") AS "repeatedTokens",

@@ -69,7 +69,7 @@ export function modelCalled({ data }: RunEvent): string[] {
     data.fault ? 'Its answer failed the route’s check.' : '',
     cappedAt ? `The budget capped its reply at ${cappedAt} tokens.` : '',
     tokens > 0
-      ? `${tokens.toLocaleString('en-US')} tokens, ${formatUsd(toUsd(meteredMicros))} (${data.basis}).`
+      ? `${tokens.toLocaleString('en-US')} tokens, ${formatUsd(toUsd(meteredMicros))} (${data.basis === 'assumed' ? 'at an assumed price' : data.basis}).`
       : '',
     ...guarded(data),
   ];
