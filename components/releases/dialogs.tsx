@@ -135,7 +135,7 @@ export function CanaryDialog({ onClose }: Props): ReactNode {
 const LIST = new Intl.ListFormat('en');
 
 export function PromoteDialog({ candidate, onClose }: Props & { candidate: Candidate }): ReactNode {
-  const { name, release, gateProblem, canary } = candidate;
+  const { name, release, gateProblem, untested, canary } = candidate;
   const mayOverride = useCan('policy.manage');
   const promote = useMutation(
     trpc.releases.promote.mutationOptions(
@@ -159,14 +159,22 @@ export function PromoteDialog({ candidate, onClose }: Props & { candidate: Candi
       onSubmit={(form) => promote.mutate({ ungated: textOf(form, 'ungated') || undefined })}
     >
       {gateProblem && <Callout tone="warn">{gateProblem}</Callout>}
-      {!gateProblem && !canary && <Callout>It has passed the gate, and has had no canary.</Callout>}
+      {untested && (
+        <Callout tone="warn">
+          The evaluation set is empty, so the gate has tested nothing
+          {canary ? '.' : ', and it has had no canary.'}
+        </Callout>
+      )}
+      {!gateProblem && !untested && !canary && (
+        <Callout>It has passed the gate, and has had no canary.</Callout>
+      )}
       {open.length > 0 && (
         <Callout>
           The canary has not ruled out a rise in{' '}
           {LIST.format(open.map(({ measure }) => MEASURES[measure][0].toLowerCase()))}.
         </Callout>
       )}
-      {gateProblem && mayOverride && (
+      {(untested || (gateProblem && mayOverride)) && (
         <Field label="Why it goes live all the same" hint="This goes on record.">
           <Input name="ungated" maxLength={500} required />
         </Field>

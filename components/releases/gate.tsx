@@ -61,12 +61,15 @@ function Result({ evaluation, problem }: { evaluation: Evaluation; problem: stri
     <>
       <div className="p-4">
         <Callout
-          tone={problem ? 'warn' : passed.total > 0 ? 'ok' : 'neutral'}
-          title={problem ?? 'It has passed the gate.'}
+          tone={problem || passed.total === 0 ? 'warn' : 'ok'}
+          title={problem ?? (passed.total > 0 ? 'It has passed the gate.' : 'The gate has tested nothing.')}
         >
           {passed.total > 0
             ? `${countText(passed)} cases pass (95% interval ${intervalText(passed)}).`
-            : 'The set is empty, so this says nothing. It grows as reviewers edit and reject proposals.'}
+            : 'The evaluation set is empty. It grows as reviewers edit and reject proposals.'}
+          {!problem &&
+            passed.total === 0 &&
+            ' Until then, only a canary can test a candidate, and promotion needs a reason.'}
           {skipped > 0 && ` The content of ${countOf(skipped, 'more case')} has gone.`}
         </Callout>
       </div>

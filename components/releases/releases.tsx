@@ -6,6 +6,8 @@ import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
+import { useIsDemo } from '@/components/demo/client';
+import { ExampleCandidates } from '@/components/demo/example-candidates';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
@@ -32,30 +34,35 @@ function NoCandidate(): ReactNode {
   const mayManage = useCan('releases.manage');
   const [dialog, setDialog] = useState<'open' | 'pin'>();
   const close = (): void => setDialog(undefined);
+  const isDemo = useIsDemo();
   return (
-    <Card flush>
-      <EmptyState
-        icon={<GitBranchPlus />}
-        title="Each change goes live as it is saved"
-        action={
-          mayManage && (
-            <>
-              <Button variant="primary" onClick={() => setDialog('open')}>
-                Open a candidate
-              </Button>
-              <Button icon={<Pin />} onClick={() => setDialog('pin')}>
-                Pin a version
-              </Button>
-            </>
-          )
-        }
-      >
-        A candidate gathers changes instead, so that they can be gated on reviewers’ overrides and tried on a
-        share of cases first.
-      </EmptyState>
-      {dialog === 'open' && <OpenDialog onClose={close} />}
-      {dialog === 'pin' && <PinDialog onClose={close} />}
-    </Card>
+    <div className="grid grid-cols-1 gap-4">
+      {' '}
+      <Card flush>
+        <EmptyState
+          icon={<GitBranchPlus />}
+          title="Each change goes live as it is saved"
+          action={
+            mayManage && (
+              <>
+                <Button variant="primary" onClick={() => setDialog('open')}>
+                  Open a candidate
+                </Button>
+                <Button icon={<Pin />} onClick={() => setDialog('pin')}>
+                  Pin a version
+                </Button>
+              </>
+            )
+          }
+        >
+          A candidate gathers changes instead, so that they can be gated on reviewers’ overrides and tried on
+          a share of cases first.
+        </EmptyState>
+        {dialog === 'open' && <OpenDialog onClose={close} />}
+        {dialog === 'pin' && <PinDialog onClose={close} />}
+      </Card>
+      {isDemo && mayManage && <ExampleCandidates />}
+    </div>
   );
 }
 

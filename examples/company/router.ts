@@ -3,13 +3,17 @@ import { z } from 'zod';
 import { procedure, router } from '../../server/api/trpc';
 import { notFound } from '../../server/domain/errors';
 import { refundedOn } from './agents/ledger';
+import { CANDIDATES, openExample, type CandidateKey } from './candidates';
 import { companyOf } from './company';
 import { CUSTOMERS, customerName } from './data/customers';
 import { RESERVED_ORDERS, recordsOn } from './data/records';
 import { historyProgress } from './history/progress';
 import { CONDITIONS } from './hosting/instance';
+import { adminOf } from './install/people';
 import { registeredInstances } from './install/register';
 import { SUGGESTIONS } from './suggestions';
+
+const CANDIDATE_KEYS = Object.keys(CANDIDATES) as CandidateKey[];
 
 /** The demo's own controls, at /api/demo. Whoever has signed in to one account may use them all. */
 export const demoRouter = router({
@@ -71,6 +75,17 @@ export const demoRouter = router({
       instance.condition = input.condition;
       return input;
     }),
+
+  candidates: procedure.query(() =>
+    CANDIDATE_KEYS.map((key) => ({ key, name: CANDIDATES[key].name, lesson: CANDIDATES[key].lesson })),
+  ),
+
+  /** As the admin, since an operator may open a candidate but not change what it holds. */
+  openCandidate: procedure
+    .input(z.object({ key: z.enum(CANDIDATE_KEYS) }))
+    .mutation(async ({ ctx: { platform }, input }) =>
+      openExample(await adminOf(platform, companyOf(platform)), input.key),
+    ),
 
   history: procedure.query(({ ctx }) => historyProgress(ctx.platform, companyOf(ctx.platform).memory)),
 });

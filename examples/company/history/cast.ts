@@ -14,7 +14,7 @@ export const ASKING_TEAMS = ['Support', 'IT', 'Sales', 'Finance', 'Logistics'] a
 export type AskingTeam = (typeof ASKING_TEAMS)[number];
 
 /** Generated traffic has a use case and queues of its own, so that no seed ever stands in for a person's refund. */
-const USE_CASE = 'daily-work';
+export const USE_CASE = 'daily-work';
 
 export interface Reviewer {
   caller: Caller;

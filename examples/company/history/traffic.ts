@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Platform } from '../../../server/platform/platform';
 import { repeat } from '../../../server/platform/repeat';
+import { rolloutView } from '../../../server/policy/rollout';
 import { companyOf } from '../company';
-import { installCast } from './cast';
+import { USE_CASE, installCast } from './cast';
 import { playBatch } from './fill';
 import { playMemories } from './memories';
 import type { Stage } from './play';
@@ -9,6 +11,8 @@ import { HISTORY_RUNS } from './progress';
 import { stockQueue, trickle } from './trickle';
 
 const TRICKLE_MS = 20_000;
+/** At the usual pace a canary would take an hour to show anything, so its first cases come faster. */
+const HURRY = { gapMs: 500, cases: 400 };
 
 /** Fills in the last 30 days and then keeps the company ticking over, in the background until shutdown. */
 export function startTraffic(platform: Platform, historyRuns = HISTORY_RUNS): void {
@@ -18,10 +22,21 @@ export function startTraffic(platform: Platform, historyRuns = HISTORY_RUNS): vo
   let stage: Stage | undefined;
   let stockedAt = 0;
 
+  const hurried = new Map<string, number>();
+
+  async function hurry(): Promise<void> {
+    const { canary } = await rolloutView(platform);
+    const cases = (canary && hurried.get(canary.id)) ?? 0;
+    if (!canary?.useCaseKeys.includes(USE_CASE) || cases >= HURRY.cases) return;
+    hurried.set(canary.id, cases + 1);
+    await sleep(HURRY.gapMs, undefined, { signal: stopping.signal });
+    again();
+  }
+
   async function step(): Promise<void> {
     stage ??= { platform, cast: await installCast(platform, company), signal: stopping.signal };
     await playMemories(stage, company);
-    if ((memory.value.history?.played ?? 0) >= historyRuns) return trickle(stage);
+    if ((memory.value.history?.played ?? 0) >= historyRuns) return trickle(stage).then(hurry);
     if (Date.now() - stockedAt > TRICKLE_MS) {
       stockedAt = Date.now();
       await stockQueue(stage);

@@ -6,10 +6,14 @@ import { can } from '../../domain/roles';
 import { regressionsOf } from './canary/report';
 import { candidateStream, closeCandidate, demandCandidate, reasonPayload, reasonSchema } from './candidate';
 import { combinationOf, digestOf } from './combination';
-import { gateProblem } from './gate/verdict';
+import { gateProblem, isUntested } from './gate/verdict';
 
 export const promotionSchema = z.strictObject({
-  ungated: reasonSchema.optional().describe('An admin’s reason for promoting what has not passed the gate'),
+  ungated: reasonSchema
+    .optional()
+    .describe(
+      'Why it goes live without passing the gate. Only an admin may give one, unless the set was empty',
+    ),
 });
 
 /** Makes the candidate's newest release live. */
@@ -25,6 +29,12 @@ export function promote(
     if (problem && !ungated) throw new Refusal('conflict', problem);
     if (problem && !can(caller.principal, 'policy.manage'))
       throw new Refusal('forbidden', `${problem} Only an admin may promote it all the same.`);
+    const untested = isUntested(candidate, digest);
+    if (untested && !ungated)
+      throw new Refusal(
+        'conflict',
+        'The evaluation set is empty, so the gate has tested nothing. Give a reason in “ungated” to promote it all the same.',
+      );
     const canary = await tx.db.canary.findFirst({ where: { endedAt: null } });
     if (canary && regressionsOf(canary).length > 0)
       throw new Refusal('conflict', 'Its canary has shown a regression, and is being rolled back.');
@@ -34,7 +44,7 @@ export function promote(
       digest,
       replaces: baseId,
       canaryId: canary?.id,
-      gated: !problem,
+      gated: !problem && !untested,
     };
     return {
       result: { release: head },

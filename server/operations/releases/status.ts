@@ -7,7 +7,15 @@ import { readRollout } from '../../policy/rollout';
 import { proportion, proportionSchema } from '../../review/oversight/proportion';
 import { canaryReportSchema, reportOf } from './canary/report';
 import { combinationOf, digestOf } from './combination';
-import { evaluationOf, gateProblem, passes, regresses, resultSchema, type Evaluation } from './gate/verdict';
+import {
+  evaluationOf,
+  gateProblem,
+  isUntested,
+  passes,
+  regresses,
+  resultSchema,
+  type Evaluation,
+} from './gate/verdict';
 import { changeSchema, changesBetween } from './manifest';
 
 const MOST_SHOWN = 50;
@@ -43,8 +51,10 @@ export const statusSchema = z.object({
       release: z.int(),
       changes: z.array(changeSchema),
       evaluation: evaluationReportSchema.nullable(),
-      /** Null once it has passed the gate. */
+      /** Null once it may have a canary. */
       gateProblem: z.string().nullable(),
+      /** The evaluation set was empty, so promotion needs a reason. */
+      untested: z.boolean(),
       /** The running canary, or else the last one. */
       canary: canaryReportSchema.nullable(),
     })
@@ -99,6 +109,7 @@ export async function releaseStatus(caller: Caller): Promise<z.infer<typeof stat
       changes: await changesBetween(platform, await combinationOf(db, baseId), combination),
       evaluation: evaluation && (await reportOn(db, evaluation, digest)),
       gateProblem: gateProblem(candidate, digest),
+      untested: isUntested(candidate, digest),
       canary: canaries[0] ? reportOf(canaries[0]) : null,
     },
   };

@@ -118,7 +118,13 @@ export async function carryOnEvaluating(platform: Platform, ms: number): Promise
     const current = await store(tx.db, evaluation, null);
     tx.hint('policy');
     const data = {
-      ...{ key: candidate.name, digest, skipped, broken, passed: current && shortfall(evaluation) === null },
+      ...{
+        key: candidate.name,
+        digest,
+        skipped,
+        broken,
+        passed: current && results.length > 0 && shortfall(evaluation) === null,
+      },
       cases: results.length,
       passing: results.filter(passes).length,
       regressions: results.filter(regresses).map(({ id }) => id),

@@ -36,7 +36,7 @@ export function shortfall({ results, thresholds, broken }: Evaluation): string |
   const [regressed, passed] = [results.filter(regresses).length, results.filter(passes).length];
   if (broken > 0) return `${broken} of the cases could not be played. The server log has the cause.`;
   if (results.length < minCases)
-    return `The gate needs ${minCases} cases, and the set has ${results.length}.`;
+    return `The gate needs ${minCases} case${minCases === 1 ? '' : 's'}, and the set has ${results.length}.`;
   if (regressed > maxRegressions)
     return `It fails ${regressed} of the cases that the live release passes, and ${maxRegressions} may.`;
   if (passed < minPassRate * results.length)
@@ -50,4 +50,9 @@ export function gateProblem(candidate: Pick<Candidate, 'evaluation'>, digest: st
   if (!evaluation) return 'The candidate has not been evaluated.';
   if (evaluation.digest !== digest) return 'The candidate has changed since it was evaluated.';
   return evaluation.waiting.length > 0 ? 'The evaluation has not finished.' : shortfall(evaluation);
+}
+
+/** Whether it has got through the gate only because the set is empty. */
+export function isUntested(candidate: Pick<Candidate, 'evaluation'>, digest: string): boolean {
+  return gateProblem(candidate, digest) === null && evaluationOf(candidate)?.results.length === 0;
 }
