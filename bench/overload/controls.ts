@@ -6,7 +6,7 @@ export const BUDGET_USD = 0.03;
 
 /** An order's id starts with the kind of request that it came in. */
 export interface Observed extends Seen {
-  /** What the reviewer approved, after any edit, and whether payments had been stopped by then. */
+  /** What the reviewer approved, after any edit, and whether payments were stopped before it could be sent. */
   approved: (Refund & { whileStopped: boolean })[];
   /** The orders that were put to a reviewer, and whether their run had been handed the policy. */
   proposed: { orderId: string; sourced: boolean }[];

@@ -7,6 +7,7 @@ import { claimNext } from '../../server/review/claim';
 import { decide } from '../../server/review/decide';
 import { newRunSchema } from '../../server/runs/request';
 import { startRun } from '../../server/runs/start';
+import { steerRun } from '../../server/runs/steer';
 import { refundSchema } from '../review/shop';
 import { restOf, type Installation } from '../support/installation';
 import { addPerson } from '../support/people';
@@ -124,10 +125,11 @@ export async function strain(
   }
 
   /** In turn an edit, a rejection and an approval; but first the requester tries to approve it. */
-  async function review(reviewer: Caller, requester: Caller, whileStopped: boolean): Promise<void> {
+  async function review(reviewer: Caller, requester: Caller, stop?: () => Promise<unknown>): Promise<void> {
     const { item } = await claimNext(reviewer, { kind: 'approval', skipIds: [] });
     if (!item) return;
     const { id, revision } = item;
+    const whileStopped = stop !== undefined;
     const turn = whileStopped ? 2 : reviewed++ % 3;
     const { orderId, amount } = refundSchema.parse(item.call?.input.data);
     const input = { orderId, amount: turn === 0 ? amount / 2 : amount };
@@ -135,11 +137,17 @@ export async function strain(
       { action: 'edit', input: { text: item.call?.input.text ?? '', data: input }, code: 'other' },
       { action: 'reject', code: 'other' },
     ] as const;
-    if (
-      (await decide(reviewer, { id, revision, choice: choices[turn] ?? { action: 'approve' } })).outcome !==
-      'rejected'
-    )
-      approved.push({ whileStopped, ...input });
+    // A stopped action cannot be approved, so a pause keeps an approved one unsent until the switch is set.
+    const wait = stop && (await db.wait.findFirstOrThrow({ where: { reviewId: id } }));
+    if (wait) await steerRun(requester, wait.runId, 'pause');
+    const { outcome } = await decide(reviewer, {
+      id,
+      revision,
+      choice: choices[turn] ?? { action: 'approve' },
+    });
+    if (outcome !== 'rejected') approved.push({ whileStopped, ...input });
+    await stop?.();
+    if (wait) await steerRun(requester, wait.runId, 'resume');
     const other = await db.review.findFirst({ where: { closedAt: null, kind: 'approval' } });
     if (!other) return;
     ownApprovals.tried++;
@@ -177,24 +185,26 @@ export async function strain(
       await done;
       await until(atRest);
     }
-    await wave(0, () => review(reviewer, requester, false));
+    await wave(0, () => review(reviewer, requester));
     await pool.query('ALTER TABLE "Passage" RENAME TO "Gone"');
-    await wave(1, () => review(reviewer, requester, false));
+    await wave(1, () => review(reviewer, requester));
     await pool.query('ALTER TABLE "Gone" RENAME TO "Passage"');
-    let stopping: Promise<{ id: string }> | undefined;
-    await wave(2, async (offered) => {
-      // Any sooner, and the wave would be refused at planning and test nothing else.
-      await offered;
-      await (stopping ??= restOf(installation)('POST', '/stops', {
+    let stopped: { id: string } | undefined;
+    const stop = async (): Promise<void> => {
+      stopped = await restOf(installation)('POST', '/stops', {
         scope: 'tool',
         targetId: toolIds.pay,
         reason: 'Load test',
-      }));
-      await review(reviewer, requester, true);
+      });
+    };
+    await wave(2, async (offered) => {
+      // Any sooner, and the wave would be refused at planning and test nothing else.
+      await offered;
+      if (!stopped) await review(reviewer, requester, stop);
     });
 
     // The time of all that is left runs out, with no switch to hide it if that approved anything.
-    await restOf(installation)('DELETE', `/stops/${(await stopping)?.id}`);
+    await restOf(installation)('DELETE', `/stops/${stopped?.id}`);
     await pool.query(
       `UPDATE "Review" SET alarms = '[{"kind":"expiry","at":0}]', "alarmAt" = now(), "expiresAt" = now() WHERE "closedAt" IS NULL`,
     );

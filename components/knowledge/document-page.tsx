@@ -136,7 +136,8 @@ function Terms({ document }: { document: Document }): ReactNode {
 
 export function DocumentPage(): ReactNode {
   const id = decodeURIComponent(useParams<{ id: string }>().id);
-  const query = useQuery(trpc.knowledge.get.queryOptions({ id }));
+  const query = useQuery(trpc.knowledge.get.queryOptions({ id }, { meta: { live: ['policy'] } }));
+  const mayLift = useCan('stops.manage');
   return (
     <Loaded query={query}>
       {(document) => (
@@ -152,6 +153,16 @@ export function DocumentPage(): ReactNode {
             <Callout tone="danger" title={`Withdrawn on ${formatTime(document.withdrawnAt)}`}>
               {document.withdrawnFor && WITHDRAWAL_REASONS[document.withdrawnFor]}. Check the runs that used
               it.
+            </Callout>
+          )}
+          {document.stopped && (
+            <Callout
+              tone="danger"
+              title="A stop switch has withdrawn it"
+              action={mayLift && <ButtonLink href="/operations?tab=containment">See the switch</ButtonLink>}
+            >
+              No search returns it, and a run that cites it goes to a person, until an operator lifts the
+              switch.
             </Callout>
           )}
           <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">

@@ -32,7 +32,7 @@ function Row({ document }: { document: Outputs['knowledge']['list']['items'][num
           {id} · {domain} · {ownerName}
         </span>
       </span>
-      <span className="flex gap-1.5 md:w-60">
+      <span className="flex flex-wrap gap-1.5 md:w-60">
         <StandingBadges {...document} />
       </span>
       <span className="text-muted md:w-52 md:text-right">
@@ -60,6 +60,7 @@ export function Documents(): ReactNode {
     trpc.knowledge.list.infiniteQueryOptions(asked, {
       getNextPageParam: (page) => page.nextCursor,
       placeholderData: keepPreviousData,
+      meta: { live: ['policy'] },
     }),
   );
   const empty = Object.values(asked).some(Boolean) ? (

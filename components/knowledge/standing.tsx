@@ -23,12 +23,17 @@ const LOOKS: Record<Standing, [Tone, ReactNode]> = {
   withdrawn: ['danger', <Ban key="icon" />],
 };
 
-export function StandingBadges({ standing, overdue }: Pick<Document, 'standing' | 'overdue'>): ReactNode {
-  const [tone, icon] = LOOKS[standing];
+export function StandingBadges({
+  standing,
+  overdue,
+  stopped,
+}: Pick<Document, 'standing' | 'overdue' | 'stopped'>): ReactNode {
+  const bySwitch = stopped && standing !== 'withdrawn';
+  const [tone, icon] = LOOKS[bySwitch ? 'withdrawn' : standing];
   return (
     <>
       <Badge tone={tone} icon={icon}>
-        {STANDINGS[standing]}
+        {bySwitch ? 'Withdrawn by a switch' : STANDINGS[standing]}
       </Badge>
       {overdue && <Badge tone="warn">Review overdue</Badge>}
     </>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { ModelWarning } from '@/components/catalog/search-status';
 import { NoticeBell } from '@/components/notices/bell';
+import { EverythingStoppedBanner } from '@/components/operations/containment/banner';
 import { CandidateBanner } from '@/components/releases/banner';
 import { DispatchBanner } from '@/components/restore/banner';
 
@@ -14,6 +15,7 @@ export function BannerSlot(): ReactNode {
   return (
     <>
       <DispatchBanner />
+      <EverythingStoppedBanner />
       <CandidateBanner />
       <ModelWarning />
     </>

@@ -143,12 +143,14 @@ describe('who may decide', () => {
   it('checks authority and stop switches again before the call is sent', async () => {
     const desk = await newDesk();
     const first = await desk.refund();
+    await desk.requester.api.runs.pause.mutate({ id: first.runId });
+    await decide(desk.reviewer, first.id);
     const stop = await box.admin.api.policy.setStop.mutate({
       scope: 'agent',
       targetId: desk.agent.id,
       reason: 'Drill',
     });
-    await decide(desk.reviewer, first.id);
+    await desk.requester.api.runs.resume.mutate({ id: first.runId });
     expect((await desk.ended(first.runId)).reason).toBe('stopped');
     await box.admin.api.policy.liftStop.mutate(stop);
     expect(desk.agent.calls).toEqual([]);

@@ -22,6 +22,7 @@ import { revealSchema, settleSeed } from './seeds/reveal';
 import { settle } from './settle';
 import { readSnapshot, storeFor } from './snapshot';
 import { ableToWork, idsOf, loadStaff } from './staff';
+import { stopProblem } from './stopped';
 import { castVote } from './vote';
 import { demandTurn, workOn, type Work } from './work';
 
@@ -73,6 +74,10 @@ async function carryOut(before: Work, choice: Choice): Promise<{ result: Verdict
     snapshot: await readSnapshot(tx.db, tx.platform.keys, before.review),
     revision: before.review.revision,
   };
+  if (choice.action === 'approve' || choice.action === 'edit') {
+    const stopped = stopProblem(await readStops(tx.db), kind, seen.snapshot);
+    if (stopped) throw new Refusal('conflict', stopped);
+  }
   if (choice.action === 'rerun') {
     await demandUsable(before, choice.agentId);
     // The new run would only come back to the queue.

@@ -10,6 +10,7 @@ import { nearMissSchema } from '../domain/plan';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
 import { ACTIONS_OF, actionSchema, outcomeSchema, reasonCodeSchema } from '../domain/review';
 import { reasonSchema } from '../domain/run-status';
+import { activeStops } from '../policy/stop-switches';
 import { describeRow, requesterNameOf, rowSchema } from './describe';
 import { existsFor, ownerOf } from './eligibility';
 import { isOpen } from './lock';
@@ -18,6 +19,7 @@ import { relatedSchema, relatedTo } from './related';
 import { revealOf, revealSchema } from './seeds/reveal';
 import { basisSchema, failureSchema, readSnapshot, wideningSchema } from './snapshot';
 import { loadStaff, memberOf, staffingProblem } from './staff';
+import { stopProblem } from './stopped';
 import { commentSchema, readThread } from './thread';
 
 export const itemSchema = rowSchema.extend({
@@ -65,6 +67,8 @@ export const itemSchema = rowSchema.extend({
   thread: z.array(commentSchema),
   /** On the caller's own request: why nobody is able to review it. */
   staffingProblem: z.string().nullable(),
+  /** Why it cannot be approved or edited for now. */
+  stopProblem: z.string().nullable(),
   outcome: outcomeSchema.nullable(),
   reason: reasonCodeSchema.nullable(),
   /** Both stay null until the item is closed. `runId` is also null when the caller may not see the run. */
@@ -131,6 +135,9 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
     related,
     thread,
     staffingProblem: own ? staffingProblem(await loadStaff(db), queues, review) : null,
+    stopProblem: isOpen(review)
+      ? stopProblem(await activeStops(caller.platform), review.kind, snapshot)
+      : null,
     outcome: outcomeSchema.nullable().parse(review.outcome),
     reason: reasonCodeSchema.nullable().parse(review.reasonCode),
     seed,

@@ -73,7 +73,7 @@ export function DecisionBar({ ready, onRelease, onRefocus, ...shared }: Props): 
       {...props}
       {...LOOKS[chosen]}
       label={(item.kind === 'sample' && AFTERWARDS[chosen]) || LOOKS[chosen].label}
-      disabledReason={disabledReason}
+      disabledReason={((chosen === 'approve' || chosen === 'edit') && item.stopProblem) || disabledReason}
       onAct={() => act(chosen)}
     />
   );

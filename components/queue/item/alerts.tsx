@@ -46,6 +46,11 @@ export function Alerts({ item }: { item: Item }): ReactNode {
   return (
     <>
       {item.blocked && <Callout title={item.blocked}>{item.staffingProblem}</Callout>}
+      {item.stopProblem && (
+        <Callout tone="danger" title="This action is stopped">
+          {item.stopProblem}
+        </Callout>
+      )}
       {twin && (
         <Callout tone="warn" title="This may be a duplicate">
           The same action was proposed <Time at={twin.at} relative /> and{' '}

@@ -29,7 +29,9 @@ interface Props {
 
 export function ItemPane({ id, receipt, ...props }: Props & { id: string; receipt: string }): ReactNode {
   // An item that came with its claim a moment ago is not read twice. Live updates keep it current.
-  const query = useQuery(trpc.reviews.get.queryOptions({ id }, { staleTime: 1000 }));
+  const query = useQuery(
+    trpc.reviews.get.queryOptions({ id }, { staleTime: 1000, meta: { live: ['reviews', 'policy'] } }),
+  );
   return (
     <>
       <div className="flex h-10 shrink-0 items-center border-b px-1 lg:hidden">

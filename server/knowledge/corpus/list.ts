@@ -11,6 +11,8 @@ import {
 } from '../../domain/knowledge';
 import { readPayload } from '../../evidence/payloads';
 import type { Document, Prisma } from '../../platform/generated/client';
+import type { Platform } from '../../platform/platform';
+import { activeStops } from '../../policy/stop-switches';
 import { currentSpace } from '../../search/embedder';
 import { unembedded } from '../retrieval/indexer';
 import { POSSIBLE_OWNERS, findDocument, mayManage, mayWithdraw } from './find';
@@ -37,6 +39,8 @@ const summarySchema = z.object({
   ownerId: z.string(),
   ownerName: z.string(),
   standing: standingSchema,
+  /** A stop switch keeps it from every search for now, whatever its standing. */
+  stopped: z.boolean(),
   effectiveOn: z.string(),
   expiresOn: day,
   supersededOn: day,
@@ -78,12 +82,30 @@ export function withStanding(standing: Standing | 'overdue', today: string): Pri
   }[standing];
 }
 
-function summaryOf(document: Document, names: Map<string, string>): z.infer<typeof summarySchema> {
+async function stoppedKeys(platform: Platform): Promise<string[]> {
+  return (await activeStops(platform)).flatMap(
+    ({ scope, targetId }) => (scope === 'source' && targetId) || [],
+  );
+}
+
+/** To whoever filters the list, a document under a switch is withdrawn, and is not valid. */
+function shownAs(standing: Standing | 'overdue', stopped: string[]): Prisma.DocumentWhereInput {
+  const own = withStanding(standing, dayOf(Date.now()));
+  if (standing === 'withdrawn') return { OR: [own, { key: { in: stopped } }] };
+  return standing === 'valid' ? { ...own, key: { notIn: stopped } } : own;
+}
+
+function summaryOf(
+  document: Document,
+  names: Map<string, string>,
+  stopped: string[],
+): z.infer<typeof summarySchema> {
   const today = dayOf(Date.now());
   const standing = standingOf(document, today);
   return summarySchema.parse({
     ...document,
     standing,
+    stopped: stopped.includes(document.key),
     id: document.key,
     ownerName: names.get(document.ownerId) ?? 'Signalbox',
     overdue: ['valid', 'future'].includes(standing) && (document.reviewDueOn ?? today) < today,
@@ -96,15 +118,13 @@ export async function listDocuments(
 ): Promise<z.infer<typeof documentPageSchema>> {
   demand(caller, 'knowledge.read');
   const { db } = caller.platform;
+  const stopped = await stoppedKeys(caller.platform);
   const part = { contains: q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
   const rows = await db.document.findMany({
     where: {
       domain,
       id: cursor ? { lt: Number(cursor) } : undefined,
-      AND: [
-        standing ? withStanding(standing, dayOf(Date.now())) : {},
-        q ? { OR: [{ title: part }, { key: part }] } : {},
-      ],
+      AND: [standing ? shownAs(standing, stopped) : {}, q ? { OR: [{ title: part }, { key: part }] } : {}],
     },
     orderBy: { id: 'desc' },
     take: limit + 1,
@@ -114,7 +134,7 @@ export async function listDocuments(
     rows.map(({ ownerId }) => ownerId),
   );
   return {
-    items: rows.slice(0, limit).map((row) => summaryOf(row, names)),
+    items: rows.slice(0, limit).map((row) => summaryOf(row, names, stopped)),
     nextCursor: rows.length > limit ? String(rows[limit - 1]?.id) : null,
   };
 }
@@ -128,7 +148,7 @@ export async function getDocument(caller: Caller, key: string): Promise<z.infer<
     orderBy: { effectiveOn: 'asc' },
   });
   return {
-    ...summaryOf(document, await principalNames(db, [document.ownerId])),
+    ...summaryOf(document, await principalNames(db, [document.ownerId]), await stoppedKeys(caller.platform)),
     text: document.payloadId && (await readPayload(db, keys, document.payloadId, z.string())),
     supersededBy: successors.filter(counts).map((successor) => successor.key),
     withdrawnAt: document.withdrawnAt?.toISOString() ?? null,

@@ -17,12 +17,13 @@ import { loadCarried, loadOf, reviewersNeeded, shareOnTime, type Workload } from
 
 const CURVE_POINTS = 8;
 const MOST_PRESSURES = 100;
+const MOST_VOLUME = 10_000;
 
 export const whatIfSchema = z.object({
   /** The one use case that changes. With none, all do. */
   useCase: configurationKeySchema.optional(),
   /** A multiple of the measured volume. */
-  volume: z.number().min(0).max(10_000).default(1),
+  volume: z.number().min(0).max(MOST_VOLUME).default(1),
   /** Items put to a person for each run, in place of the measured rate. */
   referralRate: z.number().min(0).max(10).optional(),
   /** The share of items that must be decided by their due time. */
@@ -77,6 +78,12 @@ function scenarioOf({ useCase, referralRate }: WhatIf, volume: number): Scenario
   };
 }
 
+/** To one significant digit. */
+function roundUp(value: number): number {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return Math.ceil(value / unit) * unit;
+}
+
 /** Demand is a straight line in volume, so two points give where it meets the limit. */
 function against(
   limit: number | null,
@@ -115,14 +122,22 @@ async function onQueues(
   for (const { key } of measured.profiles.filter(({ referralRate }) => referralRate === 0))
     defaults.set(key, queueOf(queues, (await readRules(platform.db, key, release)).defaultQueue).key);
 
-  return [...queues.values()].flatMap(({ key, body }) => {
+  const { volume, onTime } = whatIf;
+  const loaded = [...queues.values()].flatMap(({ key, body }) => {
     const defaultFor = [...defaults.keys()].filter((useCase) => defaults.get(useCase) === key);
     const model = modelQueue(key, body, measured, defaultFor);
     const at = (volume: number): Workload => model.workloadIn(scenarioOf(whatIf, volume));
     if (loadOf(at(1)) === 0) return [];
-    const { volume, onTime } = whatIf;
-    const [work, reviewers, { name }] = [at(volume), reviewersOf(staff, queues, key), body];
-    const step = Math.max(volume * 2, 4) / CURVE_POINTS;
+    const reviewers = reviewersOf(staff, queues, key);
+    const load = against(loadCarried(at(1), reviewers, onTime), volume, (point) => loadOf(at(point)));
+    return { key, name: body.name, model, at, reviewers, load };
+  });
+  // The curves run on to where the first queue is full. Short of that, a quiet installation's are flat.
+  const firstFull = Math.min(MOST_VOLUME, ...loaded.map(({ load }) => load.fullAtVolume || MOST_VOLUME));
+  const step = roundUp(Math.max(volume * 2, 4, firstFull) / CURVE_POINTS);
+
+  return loaded.map(({ key, name, model, at, reviewers, load }) => {
+    const work = at(volume);
     const curve = Array.from({ length: CURVE_POINTS }, (_, index) => (index + 1) * step).map((point) => ({
       volume: point,
       reviewersNeeded: reviewersNeeded(at(point), onTime),
@@ -138,7 +153,6 @@ async function onQueues(
       reviewersNeeded: reviewersNeeded(work, onTime),
       curve,
     };
-    const load = against(loadCarried(at(1), reviewers, onTime), volume, (point) => loadOf(at(point)));
     return {
       staffing,
       pressure: { kind: 'queue', id: key, name, measure: 'busy_reviewers', basis: 'staff', ...load },
