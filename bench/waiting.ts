@@ -9,7 +9,7 @@ import { closedLoop, rounded } from './support/load';
 import { spawnNode } from './support/processes';
 
 /** Enough to fill every bounded cache, so that what follows shows only what grows. */
-const WARM_RUNS = 6000;
+const WARM_RUNS = 4000;
 /** Longer than the sweeper's interval, so that every background task has seen the runs. */
 const SETTLE_MS = 35_000;
 

@@ -5,6 +5,7 @@ import type { Principal } from '../domain/principal';
 import { can, roleSchema } from '../domain/roles';
 import { sha256 } from '../evidence/digest';
 import type { Prisma } from '../platform/generated/client';
+import { lookup } from '../platform/lookup';
 import type { Platform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';
 import { demand, type Caller } from './caller';
@@ -132,11 +133,17 @@ export function revokeKey(caller: Caller, id: string): Promise<{ id: string }> {
   });
 }
 
+const keyOf = lookup(
+  ({ db }, hashes) =>
+    db.apiKey.findMany({
+      where: { hash: { in: hashes } },
+      include: { principal: { include: PRINCIPAL_INCLUDE } },
+    }),
+  ({ hash }) => hash,
+);
+
 export async function principalOfKey(platform: Platform, secret: string): Promise<Principal | null> {
-  const key = await platform.db.apiKey.findUnique({
-    where: { hash: sha256(secret) },
-    include: { principal: { include: PRINCIPAL_INCLUDE } },
-  });
+  const key = await keyOf(platform, sha256(secret));
   if (!key || (key.expiresAt && key.expiresAt <= new Date())) return null;
   // The bootstrap key works only while the setting holds it.
   if (key.bootstrap && secret !== platform.config.bootstrapKey) return null;

@@ -17,8 +17,17 @@ export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
   return { retiredAt: null, ...theirs };
 }
 
-/** The same rule for one run. */
-export function maySeeRun(principal: Principal, run: { teamId: string; principalId: string }): boolean {
+/** The same rule for one run that is not retired. A run of unknown date is outside any dated scope. */
+export function maySeeRun(
+  principal: Principal,
+  run: { teamId: string; principalId: string; createdAt?: Date },
+): boolean {
+  if (principal.auditScope) {
+    const { from, to, teamIds } = principal.auditScope;
+    const at = Number(run.createdAt);
+    const inTime = (!from || at >= Number(new Date(from))) && (!to || at < Number(new Date(to)));
+    return inTime && (teamIds.length === 0 || teamIds.includes(run.teamId));
+  }
   if (can(principal, 'runs.read_all') || run.principalId === principal.id) return true;
   return can(principal, 'runs.read_team') && principal.teamIds.includes(run.teamId);
 }

@@ -1,6 +1,7 @@
 import type { Reply, WireError } from '../a2a/wire';
 import { settle } from '../budget/settle';
 import { violationOf } from '../domain/contract';
+import { holdsNul } from '../domain/json';
 import type { StepResult } from '../domain/result';
 import { reasonSchema, type Reason } from '../domain/run-status';
 import type { Call, CallResult, RemoteTask } from './call';
@@ -59,6 +60,8 @@ export function resultOfReply(run: Reader, call: Sent, reply: Reply, latencyMs: 
   ) {
     return failed('bad_reply', 'The reply was empty.');
   }
+  // It would be handed on to other agents, and many of their databases and libraries cut text off there.
+  if (holdsNul(text) || holdsNul(data)) return failed('bad_reply', 'The reply holds a NUL character.');
   const contract = capability?.outputSchema ?? null;
   const violation = status === 'not_found' && !data ? null : violationOf(contract, data ?? text);
   if (violation) return failed('contract_violation', `In the reply, ${violation}.`);

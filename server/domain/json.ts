@@ -17,6 +17,11 @@ export function parseJson(text: string): unknown {
   }
 }
 
+export function holdsNul(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('\0');
+  return typeof value === 'object' && value !== null && Object.entries(value).flat().some(holdsNul);
+}
+
 /** Reads a dotted path. A name applied to a list is applied to each item, so `orders.id` lists the ids. */
 export function readPath(value: unknown, path: string): unknown {
   return path.split('.').filter(Boolean).reduce(readSegment, value);

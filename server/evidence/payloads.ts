@@ -4,6 +4,8 @@ import type { PayloadRef } from '../domain/event';
 import { decrypt, encrypt, freshBytes } from '../platform/cipher';
 import type { Db } from '../platform/database';
 import type { Keys } from '../platform/keys';
+import { lookup } from '../platform/lookup';
+import type { Platform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';
 import { canonicalJson, sha256 } from './digest';
 
@@ -49,13 +51,24 @@ export async function storePayload(tx: Tx, content: unknown, scope: PayloadScope
   return ref;
 }
 
+const sealedIn = (db: Db, ids: string[]): Promise<{ id: string; ciphertext: Uint8Array }[]> =>
+  db.payload.findMany({ where: { id: { in: ids } }, select: { id: true, ciphertext: true } });
+
+const sealedOf = lookup(
+  ({ db }, ids) => sealedIn(db, ids),
+  ({ id }) => id,
+);
+
+/** As `readPayloads`, for the few that one of many requests needs. Not for use inside a transaction. */
+export async function lookUpPayloads(platform: Platform, ids: string[]): Promise<Map<string, unknown>> {
+  const rows = await Promise.all(ids.map((id) => sealedOf(platform, id)));
+  return new Map(rows.flatMap((row) => (row ? [[row.id, openPayload(platform.keys, row)]] : [])));
+}
+
 /** Decrypted content by payload id. Erased payloads are absent. The caller checks who may read. */
 export async function readPayloads(db: Db, keys: Keys, ids: string[]): Promise<Map<string, unknown>> {
   if (ids.length === 0) return new Map();
-  const rows = await db.payload.findMany({
-    where: { id: { in: ids } },
-    select: { id: true, ciphertext: true },
-  });
+  const rows = await sealedIn(db, ids);
   return new Map(rows.map((row) => [row.id, openPayload(keys, row)]));
 }
 

@@ -5,6 +5,7 @@ import { ON_POSTGRES, freshDatabase } from '../testing/database';
 import { spawnSignalbox } from '../testing/process';
 import { createBatcher } from './batcher';
 import { loadConfig } from './config';
+import { lookup } from './lookup';
 import { maintainEmbedded } from './maintain';
 import { openPlatform } from './platform';
 
@@ -51,6 +52,31 @@ test('one bad item does not fail the others in its batch', async () => {
   const results = await Promise.allSettled([2, 3, 4].map(halve));
   expect(results.map((result) => result.value ?? result.reason.message)).toEqual([1, 'odd', 2]);
   expect(sizes[0]).toBe(3);
+});
+
+test('lookups share a query, but never one that began before they were asked', async () => {
+  const [queries, platform] = [[], {}];
+  let [stored, finish] = ['old', null];
+  const read = lookup(
+    async (_platform, keys) => {
+      const rows = keys.filter((key) => key !== 'none').map((key) => ({ key, stored }));
+      if (queries.push(keys) === 1) await new Promise((resolve) => (finish = resolve));
+      return rows;
+    },
+    ({ key }) => key,
+  );
+  const early = ['a', 'a', 'none'].map((key) => read(platform, key));
+  await expect.poll(() => finish).not.toBeNull();
+  stored = 'new';
+  const late = read(platform, 'a');
+  finish();
+  expect((await Promise.all([...early, late])).map((row) => row?.stored)).toEqual([
+    'old',
+    'old',
+    undefined,
+    'new',
+  ]);
+  expect(queries).toEqual([['a', 'none'], ['a']]);
 });
 
 if (!ON_POSTGRES) {

@@ -1,21 +1,27 @@
 import { demand, type Caller } from '../access/caller';
-import { mayReadContent, visibleRuns } from '../access/visibility';
+import { mayReadContent, maySeeRun } from '../access/visibility';
 import { notFound } from '../domain/errors';
 import type { Principal } from '../domain/principal';
 import type { Db } from '../platform/database';
 import type { Run } from '../platform/generated/client';
+import { lookup } from '../platform/lookup';
 import { sealedFor } from '../review/of-run';
 import { runStateSchema, type RunState } from './machine/state';
 
 export type FoundRun = Omit<Run, 'state'> & { state: RunState };
 
+const runOf = lookup(
+  ({ db }, ids) => db.run.findMany({ where: { id: { in: ids } } }),
+  ({ id }) => id,
+);
+
 /** A run that exists for the caller. Inside a command, pass its transaction. */
-export async function findRun(caller: Caller, id: string, db: Db = caller.platform.db): Promise<FoundRun> {
+export async function findRun(caller: Caller, id: string, db?: Db): Promise<FoundRun> {
   demand(caller, 'runs.read');
-  const run = await db.run.findFirst({
-    where: { AND: [{ id, parentId: caller.parentRunId }, visibleRuns(caller.principal)] },
-  });
-  if (!run) throw notFound('run');
+  const { platform, principal, parentRunId } = caller;
+  const run = await (db ? db.run.findUnique({ where: { id } }) : runOf(platform, id.toLowerCase()));
+  if (!run || run.retiredAt || !maySeeRun(principal, run) || (parentRunId && run.parentId !== parentRunId))
+    throw notFound('run');
   return { ...run, state: runStateSchema.parse(run.state) };
 }
 

@@ -14,12 +14,12 @@ import {
   runStatusSchema,
   stepStatusSchema,
 } from '../domain/run-status';
-import { readPayloads } from '../evidence/payloads';
+import { lookUpPayloads } from '../evidence/payloads';
 import { registryView } from '../registry/view';
 import { reviewsOfRun, runReviewSchema } from '../review/of-run';
 import { lastProducers } from './answer';
 import { noteCollected } from './collect';
-import { findRun, withheldFrom } from './find';
+import { findRun, type FoundRun, withheldFrom } from './find';
 import { batchOf, statusOf, stepStatusOf } from './machine/read';
 import { maySteer } from './steer';
 
@@ -101,9 +101,13 @@ export const runSchema = z.object({
 export type RunView = z.infer<typeof runSchema>;
 
 export async function getRun(caller: Caller, id: string): Promise<RunView> {
+  return viewOfRun(caller, await findRun(caller, id));
+}
+
+export async function viewOfRun(caller: Caller, run: FoundRun): Promise<RunView> {
   const { platform, principal } = caller;
   const { db, keys } = platform;
-  const run = await findRun(caller, id);
+  const { id } = run;
   const {
     steps,
     end,
@@ -134,7 +138,7 @@ export async function getRun(caller: Caller, id: string): Promise<RunView> {
     ...asking.map(({ question }) => question.id),
     ...steps.map(({ note }) => note?.id),
   ];
-  const content = await readPayloads(db, keys, withheld ? [] : wanted.filter((one) => one !== undefined));
+  const content = await lookUpPayloads(platform, withheld ? [] : wanted.filter((one) => one !== undefined));
   const read = <T>(payloadId: string | undefined, schema: z.ZodType<T>): T | undefined =>
     schema.optional().parse(content.get(payloadId ?? ''));
   const request = read(run.requestId, requestSchema);

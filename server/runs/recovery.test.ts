@@ -159,6 +159,10 @@ describe('recovery', () => {
   });
 
   const json = { 'content-type': 'application/json' };
+  const replyWith = (part) => (response) =>
+    response
+      .writeHead(200, json)
+      .end(JSON.stringify({ result: { message: { role: 'ROLE_AGENT', parts: [part] } } }));
   function endless(response) {
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const more = () => response.write(`: ${'x'.repeat(60_000)}\n\n`, (error) => error || more());
@@ -166,7 +170,9 @@ describe('recovery', () => {
   }
   test.each([
     ['garbage', (response) => response.writeHead(200, json).end('<html>'), /neither JSON/],
-    ['a NUL character', (response) => response.writeHead(200, json).end('{"result":"\0"}'), /neither JSON/],
+    ['a NUL character in its text', replyWith({ text: 'a\0b' }), /holds a NUL/],
+    ['a NUL character in its data', replyWith({ data: { rows: [{ name: '\0' }] } }), /holds a NUL/],
+    ['a raw NUL byte', (response) => response.writeHead(200, json).end('{"result":"\0"}'), /neither JSON/],
     [
       'a huge body',
       (response) => response.writeHead(200, json).end(`"${'x'.repeat(5_000_000)}"`),

@@ -55,9 +55,9 @@ describe('steps', () => {
     expect(next.calls).toEqual([]);
   });
 
-  test('NUL and broken Unicode pass through as text', async () => {
-    const echo = await skill(({ text }) => text);
-    expect((await run(chainOf(echo), { request: 'a\0b \ud800 c' })).answer).toBe('a\0b \ud800 c');
+  test('NUL and broken Unicode in a request reach the agent as they are', async () => {
+    const echo = await skill(({ text }) => text.replace('\0', '[NUL]'));
+    expect((await run(chainOf(echo), { request: 'a\0b \ud800 c' })).answer).toBe('a[NUL]b \ud800 c');
   });
 
   test('a request that nothing fits is referred, and no agent is called', async () => {

@@ -3,7 +3,9 @@ import { parseRunHint } from '../domain/live';
 import { hasEnded } from '../domain/run-status';
 import type { Topic } from '../platform/bus';
 import { perPlatform, type Platform } from '../platform/platform';
-import { getRun, type RunView } from './get';
+import { findRun } from './find';
+import { getRun, viewOfRun, type RunView } from './get';
+import { statusOf } from './machine/read';
 
 const POLL_MS = 1000;
 
@@ -22,7 +24,7 @@ const WATCHERS = {
   change: watchersBy('run_changed', (hint) => parseRunHint(hint).id),
 };
 
-export const isAtRest = ({ status }: RunView): boolean => hasEnded(status) || status.startsWith('waiting');
+const isAtRest = (status: RunView['status']): boolean => hasEnded(status) || status.startsWith('waiting');
 
 /** Yields the id at once, and then whenever the run may have come to rest or changed, until `signal` is aborted. */
 export async function* wakings(
@@ -55,16 +57,17 @@ export async function* wakings(
   }
 }
 
-/** Resolves with the run once it is `done`, by default ended or waiting for a person, or when `signal` is aborted. */
+/** Resolves with the run once it has ended or waits for a person and is `done`, or when `signal` is aborted. */
 export async function awaitRun(
   caller: Caller,
   id: string,
   signal: AbortSignal,
-  done = isAtRest,
+  done = (_run: RunView): boolean => true,
 ): Promise<RunView> {
   for await (const runId of wakings(caller.platform, id, 'rest', signal)) {
-    const run = await getRun(caller, runId);
-    if (done(run)) return run;
+    const found = await findRun(caller, runId);
+    const run = isAtRest(statusOf(found.state)) && (await viewOfRun(caller, found));
+    if (run && done(run)) return run;
   }
   return getRun(caller, id);
 }

@@ -23,7 +23,7 @@ import { replySchema, replyToRun } from '../../runs/reply';
 import { newRunSchema } from '../../runs/request';
 import { startRun } from '../../runs/start';
 import { steerRun } from '../../runs/steer';
-import { awaitRun, isAtRest } from '../../runs/watch';
+import { awaitRun } from '../../runs/watch';
 import { parseInput, toApiError } from '../errors';
 import { ownCard } from './card';
 import { listTasks } from './list';
@@ -148,19 +148,14 @@ export function peerHandler(
       return answering(caller, UnsupportedOperationError, async () => {
         const { id, answered } = await take(caller, message);
         if (configuration?.returnImmediately) return getRun(caller, id);
-        return awaitRun(
-          caller,
-          id,
-          hungUp,
-          (run) => isAtRest(run) && run.questions.every((open) => open.id !== answered),
-        );
+        return awaitRun(caller, id, hungUp, (run) => run.questions.every((open) => open.id !== answered));
       });
     },
     getTask: ({ id }) => answering(caller, RequestMalformedError, () => getRun(caller, runIdOf(id))),
     cancelTask: ({ id }) =>
       answering(caller, TaskNotCancelableError, async () => {
         await steerRun(caller, runIdOf(id), 'cancel');
-        return awaitRun(caller, id, hungUp, (run) => isAtRest(run) && !run.mayCancel);
+        return awaitRun(caller, id, hungUp, (run) => !run.mayCancel);
       }),
     getAuthenticatedExtendedAgentCard: () => Promise.reject(new ExtendedAgentCardNotConfiguredError()),
     async *sendMessageStream({ message: given }) {
