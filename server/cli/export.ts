@@ -11,12 +11,14 @@ export interface ExportOptions {
   content?: boolean;
 }
 
+const timeOf = (given: string): string => (/^\d{4}-\d\d-\d\d$/.test(given) ? `${given}T00:00:00Z` : given);
+
 function pathOf({ run, from, to, filter = [], content }: ExportOptions): string {
   if (run && (from || to || filter.length > 0))
     throw new CommandFailure('invalid', '--run takes no other filter.');
   const query = new URLSearchParams({
-    ...(from && { from }),
-    ...(to && { to }),
+    ...(from && { from: timeOf(from) }),
+    ...(to && { to: timeOf(to) }),
     ...(content && { content: 'true' }),
   });
   for (const pair of filter) {
@@ -48,5 +50,7 @@ export async function exportEvidence(server: Remote, file: string, options: Expo
     await rm(file, { force: true });
     throw error;
   }
-  server.print({ file, bytes: output.bytesWritten }, [`Wrote ${file}. Check it with \`signalbox verify\`.`]);
+  server.print({ file, bytes: output.bytesWritten }, [
+    `Wrote ${file}. Check it with \`signalbox verify\` and the key from GET /evidence/key.`,
+  ]);
 }

@@ -2,16 +2,18 @@ import { Option, program } from 'commander';
 import { StartupError } from '../platform/startup-error';
 import { VERSION } from '../platform/version';
 import type { Options as BackupOptions } from './backup';
-import { remote } from './remote';
-import { asVerifier } from './verify';
+import { EXIT, remote } from './remote';
+import { asVerifier } from './verify-command';
 
-const OF_NEW_RUNS = ['useCase', 'workflow', 'budget', 'idempotencyKey'];
+const OF_NEW_RUNS = ['useCase', 'workflow', 'budget', 'caseKey', 'idempotencyKey'];
 
 // Each command loads its own code, so that one that needs no server starts at once.
 program
   .name('signalbox')
   .description('The self-hosted control room for a company’s AI agents.')
-  .version(VERSION);
+  .version(VERSION)
+  // Commander would exit with 1, which here means that the answer is no.
+  .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.invalid));
 
 program
   .command('serve')
@@ -35,6 +37,7 @@ remote(program.command('run'), async (server, command) =>
   .option('--use-case <key>', 'by default the first of the key')
   .option('--workflow <key>', 'follow this stored workflow')
   .option('--budget <dollars>', 'spend at most this')
+  .option('--case-key <key>', 'your runs with the same key share a case')
   .option('--idempotency-key <key>', 'the same key gives the same run')
   .option('--wait', 'stay through reviews and questions, until the run ends')
   .addOption(
@@ -56,8 +59,8 @@ remote(program.command('export'), async (server, command) =>
   .description('Write the signed evidence of one run, or of many, to a zip')
   .argument('<file>', 'a new file')
   .option('--run <id>', 'this run alone')
-  .option('--from <time>', 'runs that began at or after this ISO time')
-  .option('--to <time>', 'runs that began before this ISO time')
+  .option('--from <time>', 'runs that began at or after this ISO time, or day in UTC')
+  .option('--to <time>', 'runs that began before this ISO time, or day in UTC')
   .option(
     '--filter <name=value>',
     'a filter of the evidence search; may be repeated',
@@ -87,7 +90,7 @@ remote(agents.command('search'), async (server, { args }) =>
 remote(agents.command('register'), async (server, command) =>
   (await import('./agents')).registerAgent(server, command.args[0], command.opts()),
 )
-  .description('Register an agent, or a new version of one')
+  .description('Register an agent or a new version of one, or set the terms of one that registered itself')
   .argument('<card-url>', 'the address of its card, or its own')
   .addOption(new Option('--tier <tier>', 'of every skill; by default 3').choices(['1', '2', '3']))
   .option('--idempotent', 'a call may be sent again')

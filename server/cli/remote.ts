@@ -96,7 +96,6 @@ export function remote(
     .addOption(new Option('--key <key>', 'an API key').env('SIGNALBOX_API_KEY'))
     .option('--key-file <file>', 'a file that holds the API key')
     .option('--json', 'print one line of JSON')
-    .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.invalid))
     .action(async () => {
       const options = command.opts<RemoteOptions>();
       const json = options.json ?? false;

@@ -1,7 +1,6 @@
+// It imports only types from the server's folders, whose schemas would double the time that it takes to start.
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
-import { isJsonObject } from '../domain/json';
-import { hasEnded } from '../domain/run-status';
 import type { RunView } from '../runs/get';
 import { printable } from './printable';
 import { CommandFailure, type Exit, type Remote } from './remote';
@@ -11,6 +10,7 @@ export interface RunOptions {
   useCase?: string;
   workflow?: string;
   budget?: string;
+  caseKey?: string;
   idempotencyKey?: string;
   follow?: string;
   reply?: string;
@@ -25,7 +25,7 @@ async function inputOf(given: string): Promise<object> {
     : given;
   try {
     const input: unknown = JSON.parse(json.trim());
-    if (isJsonObject(input)) return input;
+    if (input instanceof Object && !Array.isArray(input)) return input;
   } catch {
     // Said below.
   }
@@ -37,7 +37,7 @@ async function begin(
   words: string[],
   options: RunOptions,
 ): Promise<RunView | { id: string }> {
-  const { follow, reply, useCase, workflow, budget, idempotencyKey } = options;
+  const { follow, reply, useCase, workflow, budget, caseKey, idempotencyKey } = options;
   const request = words.join(' ') === '-' ? await text(process.stdin) : words.join(' ');
   const input = options.input === undefined ? undefined : await inputOf(options.input);
   if (follow) {
@@ -54,20 +54,31 @@ async function begin(
     });
     return before;
   }
+  if (!request.trim())
+    throw new CommandFailure('invalid', 'Say what is wanted, as in: signalbox run "Where is order 1001?"');
   if (budget !== undefined && !/^\d*\.?\d+$/.test(budget))
     throw new CommandFailure('invalid', '--budget must be an amount of dollars, such as 0.5.');
-  const body = { request, input, useCase, workflow, budgetUsd: budget && Number(budget) };
+  const body = { request, input, useCase, workflow, caseKey, budgetUsd: budget && Number(budget) };
   return server.use(
     (client) => client.call('POST /runs', body, { idempotencyKey }) as Promise<{ id: string }>,
   );
 }
 
-function linesOf({ id, status, answer, explanation, missing, questions }: RunView): string[] {
-  if (hasEnded(status)) return [...(answer ?? explanation ?? status).split('\n'), ...missing];
+function linesOf(run: RunView): string[] {
+  const { id, status, endedAt, answer, explanation, missing, nearest, questions, reviews } = run;
+  const near = nearest.map(({ skillName, agentName, why }) => `  ${skillName} by ${agentName}: ${why}`);
+  if (endedAt)
+    return [
+      ...(answer ?? explanation ?? status).split('\n'),
+      ...missing,
+      ...(answer === null && near.length > 0 ? ['The nearest skills:', ...near] : []),
+    ];
   const [question] = questions;
-  return question
-    ? [question.text, `Answer with: signalbox run --reply ${id} TEXT`]
-    : [`The run waits for a person. Go on with: signalbox run --follow ${id}`];
+  if (question) return [question.text, `Answer with: signalbox run --reply ${id} TEXT`];
+  return [
+    ...reviews.flatMap(({ staffingProblem }) => staffingProblem ?? []),
+    `The run waits for a person. Go on with: signalbox run --follow ${id}`,
+  ];
 }
 
 /** The log goes to standard error, so that standard output holds the answer alone. */
@@ -88,11 +99,11 @@ export async function run(server: Remote, words: string[], options: RunOptions):
       const now = event.data as RunView;
       const asks = now.questions.some(({ id }) => id !== answered);
       const held = now.status === 'waiting_review' || (now.status === 'waiting_input' && now.paused);
-      if (hasEnded(now.status) || (!options.wait && (asks || held))) return now;
+      if (now.endedAt || (!options.wait && (asks || held))) return now;
     }
     throw new CommandFailure('unreachable', 'The stream closed before the run ended.');
   });
   server.print(last, linesOf(last));
-  if (!hasEnded(last.status)) return 'waiting';
+  if (!last.endedAt) return 'waiting';
   return last.status === 'completed' ? 'ok' : 'no';
 }

@@ -1,4 +1,4 @@
 import { Command } from 'commander';
-import { asVerifier } from './verify';
+import { asVerifier } from './verify-command';
 
 await asVerifier(new Command('node signalbox-verify.mjs')).parseAsync();

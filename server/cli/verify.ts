@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { open, readFile, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Command } from 'commander';
 import { Unreadable, savedText, type BundleSource } from '../domain/evidence/verify/source';
 import { readEarlierCheckpoint, readKeys } from '../domain/evidence/verify/trust';
 import { isWhole, type Verification } from '../domain/evidence/verify/findings';
@@ -9,7 +8,7 @@ import { verifyBundle, type Trust } from '../domain/evidence/verify/verify';
 import { HEADLINES, whatItProves } from '../domain/evidence/verify/words';
 import { openZip } from '../domain/evidence/verify/zip';
 
-interface Options {
+export interface VerifyOptions {
   key: string;
   checkpoint?: string;
   json?: boolean;
@@ -49,7 +48,7 @@ function describe(verification: Verification): string {
   return [HEADLINES[verdict], ...lines.map((line) => `  ${line.replace(/\p{Cc}/gu, '?')}`)].join('\n');
 }
 
-async function verify(path: string, { key, checkpoint, json }: Options): Promise<void> {
+export async function verify(path: string, { key, checkpoint, json }: VerifyOptions): Promise<void> {
   const textOf = async (file: string): Promise<string> => savedText(await readFile(file));
   try {
     const keys = await readKeys(await textOf(key));
@@ -59,18 +58,9 @@ async function verify(path: string, { key, checkpoint, json }: Options): Promise
     process.exitCode = isWhole(verification) ? 0 : 1;
   } catch (error) {
     if (!(error instanceof Unreadable || (error instanceof Error && 'syscall' in error))) throw error;
-    console.error(`Cannot verify ${path}. ${error.message}`);
+    const message = `Cannot verify ${path}. ${error.message}`;
+    if (json) console.log(JSON.stringify({ error: message }));
+    console.error(message);
     process.exitCode = 2;
   }
-}
-
-/** Makes a command the verifier: `signalbox verify`, or the file that stands alone. */
-export function asVerifier(command: Command): Command {
-  return command
-    .description('Check an evidence bundle offline. Exits with 0 only when it is whole')
-    .argument('<path>', 'a zip, or the folder that it was unpacked to')
-    .requiredOption('--key <file>', 'the installation’s public key, from a source that you trust')
-    .option('--checkpoint <file>', 'an earlier checkpoint or manifest, to prove that the log only grew')
-    .option('--json', 'print the result as JSON')
-    .action(verify);
 }

@@ -216,6 +216,8 @@ test('a run’s events stream to its end, resume, and stop when the key is revok
     endStates: ['completed'],
   });
   await client.call('POST /webhooks', { name: 'Others', url, endStates: ['failed'] });
+  const misspelt = { name: 'Never', url, endStates: ['failed'], useCaseKeys: ['general', 'genral'] };
+  await expect(client.call('POST /webhooks', misspelt)).rejects.toThrow('no use case with the key “genral”');
   const held = barrier();
   await inService('streamed', (input) => held.wait().then(() => sunny(input)));
   const { id } = await start('streamed');
@@ -317,6 +319,7 @@ test('the commands register, run, reply, export and diagnose', async () => {
     evidence: 'ok',
     webhooks: 'problem',
   });
+  expect(others[2].output).toMatch(/No agent fits/);
   expect(others.map(({ code }) => code)).toEqual([0, 3, 1, 2, 4]);
   expect(unzipSync(readFileSync(file))).toHaveProperty(['manifest.json']);
   expect(existsSync(none)).toBe(false);

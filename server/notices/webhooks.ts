@@ -6,6 +6,8 @@ import { command } from '../access/command';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import { endStateSchema } from '../domain/run-status';
+import { DEFAULT_USE_CASE } from '../domain/use-case';
+import type { Db } from '../platform/database';
 import { refusalOfLiteral } from '../platform/outbound-address';
 import { encrypt } from '../platform/cipher';
 import { SECRET_PREFIX, callWebhook } from './webhook-call';
@@ -50,6 +52,16 @@ export async function listWebhooks(caller: Caller): Promise<z.infer<typeof webho
   );
 }
 
+/** A misspelt key would make a webhook that is never told of anything. */
+async function demandUseCases(db: Db, keys: string[]): Promise<void> {
+  const saved = await db.configuration.findMany({
+    where: { kind: 'use_case', key: { in: keys } },
+    select: { key: true },
+  });
+  const unknown = keys.find((key) => key !== DEFAULT_USE_CASE && !saved.some((row) => row.key === key));
+  if (unknown !== undefined) throw new Refusal('invalid', `There is no use case with the key “${unknown}”.`);
+}
+
 /** Resolves with the signing secret, which is shown this once. */
 export function addWebhook(
   caller: Caller,
@@ -66,6 +78,7 @@ export function addWebhook(
     const { format, queueKeys, endStates, useCaseKeys } = webhook;
     if ((endStates.length > 0 ? queueKeys : useCaseKeys).length > 0)
       throw new Refusal('invalid', 'A webhook takes either queueKeys, or endStates with useCaseKeys.');
+    await demandUseCases(tx.db, useCaseKeys);
     const refusal = refusalOfLiteral(hostname, config.allowedNetworks);
     if (refusal) throw new Refusal('invalid', refusal.message);
     const [id, secret] = [uuidv7(), SECRET_PREFIX + randomBytes(32).toString('base64')];

@@ -99,6 +99,16 @@ describe('agents with no contracts', () => {
   });
 });
 
+test.each([1, 3])(
+  'a skill of tier %i that is named by its id is not taken to do what its namespace says',
+  async (tier) => {
+    const more = { tier, inputSchema: contract({ article: string }) };
+    const skills = [skill('text.count', 'text.count', 'Counts the words of an article.', more)];
+    const made = await plan(skills, 'Count the words of this article');
+    expect(made?.steps).toMatchObject([{ capability: 'text.count' }]);
+  },
+);
+
 describe('cards of one line', () => {
   const agents = [
     skill('garage', 'Garage', 'Tells you how many parking spaces are free in the office garage'),

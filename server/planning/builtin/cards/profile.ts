@@ -106,9 +106,14 @@ function readCard(capability: Capability): Profile {
   // "Record audio: Records audio from…"
   const [lead] = named?.[0]?.terms ?? [];
   const echoed = lead && described?.[0]?.terms[0] === lead && described[1]?.lower === named?.[1]?.lower;
+  // A card that gives its id as its name leads with a namespace, and "text.count" sends no text.
+  const namespaced =
+    name === key &&
+    key.includes('.') &&
+    (tier === 1 || leadingVerb(described ?? []).some((verb) => onlyReads(verb) && !LIGHT_VERBS.has(verb)));
   const verbs = [
     ...new Set(
-      [named, gives ? [] : described, tokenize(spaced(key.split('.').at(-1) ?? ''))]
+      [namespaced ? [] : named, gives ? [] : described, tokenize(spaced(key.split('.').at(-1) ?? ''))]
         .flatMap((tokens = []) => leadingVerb(tokens))
         .concat(echoed && tier === 1 ? lead : []),
     ),
