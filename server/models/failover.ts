@@ -4,6 +4,7 @@ import { perPlatform } from '../platform/platform';
 import { activeStops } from '../policy/stop-switches';
 import { attempt, type Attempt, type Job, type Marks, type Model } from './attempt';
 import { GatewayError } from './errors';
+import { countRefusal } from './observe';
 import { refuse, type ModelCall } from './open-call';
 import { quoteOf } from './prices';
 import { demandNotStopped, pinOf } from './switches';
@@ -91,7 +92,8 @@ export async function askInTurn<T>(
   }
   if (failure || !short)
     throw failure ?? new GatewayError('upstream_error', 'The upstreams of this route have been removed.');
+  if (call.payer.run) return refuse(call, short.error, { budgetId: short.budgetId });
   // Outside a run nothing needs explaining, and a caller in a loop would fill the log.
-  if (!call.payer.run) throw short.error;
-  return refuse(call, short.error, { budgetId: short.budgetId });
+  countRefusal(call, short.error.code);
+  throw short.error;
 }
