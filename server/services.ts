@@ -1,3 +1,4 @@
+import { startAccessUpkeep } from './access/manage-sessions';
 import { watchFolderSharing } from './audit/integrity/shared-folder';
 import { startJournal } from './audit/restore/journal';
 import { watchRestores } from './audit/restore/release';
@@ -63,6 +64,7 @@ const BACKGROUND: Service[] = [
   offerSnapshots,
   startAudit,
   startMaintenance,
+  startAccessUpkeep,
   startReview,
   startDeliveries,
   startRunWebhooks,

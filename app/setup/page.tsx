@@ -9,6 +9,6 @@ export default async function SetupPage(props: {
   searchParams: Promise<{ token?: string | string[] }>;
 }): Promise<ReactNode> {
   const { token } = await props.searchParams;
-  if (typeof token !== 'string' || !(await consoleHandle().needsSetup())) redirect('/');
+  if (typeof token !== 'string' || !(await consoleHandle().doorway()).needsSetup) redirect('/');
   return <Setup token={token} />;
 }

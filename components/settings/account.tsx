@@ -22,7 +22,7 @@ export function Account(): ReactNode {
   );
   return (
     <div className="grid max-w-2xl grid-cols-1 gap-5">
-      <Card title="Your account" description="An admin sets these.">
+      <Card title="Your account" description={viewer.usesSso ? 'You sign in through your company’s identity provider, which keeps your password.' : 'An admin sets these.'}>
         <Facts>
           <Fact label="Name">{viewer.name}</Fact>
           <Fact label="Team">{viewer.teamName}</Fact>
@@ -36,7 +36,7 @@ export function Account(): ReactNode {
           </Fact>
         </Facts>
       </Card>
-      <Card title="Password" description="Changing it signs you out everywhere, here too.">
+      {!viewer.usesSso && <Card title="Password" description="Changing it signs you out everywhere, here too.">
         <Form
           error={change.error}
           className="max-w-sm"
@@ -52,7 +52,7 @@ export function Account(): ReactNode {
             Change password
           </Button>
         </Form>
-      </Card>
+      </Card>}
     </div>
   );
 }

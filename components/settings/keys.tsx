@@ -10,13 +10,14 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
-import { Field, Input, Select } from '@/components/ui/field';
-import { textOf } from '@/components/ui/form';
+import { Checkbox, Field, Fieldset, Input, Select, type Option } from '@/components/ui/field';
+import { textOf, textsOf } from '@/components/ui/form';
 import { Secret } from '@/components/ui/secret';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import { ROLES } from '@/server/domain/roles';
+import { labelOf } from '@/server/domain/fields';
+import { KEY_SCOPES, ROLES, type KeyScope } from '@/server/domain/roles';
 import { KeyTermsDialog, KeyTermsFields, type Key, type KeyTerms } from './key-terms';
 import { RoleBadges, RolesField, rolesOf } from './roles';
 
@@ -30,7 +31,7 @@ export function Keys(): ReactNode {
     <Card
       flush
       title="API keys"
-      description="A key acts for the person who made it, and loses any role that they lose."
+      description="A key acts for the person who made it, and loses any role or team that they lose."
       actions={
         <Button variant="primary" icon={<Plus />} onClick={() => setDialog('new')}>
           New key
@@ -51,21 +52,23 @@ export function Keys(): ReactNode {
             columns={[
               {
                 header: 'Name',
-                cell: ({ name, hint, vouchesFor }) => (
+                cell: ({ name, hint, vouchesFor, works }) => (
                   <>
                     <p className="font-medium wrap-anywhere">{name}</p>
                     {hint && <p className="font-mono text-xs text-muted">{hint}…</p>}
-                    {vouchesFor && <Badge tone="accent">Acts for end users</Badge>}
+                    {!works && <Badge tone="warn">No longer works</Badge>}
+{vouchesFor && <Badge tone="accent">Acts for end users</Badge>}
                   </>
                 ),
               },
-              { header: 'Roles', cell: (key) => <RoleBadges roles={key.roles} /> },
+              { header: 'Roles', cell: ({ roles, scopes }) => (<>{roles.length > 0 ? <RoleBadges roles={roles} /> : 'Registers agents'}{scopes.length > 0 && <p className="text-xs text-muted">Only {scopes.join(', ')}</p>}</>) },
               { header: 'Team', cell: (key) => key.teamName, className: 'max-md:hidden' },
               {
                 header: 'Made by',
                 cell: (key) => key.makerName ?? 'The server’s settings',
                 className: 'max-md:hidden',
               },
+{ header: 'Last used', className: 'max-md:hidden', cell: (key) => (key.lastUsedAt ? <Time at={key.lastUsedAt} relative /> : 'Never') },
               { header: 'Expires', cell: (key) => (key.expiresAt ? <Time at={key.expiresAt} /> : 'Never') },
               {
                 header: 'Actions',
@@ -94,10 +97,22 @@ export function Keys(): ReactNode {
   );
 }
 
-const LIFETIMES = [
-  ...[30, 90, 365].map((days) => ({ value: String(days), label: `After ${days} days` })),
-  { value: '', label: 'Never' },
-];
+function lifetimesUpTo(most: number | null): Option[] {
+  const days = [7, 30, 90, 365].filter((one) => one < (most ?? Infinity)).concat(most ?? []);
+  const options = days.map((one) => ({ value: String(one), label: `After ${one} days` }));
+  return most ? options : [...options, { value: '', label: 'Never' }];
+}
+
+const SCOPES: Record<KeyScope, string> = {
+  runs: 'Start, read and cancel runs',
+  agents: 'Register and manage agents and tools',
+  models: 'Call the model gateway',
+  knowledge: 'Read and manage documents',
+  evidence: 'Read runs and export evidence',
+  reports: 'Adoption, costs and oversight',
+  operations: 'Alerts, stop switches and releases',
+  administration: 'People, policy, budgets and the rest',
+};
 
 function NewKey({ onClose }: { onClose: () => void }): ReactNode {
   const viewer = useViewer();
@@ -139,6 +154,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
         create.mutate({
           name: textOf(form, 'name'),
           roles: rolesOf(form),
+ scopes: KEY_SCOPES.filter((scope) => textsOf(form, 'scopes').includes(scope)),
           teamId,
           ...(isAdmin && terms),
           expiresInDays: Number(textOf(form, 'days')) || undefined,
@@ -153,13 +169,16 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
           <Select options={teams} value={teamId} onChange={setTeamId} />
         </Field>
         <Field label="Expires">
-          <Select name="days" options={LIFETIMES} defaultValue="90" />
+          <Select name="days" options={lifetimesUpTo(viewer.maxKeyDays)} defaultValue={Math.min(90, viewer.maxKeyDays ?? 90)} />
         </Field>
       </div>
       <RolesField
         offered={offered}
         held={offered.includes('requester') ? ['requester'] : offered.slice(0, 1)}
       />
+<Fieldset legend="Only for (with none ticked, all that its roles allow)" className="sm:grid-cols-2">
+{KEY_SCOPES.map((scope) => (<Checkbox key={scope} name="scopes" value={scope} label={labelOf(scope)} hint={SCOPES[scope]} />))}
+</Fieldset>
       {isAdmin && <KeyTermsFields terms={terms} onChange={setTerms} />}
     </FormDialog>
   );

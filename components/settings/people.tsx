@@ -12,21 +12,35 @@ import { Card } from '@/components/ui/card';
 import { Input } from '@/components/ui/field';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
 import { useUrlState } from '@/components/ui/use-url-state';
+import { PersonActions } from './person-actions';
 import { PersonDialog, type Person } from './person-dialog';
 import { RoleBadges } from './roles';
+import { SsoRequests } from './sso-requests';
+
+const SHOWN = 200;
+const WAYS = { password: 'Password', sso: 'Single sign-on', invited: 'Invited' };
 
 export function People(): ReactNode {
   const people = useQuery(trpc.access.people.queryOptions());
   const teams = useTeamOptions();
+  const teamName = (id: string): string | undefined => teams.find(({ value }) => value === id)?.label;
   const [search, setSearch] = useUrlState('q');
   const [editing, setEditing] = useState<Person | 'new' | null>(null);
-  const matches = ({ name, email, roles }: Person): boolean =>
-    [name, email, ...roles].join(' ').toLowerCase().includes(search.trim().toLowerCase());
+  const matches = ({ name, email, roles, teamId, otherTeamIds }: Person): boolean =>
+    [name, email, ...(roles.length > 0 ? roles : ['no role']), ...[teamId, ...otherTeamIds].map(teamName)]
+      .join(' ')
+      .toLowerCase()
+      .includes(search.trim().toLowerCase());
+  const found = people.data?.items.filter(matches) ?? [];
   return (
+    <>
+    <SsoRequests people={people.data?.items ?? []} />
     <Card
       flush
       title="People"
+      description={found.length > SHOWN && `The first ${SHOWN} of ${found.length}. Search to find the others.`}
       actions={
         <>
           <Input
@@ -38,27 +52,28 @@ export function People(): ReactNode {
             className="w-44"
           />
           <Button variant="primary" icon={<Plus />} onClick={() => setEditing('new')}>
-            Add person
+            Invite
           </Button>
         </>
       }
     >
       <Loaded query={people}>
-        {({ items }) => (
+        {() => (
           <Table
             label="People"
-            rows={items.filter(matches)}
+            rows={found.slice(0, SHOWN)}
             rowKey={(person) => person.id}
-            empty={<EmptyState title="Nobody matches">Try part of a name, an address or a role.</EmptyState>}
+            empty={<EmptyState title="Nobody matches">Try part of a name, an address, a role or a team.</EmptyState>}
             columns={[
               {
                 header: 'Name',
-                cell: ({ name, email, disabled, expiresAt, auditScope }) => (
+                cell: ({ name, email, disabled, expiresAt, auditScope, grants }) => (
                   <>
-                    <p className="flex items-center gap-2 font-medium wrap-anywhere">
+                    <p className="flex flex-wrap items-center gap-x-2 font-medium wrap-anywhere">
                       {name}
                       {disabled && <Badge icon={<Ban />}>Disabled</Badge>}
-                      {auditScope && <Badge>Limited</Badge>}
+                      {grants.includes('content.read') && <Badge>Reads content</Badge>}
+{auditScope && <Badge>Limited</Badge>}
                       {expiresAt && <Badge>Until {formatTime(expiresAt)}</Badge>}
                     </p>
                     <p className="text-xs text-muted wrap-anywhere">{email}</p>
@@ -69,21 +84,21 @@ export function People(): ReactNode {
               {
                 header: 'Team',
                 className: 'max-md:hidden',
-                cell: ({ teamId }) => teams.find(({ value }) => value === teamId)?.label,
+                cell: ({ teamId }) => teamName(teamId),
               },
               {
-                header: 'Reads content',
-                className: 'max-md:hidden',
-                cell: ({ grants }) => (grants.includes('content.read') ? 'Other people’s too' : 'Their own'),
+                header: 'Signs in by',
+ className: 'max-md:hidden',
+ cell: ({ signsInBy, lastSignInAt, linkExpiresAt }) => (<><p>{WAYS[signsInBy]}</p><p className="text-xs text-muted">
+ {signsInBy === 'invited' ? (linkExpiresAt && Date.parse(linkExpiresAt) > people.dataUpdatedAt ? `Link works until ${formatTime(linkExpiresAt)}` : 'Needs a new link') : lastSignInAt ? <>Last <Time at={lastSignInAt} relative /></> : 'Not yet'}
+ </p></>),
               },
               {
                 header: 'Actions',
                 hideHeader: true,
                 numeric: true,
                 cell: (person) => (
-                  <Button size="sm" aria-label={`Edit ${person.name}`} onClick={() => setEditing(person)}>
-                    Edit
-                  </Button>
+                  <div className="flex justify-end gap-1"><Button size="sm" aria-label={`Edit ${person.name}`} onClick={() => setEditing(person)}>Edit</Button><PersonActions person={person} /></div>
                 ),
               },
             ]}
@@ -93,6 +108,6 @@ export function People(): ReactNode {
       {editing && (
         <PersonDialog person={editing === 'new' ? undefined : editing} onClose={() => setEditing(null)} />
       )}
-    </Card>
+    </Card></>
   );
 }

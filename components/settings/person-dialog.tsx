@@ -1,8 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import { NewPasswordField } from '@/components/access/new-password-field';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
 import { useViewer } from '@/components/client/viewer';
@@ -11,37 +9,28 @@ import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select, type Option } from '@/components/ui/field';
 import { textOf, textsOf } from '@/components/ui/form';
-import { RolesField, rolesOf } from './roles';
+import { LinkDialog } from './link-dialog';
+import { RoleBadges, RolesField, rolesOf } from './roles';
 
 export type Person = Outputs['access']['people']['items'][number];
 
 export function PersonDialog({ person, onClose }: { person?: Person; onClose: () => void }): ReactNode {
   const viewer = useViewer();
-  const router = useRouter();
   const teams = useTeamOptions();
   const useCases = useQuery(trpc.policy.useCases.queryOptions()).data?.items ?? [];
   const [teamId, setTeamId] = useState(person?.teamId ?? viewer.teamId);
   const [otherTeamIds, setOtherTeamIds] = useState(person?.otherTeamIds ?? []);
   const [useCaseKeys, setUseCaseKeys] = useState(person?.useCaseKeys ?? []);
-  const options = {
-    meta: { inlineError: true },
-    onSuccess() {
-      onClose();
-      // The navigation follows the viewer's own roles.
-      if (person?.id === viewer.id) router.refresh();
-    },
-  };
-  const create = useMutation(trpc.access.createPerson.mutationOptions(options));
-  const change = useMutation(trpc.access.changePerson.mutationOptions(options));
+  const [followsGroups, setFollowsGroups] = useState(person?.followsGroups ?? false);
+  const meta = { inlineError: true };
+  const invite = useMutation(trpc.access.invite.mutationOptions({ meta, gcTime: 0 }));
+  const change = useMutation(trpc.access.changePerson.mutationOptions({ meta, onSuccess: onClose }));
 
   function save(form: FormData): void {
     const values = textsOf(form, 'attributeValue');
-    const password = textOf(form, 'password');
-    const standing = {
+    const place = { roles: rolesOf(form), teamId, otherTeamIds: otherTeamIds.filter((id) => id !== teamId) };
+    const rest = {
       name: textOf(form, 'name'),
-      roles: rolesOf(form),
-      teamId,
-      otherTeamIds: otherTeamIds.filter((id) => id !== teamId),
       useCaseKeys,
       ...auditorLimitsOf(form),
       grants: form.has('content') ? ['content.read' as const] : [],
@@ -49,51 +38,61 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         textsOf(form, 'attributeName').map((name, index) => [name, values[index] ?? '']),
       ),
     };
-    if (person)
-      change.mutate({
-        ...standing,
-        id: person.id,
-        disabled: form.has('disabled'),
-        password: password || undefined,
-      });
-    else create.mutate({ ...standing, email: textOf(form, 'email'), password });
+    if (person) change.mutate({ ...rest, ...(!followsGroups && place), id: person.id, followsGroups, disabled: form.has('disabled') });
+    else invite.mutate({ ...rest, ...place, email: textOf(form, 'email') });
   }
 
+  if (invite.data) return <LinkDialog link={invite.data} onClose={onClose} />;
+  const isSso = person?.signsInBy === 'sso';
   return (
     <FormDialog
       wide
-      title={person ? `Edit ${person.name}` : 'Add a person'}
-      submitLabel={person ? 'Save' : 'Add person'}
-      mutation={person ? change : create}
+      title={person ? `Edit ${person.name}` : 'Invite a person'}
+ description={person ? undefined : 'They get a link with which to choose a password.'}
+      submitLabel={person ? 'Save' : 'Invite'}
+      mutation={person ? change : invite}
       onClose={onClose}
       onSubmit={save}
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Name">
-          <Input name="name" defaultValue={person?.name} maxLength={100} required />
+          <Input name="name" defaultValue={person?.name} maxLength={100} readOnly={isSso} required />
         </Field>
         <Field label="Email">
           <Input
             name="email"
             type="email"
             autoComplete="off"
-            defaultValue={person?.email}
+            defaultValue={person?.email ?? ''}
             disabled={Boolean(person)}
             required
           />
         </Field>
-        <Field label="Team">
-          <Select options={teams} value={teamId} onChange={setTeamId} />
-        </Field>
-        <NewPasswordField label={person ? 'New password' : 'First password'} optional={Boolean(person)} />
       </div>
-      <RolesField held={person?.roles ?? ['requester']} />
-      <Choices
-        legend="Also in these teams"
-        options={teams.filter(({ value }) => value !== teamId)}
-        chosen={otherTeamIds}
-        onChange={setOtherTeamIds}
-      />
+      {isSso && (
+        <Checkbox
+          label="Roles and teams come from their groups"
+          hint="Untick it to set them here. A change at the provider then no longer reaches them."
+          checked={followsGroups}
+          onChange={setFollowsGroups}
+        />
+      )}
+      {followsGroups ? (
+        person?.followsGroups && <RoleBadges roles={person.roles} />
+      ) : (
+        <>
+          <RolesField held={person?.roles ?? ['requester']} />
+          <Field label="Team" className="sm:max-w-xs">
+            <Select options={teams} value={teamId} onChange={setTeamId} />
+          </Field>
+          <Choices
+            legend="Also in these teams"
+            options={teams.filter(({ value }) => value !== teamId)}
+            chosen={otherTeamIds}
+            onChange={setOtherTeamIds}
+          />
+        </>
+      )}
       <Choices
         legend="Use cases (with none ticked, the team’s)"
         options={useCases.map(({ key, name }) => ({
@@ -120,7 +119,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
           />
         )}
       </Fieldset>
-      <AuditorLimits limits={person} />
+      {!followsGroups && <AuditorLimits limits={person} />}
     </FormDialog>
   );
 }

@@ -21,6 +21,7 @@ export function RoleBadges({ roles }: { roles: readonly string[] }): ReactNode {
       {roles.map((role) => (
         <Badge key={role}>{labelOf(role)}</Badge>
       ))}
+      {roles.length === 0 && <Badge tone="warn">No role</Badge>}
     </span>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
+import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useUseCaseOptions } from '@/components/models/use-use-cases';
@@ -17,7 +18,7 @@ import { toast } from '@/components/ui/toast';
 export function Teams(): ReactNode {
   const teams = useQuery(trpc.access.teams.queryOptions());
   const people = useQuery(trpc.access.people.queryOptions()).data?.items;
-  const [adding, setAdding] = useState(false);
+  const [naming, setNaming] = useState<{ id?: string; name?: string } | null>(null);
   const useCases = useUseCaseOptions();
   const change = useMutation(
     trpc.access.changeTeam.mutationOptions({ onSuccess: () => toast('Use case changed.') }),
@@ -31,7 +32,7 @@ export function Teams(): ReactNode {
       title="Teams"
       description="A team owns agents, and its leads and owners see its runs. Its use case binds the people and keys that have none of their own."
       actions={
-        <Button variant="primary" icon={<Plus />} onClick={() => setAdding(true)}>
+        <Button variant="primary" icon={<Plus />} onClick={() => setNaming({})}>
           New team
         </Button>
       }
@@ -56,30 +57,32 @@ export function Teams(): ReactNode {
                   />
                 ),
               },
-              { header: 'People', numeric: true, cell: (team) => membersOf(team.id) },
+              { header: 'People', numeric: true, cell: ({ id, name }) => (<Link className="link inline-block min-w-6" href={`/settings/people?q=${encodeURIComponent(name)}`} aria-label={`${membersOf(id) ?? 0} people in ${name}`}>{membersOf(id)}</Link>) },
+{ header: 'Actions', hideHeader: true, numeric: true, cell: (team) => (<Button size="sm" aria-label={`Rename ${team.name}`} onClick={() => setNaming(team)}>Rename</Button>) },
             ]}
           />
         )}
       </Loaded>
-      {adding && <NewTeam onClose={() => setAdding(false)} />}
+      {naming && <TeamName team={naming} onClose={() => setNaming(null)} />}
     </Card>
   );
 }
 
-function NewTeam({ onClose }: { onClose: () => void }): ReactNode {
-  const create = useMutation(
-    trpc.access.createTeam.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }),
-  );
+function TeamName({ team: { id, name }, onClose }: { team: { id?: string; name?: string }; onClose: () => void }): ReactNode {
+  const options = { onSuccess: onClose, meta: { inlineError: true } };
+  const create = useMutation(trpc.access.createTeam.mutationOptions(options));
+  const rename = useMutation(trpc.access.changeTeam.mutationOptions(options));
   return (
     <FormDialog
-      title="New team"
-      submitLabel="Create team"
-      mutation={create}
+      title={id ? `Rename ${name}` : 'New team'}
+      description={id && 'Configuration files name teams, so change it in yours too.'}
+      submitLabel={id ? 'Rename team' : 'Create team'}
+      mutation={id ? rename : create}
       onClose={onClose}
-      onSubmit={(form) => create.mutate({ name: textOf(form, 'name') })}
+      onSubmit={(form) => id ? rename.mutate({ id, name: textOf(form, 'name') }) : create.mutate({ name: textOf(form, 'name') })}
     >
       <Field label="Name">
-        <Input name="name" maxLength={100} required />
+        <Input name="name" defaultValue={name} maxLength={100} required />
       </Field>
     </FormDialog>
   );

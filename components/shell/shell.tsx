@@ -1,9 +1,11 @@
 'use client';
 
+import { useQuery } from '@tanstack/react-query';
 import { Lock, Menu, Search } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
+import { trpc } from '@/components/client/trpc';
 import { ViewerContext } from '@/components/client/viewer';
 import { DemoContext } from '@/components/demo/client';
 import { DemoControls } from '@/components/demo/demo-controls';
@@ -23,7 +25,7 @@ import { Sidebar } from './sidebar';
 import { BannerSlot, HeaderSlot } from './slots';
 
 export function Shell({
-  viewer,
+  viewer: atLoad,
   demo,
   children,
 }: {
@@ -31,6 +33,8 @@ export function Shell({
   demo: boolean;
   children: ReactNode;
 }): ReactNode {
+  // A role that is given or taken shows without a reload.
+  const viewer = useQuery({ ...trpc.access.me.queryOptions(), meta: { live: ['policy'] } }).data ?? atLoad;
   const [overlay, setOverlay] = useState<'palette' | 'shortcuts' | 'navigation' | null>(null);
   const close = (): void => setOverlay(null);
   useShortcut('mod+k', 'Open the command palette', () =>

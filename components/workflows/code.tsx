@@ -5,6 +5,7 @@ import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorState } from '@codemirror/state';
 import { EditorView, basicSetup } from 'codemirror';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { pageNonce } from '@/components/client/nonce';
 import type { Problem } from '@/server/domain/workflow-yaml';
 import { LOOK } from './code-look';
 import { complete } from './complete';
@@ -36,6 +37,7 @@ export function Code({ text, onChange, problems, goTo, readOnly }: Props): React
         lintGutter(),
         LOOK,
         EditorState.readOnly.of(readOnly),
+        EditorView.cspNonce.of(pageNonce()),
         EditorView.contentAttributes.of({ 'aria-label': 'Workflow YAML', tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state }) => docChanged && report(state.doc.toString())),
       ],

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { restClient } from '../testing/rest';
 import { useSignalbox } from '../testing/signalbox';
-import { principalOfSession, signIn, signOut } from './sessions';
+import { signIn } from './local/sign-in';
+import { principalOfSession, signOut } from './sessions';
 import { completeSetup, issueSetupToken } from './setup';
 
 const box = useSignalbox();

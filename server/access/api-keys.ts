@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import type { Principal } from '../domain/principal';
-import { can, roleSchema } from '../domain/roles';
+import { can, keyScopeSchema, roleSchema } from '../domain/roles';
 import { sha256 } from '../evidence/digest';
 import type { Prisma } from '../platform/generated/client';
 import { lookup } from '../platform/lookup';
@@ -11,13 +11,16 @@ import type { Tx } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command } from './command';
 import { keyTermsSchema, setKeyTerms } from './key-terms';
-import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
+import { PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal } from './principals';
+import { readPolicy } from './policy';
+import { withdrawing } from './withdraw';
 import { newToken } from './tokens';
 
 export const newKeySchema = keyTermsSchema.extend({
   name: plainText(100).min(1),
   roles: z.array(roleSchema).min(1).default(['requester']),
   teamId: z.uuid().optional(),
+  scopes: z.array(keyScopeSchema).max(20).default([]).describe('Confines it to these parts. Empty means all that its roles allow'),
   expiresInDays: z.int().min(1).max(3650).optional(),
 });
 
@@ -32,6 +35,10 @@ export const keySummarySchema = z.object({
   makerName: z.string().nullable(),
   createdAt: z.string(),
   expiresAt: z.string().nullable(),
+  scopes: z.array(z.string()),
+  lastUsedAt: z.string().nullable(),
+  /** False once it has expired, or its maker has lost their account or its team. */
+  works: z.boolean(),
 });
 
 /** Makes a key that acts for its maker. The secret is returned once and stored only as a digest. */
@@ -41,7 +48,7 @@ export function createKey(
 ): Promise<{ id: string; secret: string }> {
   const maker = caller.principal;
   const teamId = input.teamId ?? maker.teamId;
-  const { useCaseKeys, vouchesFor } = input;
+  const { useCaseKeys, vouchesFor, scopes } = input;
   const hasTerms = Boolean(useCaseKeys ?? vouchesFor);
   return command(caller, hasTerms ? 'access.manage' : 'self.manage', async (tx) => {
     const held = input.roles.every((role) => maker.roles.includes(role)) && maker.teamIds.includes(teamId);
@@ -52,15 +59,18 @@ export function createKey(
       );
     }
     if (!(await tx.db.team.findUnique({ where: { id: teamId } }))) throw notFound('team');
+    const { maxKeyDays } = await readPolicy(tx.db);
+    if (maxKeyDays && (input.expiresInDays ?? Infinity) > maxKeyDays)
+      throw new Refusal('invalid', `A key must expire within ${maxKeyDays} days here. Give expiresInDays.`);
     const expiresAt = input.expiresInDays ? new Date(Date.now() + input.expiresInDays * 86_400_000) : null;
     const { id, secret } = await issueKey(
       tx,
       maker,
-      { name: input.name, roles: input.roles, teamId },
+      { name: input.name, roles: input.roles, scopes, teamId },
       expiresAt,
     );
     if (hasTerms) await setKeyTerms(tx, id, input);
-    const data = { roles: input.roles, teamId, expiresAt, useCaseKeys, vouchesFor };
+    const data = { roles: input.roles, scopes, teamId, expiresAt, useCaseKeys, vouchesFor };
     return {
       result: { id, secret },
       event: await tx.record(principalStream(id), { type: 'key.created', data }),
@@ -72,7 +82,7 @@ export function createKey(
 export async function issueKey(
   tx: Tx,
   maker: Principal,
-  holder: { name: string; roles: string[]; grants?: string[]; teamId: string },
+  holder: { name: string; roles: string[]; grants?: string[]; scopes?: string[]; teamId: string },
   expiresAt: Date | null,
 ): Promise<{ id: string; secret: string }> {
   const secret = `sbx_${newToken()}`;
@@ -100,6 +110,8 @@ function visibleKeys(principal: Principal): Prisma.PrincipalWhereInput {
   };
 }
 
+const hasExpired = (key: { expiresAt: Date | null } | null): boolean => Boolean(key?.expiresAt && key.expiresAt <= new Date());
+
 export async function listKeys(caller: Caller): Promise<z.infer<typeof keySummarySchema>[]> {
   demand(caller, 'self.manage');
   const rows = await caller.platform.db.principal.findMany({
@@ -118,17 +130,19 @@ export async function listKeys(caller: Caller): Promise<z.infer<typeof keySummar
     makerName: row.onBehalfOf?.name ?? null,
     createdAt: row.createdAt.toISOString(),
     expiresAt: row.apiKey?.expiresAt?.toISOString() ?? null,
+    scopes: row.scopes,
+    lastUsedAt: row.lastUsedAt?.toISOString() ?? null,
+    works: !hasExpired(row.apiKey) && toPrincipal(row) !== null,
   }));
 }
 
 export function revokeKey(caller: Caller, id: string): Promise<{ id: string }> {
-  return command(caller, 'self.manage', async (tx) => {
+  return withdrawing(caller, 'self.manage', async (tx) => {
     const { count } = await tx.db.principal.updateMany({
       where: { id, ...visibleKeys(caller.principal) },
       data: { disabledAt: tx.now },
     });
     if (count === 0) throw notFound('key');
-    tx.hint('policy');
     return { result: { id }, event: await tx.record(principalStream(id), { type: 'key.revoked' }) };
   });
 }
@@ -144,8 +158,14 @@ const keyOf = lookup(
 
 export async function principalOfKey(platform: Platform, secret: string): Promise<Principal | null> {
   const key = await keyOf(platform, sha256(secret));
-  if (!key || (key.expiresAt && key.expiresAt <= new Date())) return null;
+  if (!key || hasExpired(key)) return null;
   // The bootstrap key works only while the setting holds it.
   if (key.bootstrap && secret !== platform.config.bootstrapKey) return null;
-  return toPrincipal(key.principal);
+  const principal = toPrincipal(key.principal);
+  // A row that another transaction holds is passed over: a request must not wait for a timestamp.
+  if (principal && isUseStale(key.principal.lastUsedAt))
+    await platform.db.$executeRaw`
+      UPDATE "Principal" SET "lastUsedAt" = ${new Date()}
+      WHERE id = (SELECT id FROM "Principal" WHERE id = ${principal.id}::uuid FOR NO KEY UPDATE SKIP LOCKED)`;
+  return principal;
 }

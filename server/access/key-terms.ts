@@ -5,8 +5,8 @@ import { DEFAULT_USE_CASE } from '../domain/use-case';
 import { Prisma } from '../platform/generated/client';
 import type { Tx } from '../platform/transaction';
 import type { Caller } from './caller';
-import { command } from './command';
 import { principalStream } from './principals';
+import { withdrawing } from './withdraw';
 
 /** What only an admin decides about a key. */
 export const keyTermsSchema = z.object({
@@ -49,7 +49,7 @@ export function changeKey(
   caller: Caller,
   { id, ...terms }: KeyTerms & { id: string },
 ): Promise<{ id: string }> {
-  return command(caller, 'access.manage', async (tx) => {
+  return withdrawing(caller, 'access.manage', async (tx) => {
     if (!(await tx.db.principal.findUnique({ where: { id, kind: 'key', disabledAt: null } })))
       throw notFound('key');
     await setKeyTerms(tx, id, terms);

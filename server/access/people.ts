@@ -3,13 +3,17 @@ import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import { auditScopeSchema, principalSchema } from '../domain/principal';
 import { grantSchema, roleSchema } from '../domain/roles';
-import { Prisma } from '../platform/generated/client';
-import { lockName } from '../platform/transaction';
+import { Prisma, type Principal as PrincipalRow } from '../platform/generated/client';
 import { demand, type Caller } from './caller';
 import { command, type CommandTx, type Recorded } from './command';
 import { rebindKeys } from './key-terms';
-import { hashPassword, passwordSchema, verifyPassword } from './passwords';
-import { principalStream } from './principals';
+import { keepingAnAdmin } from './last-admin';
+import { hashPassword, passwordSchema } from './local/passwords';
+import { shutOut } from './sessions';
+import { mappedStanding } from './sso/apply-mapping';
+import { recordStanding } from './standing';
+import { demandTeams } from './teams';
+import { withdrawing } from './withdraw';
 
 const standingSchema = z.object({
   name: plainText(100).min(1),
@@ -23,14 +27,15 @@ const standingSchema = z.object({
   expiresAt: z.iso.datetime({ offset: true }).nullish(),
   auditScope: auditScopeSchema.nullish(),
 });
-export const newPersonSchema = standingSchema.extend({
-  email: z.string().trim().toLowerCase().max(320).pipe(z.email()),
-  password: passwordSchema,
+export const emailSchema = z.string().trim().toLowerCase().max(320).pipe(z.email());
+export const inviteeSchema = standingSchema.extend({ email: emailSchema });
+export const newPersonSchema = inviteeSchema.extend({ password: passwordSchema });
+export const personChangeSchema = standingSchema.partial().extend({
+  id: z.uuid(),
+  disabled: z.boolean().optional(),
+  password: passwordSchema.optional(),
+  followsGroups: z.boolean().optional().describe('For single sign-on: whether roles and teams come from the group mapping'),
 });
-export const personChangeSchema = standingSchema
-  .partial()
-  .extend({ id: z.uuid(), disabled: z.boolean().optional(), password: passwordSchema.optional() });
-export const passwordChangeSchema = z.object({ current: z.string().max(200), next: passwordSchema });
 
 export const personSchema = principalSchema
   .pick({
@@ -44,17 +49,21 @@ export const personSchema = principalSchema
     auditScope: true,
   })
   .extend({
-    email: z.string(),
+    email: z.string().nullable(),
     otherTeamIds: z.array(z.string()),
     disabled: z.boolean(),
     expiresAt: z.string().nullable(),
+    /** "invited" until a password has been chosen. */
+    signsInBy: z.enum(['password', 'sso', 'invited']),
+    followsGroups: z.boolean(),
+    lastSignInAt: z.string().nullable(),
+    /** Of an invitation or reset link that has not been used. */
+    linkExpiresAt: z.string().nullable(),
   });
-
-type NewPerson = z.infer<typeof newPersonSchema>;
 
 export async function createPerson(
   caller: Caller,
-  { password, ...person }: NewPerson,
+  { password, ...person }: z.infer<typeof newPersonSchema>,
 ): Promise<{ id: string }> {
   demand(caller, 'access.manage');
   const passwordHash = await hashPassword(password);
@@ -63,11 +72,11 @@ export async function createPerson(
 
 export async function insertPerson(
   tx: CommandTx,
-  person: Omit<NewPerson, 'password'>,
-  passwordHash: string,
+  person: z.infer<typeof inviteeSchema>,
+  passwordHash: string | null,
 ): Promise<{ result: { id: string }; event: Recorded }> {
-  const { roles, teamId, grants = [], otherTeamIds = [], useCaseKeys = [] } = person;
-  await demandTeams(tx, [teamId, ...otherTeamIds]);
+  const { teamId, grants = [], otherTeamIds = [], useCaseKeys = [] } = person;
+  await demandTeams(tx, [teamId, ...otherTeamIds, ...(person.auditScope?.teamIds ?? [])]);
   const [row] = await tx.db.principal.createManyAndReturn({
     data: {
       ...person,
@@ -82,11 +91,13 @@ export async function insertPerson(
     skipDuplicates: true,
   });
   if (!row) throw new Refusal('conflict', 'Someone already has that e-mail address.');
-  const data = { roles, grants, teamId, otherTeamIds, useCaseKeys, ...(await checkedLimits(tx, row)) };
-  return {
-    result: { id: row.id },
-    event: await tx.record(principalStream(row.id), { type: 'person.created', data }),
-  };
+  return { result: { id: row.id }, event: await recordStanding(tx, 'person.created', row) };
+}
+
+export async function personById(tx: CommandTx, id: string): Promise<PrincipalRow> {
+  const row = await tx.db.principal.findUnique({ where: { id, kind: 'person' } });
+  if (!row) throw notFound('person');
+  return row;
 }
 
 export async function changePerson(
@@ -95,64 +106,42 @@ export async function changePerson(
 ): Promise<{ id: string }> {
   demand(caller, 'access.manage');
   const passwordHash = password && (await hashPassword(password));
-  return command(caller, 'access.manage', async (tx) => {
-    await lockName(tx, 'admins');
-    const before = await tx.db.principal.findUnique({ where: { id, kind: 'person' } });
-    if (!before) throw notFound('person');
-    await demandTeams(tx, [standing.teamId ?? before.teamId, ...(standing.otherTeamIds ?? [])]);
-    const disabledAt = disabled === undefined ? undefined : disabled ? tx.now : null;
-    const auditScope = standing.auditScope === null ? Prisma.DbNull : standing.auditScope;
-    const row = await tx.db.principal.update({
-      where: { id },
-      data: { ...standing, auditScope, passwordHash, disabledAt },
-    });
-    const admins = await tx.db.principal.count({
-      where: { kind: 'person', disabledAt: null, roles: { has: 'admin' } },
-    });
-    if (admins === 0 && before.roles.includes('admin')) {
-      throw new Refusal('conflict', 'This is the last admin. Make someone else an admin first.');
-    }
-    await rebindKeys(tx, { id });
-    if (passwordHash || disabled) await tx.db.session.deleteMany({ where: { principalId: id } });
-    const { roles, grants, teamId, otherTeamIds, useCaseKeys } = row;
-    const data = {
-      roles,
-      grants,
-      teamId,
-      otherTeamIds,
-      useCaseKeys,
-      ...(await checkedLimits(tx, row)),
-      disabled: row.disabledAt !== null,
-      passwordReset: Boolean(passwordHash),
-    };
-    return { result: { id }, event: await tx.record(principalStream(id), { type: 'person.changed', data }) };
-  });
-}
-
-/** Changes the caller's own password and ends all of their sessions. */
-export async function changePassword(
-  caller: Caller,
-  { current, next }: z.infer<typeof passwordChangeSchema>,
-): Promise<{ id: string }> {
-  const { id } = caller.principal;
-  const row = await caller.platform.db.principal.findUnique({ where: { id } });
-  if (!(await verifyPassword(current, row?.passwordHash)))
-    throw new Refusal('invalid', 'The current password is not right.');
-  const passwordHash = await hashPassword(next);
-  return command(caller, 'self.manage', async (tx) => {
-    await tx.db.principal.update({ where: { id }, data: { passwordHash } });
-    await tx.db.session.deleteMany({ where: { principalId: id } });
-    return {
-      result: { id },
-      event: await tx.record(principalStream(id), { type: 'person.password_changed' }),
-    };
-  });
+  return withdrawing(caller, 'access.manage', (tx) =>
+    keepingAnAdmin(tx, async () => {
+      const before = await personById(tx, id);
+      const { roles, teamId, otherTeamIds, followsGroups = before.followsGroups } = standing;
+      if (before.ssoSubject ? passwordHash : followsGroups)
+        throw new Refusal('invalid', 'An account has either a password or single sign-on and its groups.');
+      if (followsGroups && (roles ?? teamId ?? otherTeamIds))
+        throw new Refusal(
+          'conflict',
+          'This person’s roles and teams come from their groups. Change the mapping, or set followsGroups to false.',
+        );
+      await demandTeams(tx, [teamId ?? before.teamId, ...(otherTeamIds ?? []), ...(standing.auditScope?.teamIds ?? [])]);
+      const row = await tx.db.principal.update({
+        where: { id },
+        data: {
+          ...standing,
+          ...(followsGroups && (await mappedStanding(tx, before.groups))),
+          auditScope: standing.auditScope === null ? Prisma.DbNull : standing.auditScope,
+          passwordHash,
+          disabledAt: disabled === undefined ? undefined : disabled ? tx.now : null,
+        },
+      });
+      await rebindKeys(tx, { id });
+      if (passwordHash || disabled) await shutOut(tx, id);
+      const event = await recordStanding(tx, 'person.changed', row, { passwordReset: Boolean(passwordHash) });
+      return { result: { id }, event };
+    }),
+  );
 }
 
 export async function listPeople(caller: Caller): Promise<z.infer<typeof personSchema>[]> {
   demand(caller, 'access.manage');
   const rows = await caller.platform.db.principal.findMany({
     where: { kind: 'person' },
+    omit: { groups: true },
+    include: { link: true },
     orderBy: { name: 'asc' },
   });
   return rows.map((row) =>
@@ -160,23 +149,9 @@ export async function listPeople(caller: Caller): Promise<z.infer<typeof personS
       ...row,
       disabled: row.disabledAt !== null,
       expiresAt: row.expiresAt?.toISOString() ?? null,
+      signsInBy: row.ssoSubject ? 'sso' : row.passwordHash ? 'password' : 'invited',
+      lastSignInAt: row.lastUsedAt?.toISOString() ?? null,
+      linkExpiresAt: row.link?.expiresAt.toISOString() ?? null,
     }),
   );
-}
-
-/** An account's limits, for its event. Only an auditor's can have any, so that no admin is locked out. */
-async function checkedLimits(
-  tx: CommandTx,
-  row: { roles: string[]; expiresAt: Date | null; auditScope: unknown },
-): Promise<{ expiresAt: string | null; auditScope: object | null }> {
-  const auditScope = auditScopeSchema.nullable().parse(row.auditScope);
-  if ((auditScope || row.expiresAt) && row.roles.some((role) => role !== 'auditor')) {
-    throw new Refusal('invalid', 'Only an account whose one role is auditor can expire or be limited.');
-  }
-  await demandTeams(tx, auditScope?.teamIds ?? []);
-  return { expiresAt: row.expiresAt?.toISOString() ?? null, auditScope };
-}
-
-async function demandTeams(tx: CommandTx, ids: string[]): Promise<void> {
-  if ((await tx.db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size) throw notFound('team');
 }

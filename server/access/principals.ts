@@ -11,8 +11,16 @@ export const PRINCIPAL_INCLUDE = { team: { select: { useCaseKey: true } }, onBeh
 
 export const principalStream = (id: string): string => `principal:${id}`;
 
-const hasLapsed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>
+export const isClosed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>
   disabledAt !== null || (expiresAt !== null && expiresAt <= new Date());
+
+/** A person whose groups give them no role keeps their account, and can do nothing with it. */
+const hasLapsed = (row: PrincipalRow): boolean => isClosed(row) || (row.kind === 'person' && row.roles.length === 0);
+
+const USE_GRAIN_MS = 5 * 60_000;
+
+/** The time of last use is kept coarsely, so that reading does not mean writing. */
+export const isUseStale = (lastUsedAt: Date | null): boolean => !lastUsedAt || Date.now() - lastUsedAt.getTime() > USE_GRAIN_MS;
 
 /** An end user has their application's use cases and attributes as they are now, and only what it may still state. */
 function vouchedFor(row: PrincipalWithTeam, application: PrincipalRow): Principal | null {
@@ -38,10 +46,12 @@ function vouchedFor(row: PrincipalWithTeam, application: PrincipalRow): Principa
 export function toPrincipal(row: PrincipalWithTeam): Principal | null {
   if (hasLapsed(row) || (row.onBehalfOf && hasLapsed(row.onBehalfOf))) return null;
   if (row.kind === 'end_user' && row.onBehalfOf) return vouchedFor(row, row.onBehalfOf);
-  // A key never outranks its maker: a role that the person loses, their keys lose too.
+  // A key never outranks its maker: a role or a team that the person loses, their keys lose too.
   const maker = row.kind === 'key' && !row.onBehalfOf?.roles.includes('admin') ? row.onBehalfOf : null;
+  if (maker && ![maker.teamId, ...maker.otherTeamIds].includes(row.teamId)) return null;
   return principalSchema.parse({
     ...row,
+    scopes: row.scopes.length > 0 ? row.scopes : undefined,
     roles: maker ? row.roles.filter((role) => role === 'requester' || maker.roles.includes(role)) : row.roles,
     auditScope: row.auditScope ?? row.onBehalfOf?.auditScope ?? undefined,
     teamIds: [row.teamId, ...row.otherTeamIds],

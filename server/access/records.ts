@@ -63,6 +63,11 @@ export function noteDenial(platform: Platform, caller: Caller | null, operation:
   return noteNew(platform, actor, 'access.denied', [operation], () => ({ operation }));
 }
 
+/** A provider's errors are not throttled, so each kind is recorded once in a while. */
+export function noteFailedSso(platform: Platform, problem: string): Promise<void> {
+  return noteNew(platform, ANONYMOUS, 'person.sign_in_failed', [problem], () => ({ method: 'sso', problem }));
+}
+
 /** Each failure against an account is recorded, since sign-in is throttled. The address typed never is. */
 export function noteFailedSignIn(platform: Platform, accountId: string | null): Promise<void> {
   const type = 'person.sign_in_failed';

@@ -1,68 +1,82 @@
-import { Refusal } from '../domain/errors';
 import type { Principal } from '../domain/principal';
 import { sha256 } from '../evidence/digest';
-import { perPlatform, type Platform } from '../platform/platform';
-import type { Caller } from './caller';
-import { command } from './command';
-import { verifyPassword } from './passwords';
-import { PRINCIPAL_INCLUDE, principalStream, toPrincipal } from './principals';
-import { noteFailedSignIn } from './records';
-import { createThrottle } from './throttle';
+import type { Principal as PrincipalRow, Session } from '../platform/generated/client';
+import type { Platform } from '../platform/platform';
+import { transaction, type Tx } from '../platform/transaction';
+import { browserOf } from './browser';
+import { recordingAs } from './command';
+import { PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal, type PrincipalWithTeam } from './principals';
 import { newToken } from './tokens';
 
 export const SESSION_SECONDS = 14 * 24 * 3600;
 
-const signInThrottle = perPlatform(() => createThrottle({ attempts: 10, windowMs: 15 * 60_000 }));
-
-/** Checks a password and returns the token of a new session. */
-export async function signIn(platform: Platform, email: string, password: string): Promise<string> {
-  const address = email.trim().toLowerCase().replaceAll('\0', '').slice(0, 320);
-  if (!signInThrottle(platform).take(address, Date.now())) {
-    throw new Refusal('rate_limited', 'Too many attempts for this address. Try again in 15 minutes.');
-  }
-  const row = await platform.db.principal.findUnique({
-    where: { email: address },
-    include: PRINCIPAL_INCLUDE,
-  });
-  const principal = (await verifyPassword(password, row?.passwordHash)) && row && toPrincipal(row);
-  if (!principal) {
-    await noteFailedSignIn(platform, row?.id ?? null);
-    throw new Refusal('unauthenticated', 'That e-mail address and password do not match.');
-  }
-  signInThrottle(platform).forget(address);
-  return openSession({ platform, principal });
+/** Where a request came from, as far as the server can tell. */
+export interface Client {
+  address?: string;
+  userAgent?: string;
 }
 
-export function openSession(caller: Caller): Promise<string> {
-  const principalId = caller.principal.id;
-  return command(caller, 'self.manage', async (tx) => {
-    const token = newToken();
-    const expiresAt = new Date(Date.now() + SESSION_SECONDS * 1000);
-    await tx.db.session.deleteMany({ where: { principalId, expiresAt: { lt: new Date() } } });
-    await tx.db.session.create({ data: { hash: sha256(token), principalId, expiresAt } });
-    return {
-      result: token,
-      event: await tx.record(principalStream(principalId), { type: 'person.signed_in' }),
-    };
+type Person = Pick<PrincipalRow, 'id' | 'roles'>;
+
+/** A person signs in and out whatever their roles, so these two are not commands. */
+const recordAs = (tx: Tx, { id, roles }: Person, type: string, data: object): Promise<unknown> =>
+  recordingAs({ id, kind: 'person', roles }, tx).record(principalStream(id), { type, data: { ...data } });
+
+/** Returns the token of a new session. */
+export async function openSession(
+  tx: Tx,
+  person: Person,
+  { method, client = {}, seconds = SESSION_SECONDS }: { method: 'password' | 'sso'; client?: Client; seconds?: number },
+): Promise<string> {
+  const token = newToken();
+  const now = new Date();
+  await tx.db.principal.update({ where: { id: person.id }, data: { lastUsedAt: now } });
+  const { id: sessionId } = await tx.db.session.create({
+    data: {
+      hash: sha256(token),
+      principalId: person.id,
+      method,
+      address: client.address,
+      browser: browserOf(client.userAgent),
+      expiresAt: new Date(now.getTime() + seconds * 1000),
+    },
+  });
+  await recordAs(tx, person, 'person.signed_in', { method, sessionId });
+  return token;
+}
+
+export function sessionOf({ db }: Platform, token: string): Promise<(Session & { principal: PrincipalWithTeam }) | null> {
+  return db.session.findUnique({
+    where: { hash: sha256(token), expiresAt: { gt: new Date() } },
+    include: { principal: { include: PRINCIPAL_INCLUDE } },
   });
 }
 
 export async function principalOfSession(platform: Platform, token: string): Promise<Principal | null> {
-  const session = await platform.db.session.findUnique({
-    where: { hash: sha256(token), expiresAt: { gt: new Date() } },
-    include: { principal: { include: PRINCIPAL_INCLUDE } },
-  });
-  return session && toPrincipal(session.principal);
+  const session = await sessionOf(platform, token);
+  if (!session) return null;
+  if (isUseStale(session.lastUsedAt))
+    await platform.db.session.updateMany({ where: { id: session.id }, data: { lastUsedAt: new Date() } });
+  return toPrincipal(session.principal);
 }
 
 export async function signOut(platform: Platform, token: string): Promise<void> {
-  const principal = await principalOfSession(platform, token);
-  if (!principal) return;
-  await command({ platform, principal }, 'self.manage', async (tx) => {
-    await tx.db.session.deleteMany({ where: { hash: sha256(token) } });
-    return {
-      result: null,
-      event: await tx.record(principalStream(principal.id), { type: 'person.signed_out' }),
-    };
+  const session = await sessionOf(platform, token);
+  if (!session) return;
+  await transaction(platform, async (tx) => {
+    await endSessionsOf(tx, session.principalId, { id: session.id });
+    await recordAs(tx, session.principal, 'person.signed_out', { sessionId: session.id });
   });
+}
+
+/** Returns how many ended. Their open streams end with them. */
+export async function endSessionsOf(tx: Tx, principalId: string, which: { id?: string | { not: string } } = {}): Promise<number> {
+  tx.hint('sessions', principalId);
+  return (await tx.db.session.deleteMany({ where: { principalId, ...which } })).count;
+}
+
+/** Ends a person's sessions and voids their link, for when their way of signing in changes. */
+export async function shutOut(tx: Tx, principalId: string): Promise<void> {
+  await endSessionsOf(tx, principalId);
+  await tx.db.accountLink.deleteMany({ where: { principalId } });
 }

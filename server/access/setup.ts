@@ -2,28 +2,18 @@ import { z } from 'zod';
 import { Refusal } from '../domain/errors';
 import { sha256 } from '../evidence/digest';
 import type { Platform } from '../platform/platform';
-import { lockName } from '../platform/transaction';
 import { NO_EXTRAS } from './api-keys';
 import { systemCaller } from './caller';
-import { command, type CommandTx } from './command';
-import { hashPassword } from './passwords';
+import { command } from './command';
+import { hashPassword } from './local/passwords';
 import { insertPerson, newPersonSchema } from './people';
 import { principalStream } from './principals';
+import { defaultTeamId } from './teams';
 import { newToken } from './tokens';
 
 export const setupSchema = newPersonSchema
   .pick({ name: true, email: true, password: true })
   .extend({ token: z.string().max(200) });
-
-/** The oldest team, made when there is none. */
-async function defaultTeamId(tx: CommandTx): Promise<string> {
-  await lockName(tx, 'default-team');
-  const oldest = await tx.db.team.findFirst({ orderBy: { id: 'asc' } });
-  if (oldest) return oldest.id;
-  const { id } = await tx.db.team.create({ data: { name: 'Default' } });
-  await tx.record(`team:${id}`, { type: 'team.created' });
-  return id;
-}
 
 export async function needsSetup(platform: Platform): Promise<boolean> {
   return !(await platform.db.principal.findFirst({ where: { kind: 'person', roles: { has: 'admin' } } }));

@@ -21,7 +21,7 @@ export async function authenticate(platform: Platform, request: IncomingMessage)
   const principal = token && (await principalOfSession(platform, token));
   if (!principal)
     throw new Refusal('unauthenticated', 'Sign in, or send an API key as "Authorization: Bearer KEY".');
-  if (isCrossSiteWrite(platform, request))
+  if (isFromElsewhere(publicUrl(platform), request))
     throw new Refusal('forbidden', 'This request came from another site.');
   return { platform, principal };
 }
@@ -31,11 +31,15 @@ export function authenticateDelegable(platform: Platform, request: IncomingMessa
   return token?.startsWith(STEP_TOKEN_PREFIX) ? delegateOf(platform, token) : authenticate(platform, request);
 }
 
-/** A browser sends its cookie whoever asks, but it also says who asked. */
-function isCrossSiteWrite(
-  platform: Platform,
-  { method, headers: { origin, host } }: IncomingMessage,
-): boolean {
-  if (method === 'GET' || origin === undefined || origin === publicUrl(platform)) return false;
-  return !URL.canParse(origin) || new URL(origin).host !== host;
+/**
+ * A browser sends its cookie whoever asks, but it also says who asked. A sibling host counts as elsewhere, though
+ * SameSite lets it through, and so does a link, since an export is put on record. With neither header, the caller is
+ * no browser, and holds the cookie itself.
+ */
+export function isFromElsewhere(ownOrigin: string, { headers }: Pick<IncomingMessage, 'headers'>): boolean {
+  const { 'sec-fetch-site': site, origin, host } = headers;
+  if (site) return site !== 'same-origin' && site !== 'none';
+  if (origin === undefined || origin === ownOrigin) return false;
+  // Over plain http a browser sends only Origin, and the server may go by several names.
+  return ownOrigin.startsWith('https:') || URL.parse(origin)?.host !== host;
 }

@@ -4,15 +4,19 @@ import { createExpressMiddleware } from '@trpc/server/adapters/express';
 import { getHTTPStatusCodeFromError } from '@trpc/server/http';
 import express, { type ErrorRequestHandler, type Router } from 'express';
 import { createOpenApiExpressMiddleware } from 'trpc-to-openapi';
+import { receiveLogout } from '../access/sso/flow';
 import { TOKEN_PATH, exchangeToken } from '../calls/identity/exchange';
 import { JWKS_PATH, publishedKeys } from '../calls/identity/keys';
 import { PUSH_PATH, receivePush } from '../calls/push';
 import { CONFIG_SCHEMA_PATH, configJsonSchema } from '../domain/config-file';
+import { SSO_LOGOUT_PATH } from '../domain/sso';
 import type { Platform } from '../platform/platform';
+import { authenticate } from './authenticate';
 import { DOWNLOADS } from './downloads';
 import { toApiError } from './errors';
 import { streamLive } from './live';
 import { peerEndpoints } from './peer/endpoint';
+import { whileUnchanged } from './recheck';
 import { referenceEndpoints } from './reference/endpoints';
 import { appRouter } from './router';
 import { streamRunEvents } from './run-events';
@@ -39,6 +43,10 @@ export function apiEndpoints(platform: Platform): Router {
       request.get('x-a2a-notification-token') ?? request.get('authorization')?.replace(/^Bearer +/i, '');
     await receivePush(platform, request.params.key, token ?? '');
     response.status(204).end();
+  });
+  endpoints.post(SSO_LOGOUT_PATH, express.urlencoded(), async (request, response) => {
+    if (await receiveLogout(platform, request.body?.logout_token)) response.status(200).end();
+    else response.status(400).json({ error: 'invalid_request' });
   });
   endpoints.get(JWKS_PATH, async (_request, response) => void response.json(await publishedKeys(platform)));
   endpoints.post(TOKEN_PATH, express.urlencoded(), async (request, response) => {
@@ -67,6 +75,7 @@ export function apiEndpoints(platform: Platform): Router {
           await noteIfDenied(context, toApiError(error), route.path);
           throw error;
         });
+      whileUnchanged(await context.authenticate(), response, () => authenticate(platform, request));
       response.attachment(fileName).type(route.contentType);
       await pipeline(Readable.from(body instanceof Uint8Array ? [body] : body), response);
     });

@@ -2,11 +2,14 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import express, { type RequestHandler } from 'express';
+import { ssoSettings } from '../access/sso/settings';
 import type { Platform } from '../platform/platform';
 import { StartupError } from '../platform/startup-error';
 import { errorReply } from './endpoints';
 import { serveGateway } from './gateway/endpoint';
 import { serveMcp } from './mcp/endpoint';
+import { trustedProxies } from './proxy';
+import { securityHeaders } from './security-headers';
 import { watchRequests } from './requests';
 
 const SHUTDOWN_GRACE_MS = 1000;
@@ -22,6 +25,9 @@ export interface Listener {
 /** Takes the port. With `PORT=0` the one that was given is written back to the configuration. */
 export async function listen(platform: Platform): Promise<Listener> {
   const { config } = platform;
+  // A wrong setting stops the start, and not the first sign-in.
+  trustedProxies(platform);
+  ssoSettings(platform);
   let app: express.Express | undefined;
   let gateway = false;
   const server = createServer(
@@ -29,9 +35,7 @@ export async function listen(platform: Platform): Promise<Listener> {
       // Model and tool calls skip Express, whose own work would be a large part of theirs.
       if (gateway && (serveGateway(platform, request, response) || serveMcp(platform, request, response)))
         return;
-      response.setHeader('x-content-type-options', 'nosniff');
-      response.setHeader('x-frame-options', 'DENY');
-      response.setHeader('referrer-policy', 'same-origin');
+      response.setHeaders(securityHeaders(platform));
       if (app) return void app(request, response);
       response.writeHead(503, { 'content-type': 'application/json', 'retry-after': '1' });
       response.end(JSON.stringify({ code: 'SERVICE_UNAVAILABLE', message: 'Signalbox is starting.' }));

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Request, Response } from 'express';
 import { maySeeRun } from '../access/visibility';
 import { LIVE_HEARTBEAT_MS, parseRunHint, type LiveUpdate } from '../domain/live';
 import { can } from '../domain/roles';
 import type { Platform } from '../platform/platform';
 import { authenticate } from './authenticate';
+import { whileAllowed } from './recheck';
 
 /** Hints are gathered for this long, so that a busy installation does not flood a tab. */
 const GATHER_MS = 60;
@@ -46,15 +48,13 @@ export async function streamLive(platform: Platform, request: Request, response:
     bus.subscribe('registry', () => note(topics, 'registry')),
     bus.subscribe('policy', () => note(topics, 'policy')),
   ];
-  const heartbeat = setInterval(() => {
-    authenticate(platform, request).then(
-      (caller) => {
-        principal = caller.principal;
-        send();
-      },
-      () => response.destroy(),
-    );
-  }, LIVE_HEARTBEAT_MS);
+  const heartbeat = setInterval(send, LIVE_HEARTBEAT_MS);
+  async function identifyAgain(): Promise<void> {
+    const before = principal;
+    ({ principal } = await authenticate(platform, request));
+    if (!isDeepStrictEqual(before, principal)) note(topics, 'policy');
+  }
+  whileAllowed(platform, response, identifyAgain, { principalId: principal.id });
   response.once('close', () => {
     for (const unsubscribe of subscriptions) unsubscribe();
     clearInterval(heartbeat);

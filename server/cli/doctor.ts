@@ -55,6 +55,9 @@ const CHECKS: Record<string, (get: <T>(path: string) => Promise<T>) => Promise<s
     const failing = items.filter(({ lastError }) => lastError);
     return listed(failing, ({ name, lastError }) => `${name} (${lastError})`, 'The last delivery failed');
   },
+  async 'sign-in'(get) {
+    return (await get<{ items: string[] }>('/sign-in/problems')).items.join(' ');
+  },
   async evidence(get) {
     const { alerts, publishError } = await get<Of<typeof statusSchema>>('/evidence/integrity');
     const open = alerts.filter(({ acknowledged }) => !acknowledged);

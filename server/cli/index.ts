@@ -122,6 +122,12 @@ program
   .action(async (file?: string) => (await import('./rotate-key')).rotateKey(file));
 
 program
+  .command('recover <email>')
+  .description('Print a one-time link that makes this address an admin with a new password. It needs the key file')
+  .option('--json', 'print one line of JSON')
+  .action(async (email: string, { json = false }: { json?: boolean }) => (await import('./recover')).recover(email, json));
+
+program
   .command('backup')
   .description('Write the database and its keys to one encrypted file, whether or not Signalbox is running')
   .argument('[file]', 'a new file, or - for standard output; by default one named after the time')

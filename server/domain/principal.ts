@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { grantSchema, roleSchema } from './roles';
+import { grantSchema, keyScopeSchema, roleSchema } from './roles';
 
 /** All that a limited auditor may see: runs that began from `from` and before `to`, in these teams. */
 export const auditScopeSchema = z
@@ -30,6 +30,8 @@ export const principalSchema = z.object({
   /** For an end user, the person who made their application's key. */
   makerId: z.string().nullish(),
   auditScope: auditScopeSchema.nullish(),
+  /** For a key. With none, it may do all that its roles allow. */
+  scopes: z.array(keyScopeSchema).optional(),
 });
 export type Principal = z.infer<typeof principalSchema>;
 

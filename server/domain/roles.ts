@@ -66,10 +66,33 @@ const WITHIN_SCOPE: Permission[] = [
   'evidence.export',
 ];
 
+/** The parts of the product to which a key can be confined. */
+export const KEY_SCOPES = ['runs', 'agents', 'models', 'knowledge', 'evidence', 'reports', 'operations', 'administration'] as const;
+export const keyScopeSchema = z.enum(KEY_SCOPES);
+export type KeyScope = z.infer<typeof keyScopeSchema>;
+
+/** A permission that is not listed belongs to administration, so a new one widens no narrow key. */
+const IN_SCOPE: Record<Exclude<KeyScope, 'administration'>, Permission[]> = {
+  runs: ['runs.start', 'runs.read', 'runs.read_team', 'runs.read_all', 'runs.cancel_any', 'agents.read'],
+  agents: ['agents.read', 'agents.manage', 'agents.manage_all', 'agents.announce', 'tools.read', 'tools.manage'],
+  models: ['models.call'],
+  knowledge: ['knowledge.read', 'knowledge.manage', 'knowledge.withdraw', 'knowledge.govern'],
+  evidence: ['evidence.export', 'evidence.oversee', 'runs.read', 'runs.read_all', 'inventory.read'],
+  reports: ['adoption.read', 'costs.read', 'reviews.oversee', 'inventory.read'],
+  operations: ['stops.manage', 'alerts.answer', 'releases.read', 'releases.manage', 'agents.read'],
+};
+
+function covers(scope: KeyScope, permission: Permission): boolean {
+  if (permission === 'self.manage') return true;
+  if (scope !== 'administration') return IN_SCOPE[scope].includes(permission);
+  return !Object.values(IN_SCOPE).some((listed) => listed.includes(permission));
+}
+
 export function can(
-  holder: { roles: readonly Role[]; grants: readonly Permission[]; auditScope?: object | null },
+  holder: { roles: readonly Role[]; grants: readonly Permission[]; auditScope?: object | null; scopes?: readonly KeyScope[] },
   permission: Permission,
 ): boolean {
+  if (holder.scopes?.length && !holder.scopes.some((scope) => covers(scope, permission))) return false;
   if (holder.auditScope && !WITHIN_SCOPE.includes(permission)) return false;
   const roles: readonly Role[] = ROLES_WITH[permission];
   return holder.grants.includes(permission) || holder.roles.some((role) => roles.includes(role));

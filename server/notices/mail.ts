@@ -1,4 +1,4 @@
-import { createTransport } from 'nodemailer';
+import { createTransport, type SendMailOptions } from 'nodemailer';
 import { z } from 'zod';
 import { parseSettings } from '../platform/config';
 import { perPlatform, publicUrl, type Platform } from '../platform/platform';
@@ -30,28 +30,34 @@ export const mailSettings = perPlatform(({ config }) => {
 
 const TIMEOUT_MS = 15_000;
 
-/** The mail server is the operator's own setting, so the address guard does not apply to it. */
 export async function sendMail(
   platform: Platform,
   { id, message, personId }: Extract<Delivery, { by: 'mail' }>,
 ): Promise<void> {
-  const settings = mailSettings(platform);
   const person = await platform.db.principal.findUnique({ where: { id: personId, disabledAt: null } });
   const preference = await platform.db.noticePreference.findUnique({ where: { personId } });
-  if (!settings || !person?.email || preference?.email === false) return;
-
-  const url = new URL(settings.url);
-  for (const name of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
-    if (!url.searchParams.has(name)) url.searchParams.set(name, String(TIMEOUT_MS));
-  }
+  if (!person?.email || preference?.email === false) return;
   const origin = publicUrl(platform);
-  await createTransport(url.href).sendMail({
-    from: settings.from,
+  await transmit(platform, {
     to: { name: person.name, address: person.email },
     subject: `Signalbox: ${message.text.split(/(?<=\.) /)[0]}`,
     text: `${message.text}\n\n${origin}${message.path}\n`,
     // The same on every attempt, so that a mailbox can drop a repeat.
     messageId: `<${id}@${new URL(origin).hostname}>`,
+  });
+}
+
+/** The mail server is the operator's own setting, so the address guard does not apply to it. */
+export async function transmit(platform: Platform, mail: SendMailOptions): Promise<void> {
+  const settings = mailSettings(platform);
+  if (!settings) return;
+  const url = new URL(settings.url);
+  for (const name of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
+    if (!url.searchParams.has(name)) url.searchParams.set(name, String(TIMEOUT_MS));
+  }
+  await createTransport(url.href).sendMail({
+    ...mail,
+    from: settings.from,
     headers: { 'Auto-Submitted': 'auto-generated' },
   });
 }

@@ -32,6 +32,7 @@ export type Topic =
   | 'knowledge'
   | 'budgets'
   | 'restore'
+  | 'sessions'
   | 'policy';
 
 const CHANNEL = 'signalbox';

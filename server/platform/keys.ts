@@ -81,6 +81,9 @@ export async function replaceKeyFile(path: string, file: KeyFile): Promise<void>
   await rename(next, target);
 }
 
+/** For a command that needs no database. */
+export const readKeys = async (path: string): Promise<Keys> => derive(await readKeyFile(path));
+
 export const fingerprintOf = (file: KeyFile): string => derive(file).fingerprint;
 
 /** Takes up signing keys that were added to the file since it was loaded. */

@@ -53,7 +53,7 @@ export function perPlatform<T>(create: (platform: Platform) => T): (platform: Pl
 }
 
 /** The address at which people reach this installation. */
-export function publicUrl({ config }: Platform): string {
+export function publicUrl({ config }: Pick<Platform, 'config'>): string {
   if (config.publicUrl) return config.publicUrl;
   const host = config.host === '0.0.0.0' || config.host === '::' ? 'localhost' : config.host;
   return `http://${host.includes(':') ? `[${host}]` : host}:${config.port}`;

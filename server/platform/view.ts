@@ -1,7 +1,7 @@
 import type { Topic } from './bus';
 import { perPlatform, type Platform } from './platform';
 
-const MAX_AGE_MS = 1000;
+export const MAX_AGE_MS = 1000;
 
 /**
  * An in-process copy of shared rows, which keeps them off the per-step path. It is at most a second

@@ -9,6 +9,7 @@ import { sessionCookie } from '../api/session-cookie';
 import { start } from '../main';
 import { loadConfig } from '../platform/config';
 import { publicUrl } from '../platform/platform';
+import { transaction } from '../platform/transaction';
 import { freshDatabase } from './database';
 import { TEST_KEY, TEST_SETTINGS, restClient } from './rest';
 
@@ -36,7 +37,7 @@ export async function startSignalbox(settings = {}, options = {}) {
   async function signedIn(id) {
     const principal = await loadPrincipal(platform.db, id);
     const token = await encode({
-      token: { sub: await openSession({ platform, principal }) },
+      token: { sub: await transaction(platform, (tx) => openSession(tx, principal, { method: 'password' })) },
       secret: platform.keys.session,
     });
     return actor(platform, principal, { cookie: `${sessionCookie(platform).name}=${token}` });

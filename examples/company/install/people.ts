@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { systemCaller, type Caller } from '../../../server/access/caller';
 import { command } from '../../../server/access/command';
-import { hashPassword } from '../../../server/access/passwords';
+import { hashPassword } from '../../../server/access/local/passwords';
 import { insertPerson } from '../../../server/access/people';
 import { loadPrincipal } from '../../../server/access/principals';
 import { createTeam, listTeams } from '../../../server/access/teams';

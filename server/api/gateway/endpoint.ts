@@ -13,6 +13,7 @@ import { routeNames } from '../../models/routes';
 import { chatRequestSchema, embeddingRequestSchema } from '../../models/wire/openai';
 import type { Platform } from '../../platform/platform';
 import { parseInput } from '../errors';
+import { whileAllowed } from '../recheck';
 import { readJson } from './read-json';
 import { chunkWriter, headersOf, marked, sendError, sendJson } from './reply';
 
@@ -55,8 +56,17 @@ async function serve(platform: Platform, request: IncomingMessage, response: Ser
     const onChunk = body.stream
       ? chunkWriter(response, Boolean(body.stream_options?.include_usage))
       : undefined;
+    // A step's token is bound to its run, which has stop switches of its own.
+    if (onChunk && !payer.run)
+      whileAllowed(platform, response, () => payerOf(platform, request), {
+        end: (cause) => {
+          hangUpNow(hangUp);
+          sendError(response, cause instanceof GatewayError ? cause : null);
+        },
+      });
     const served = await chat(platform, payer, body, { ...optionsOf(request, hangUp), onChunk });
     // The stream ends only now that the call is settled, so a caller that reads to the end finds it counted.
+    if (response.writableEnded) return;
     if (onChunk) response.end('data: [DONE]\n\n');
     else sendJson(response, 200, JSON.stringify(marked(served.value, served)), headersOf(served));
   } else if (action === 'POST /v1/embeddings') {

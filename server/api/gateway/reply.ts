@@ -51,6 +51,7 @@ export function sendJson(
 /** Usage is always asked of the upstream, and passed on only to a caller that asked too. */
 export function chunkWriter(response: ServerResponse, withUsage: boolean): ChunkListener {
   return (chunk, origin) => {
+    if (response.writableEnded) return;
     if (!response.headersSent) {
       const live = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
       response.writeHead(200, { 'content-type': 'text/event-stream', ...live, ...headersOf(origin) });
@@ -62,6 +63,7 @@ export function chunkWriter(response: ServerResponse, withUsage: boolean): Chunk
 
 /** In OpenAI's form. A stream that has begun ends with the error as its last event. Null is a fault of our own. */
 export function sendError(response: ServerResponse, error: GatewayError | null): void {
+  if (response.writableEnded) return;
   const { code, message, resetsAt } = error ?? {
     code: 'internal_error',
     message: 'Something went wrong. The server log has the cause.',

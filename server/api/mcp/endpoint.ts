@@ -6,6 +6,7 @@ import type { Platform } from '../../platform/platform';
 import { toApiError } from '../errors';
 import { readJson } from '../gateway/read-json';
 import { sendJson } from '../gateway/reply';
+import { whileUnchanged } from '../recheck';
 import { identify } from './identify';
 
 const PARSE_ERROR = -32700;
@@ -30,6 +31,7 @@ async function serve(
   }
   const hangUp = new AbortController();
   response.once('close', () => response.writableEnded || hangUp.abort());
+  if (!caller.step) whileUnchanged(caller, response, () => identify(platform, request.headers.authorization));
   const body = await readJson(request);
   // The SDK is loaded by the first call, so that an installation with no MCP callers does not pay for it.
   const { serveSession } = await import('./server');

@@ -1,6 +1,7 @@
 import express, { type Router } from 'express';
 import type { Platform } from '../../platform/platform';
 import { authenticateDelegable } from '../authenticate';
+import { whileUnchanged } from '../recheck';
 import { PEER_PATH, hybridCard, ownCard } from './card';
 
 const CARD_PATH = '/.well-known/agent-card.json';
@@ -18,6 +19,7 @@ export function peerEndpoints(platform: Platform, maxBodyBytes: number): Router 
     .post(PEER_PATH, express.text({ type: () => true, limit: maxBodyBytes }), async (request, response) => {
       const identify = () => authenticateDelegable(platform, request);
       const caller = await identify();
+      if (!caller.parentRunId) whileUnchanged(caller, response, identify);
       const hangUp = new AbortController();
       response.once('close', () => hangUp.abort());
       // Loaded by the first call, so that an installation with no A2A callers does not pay for the SDK.

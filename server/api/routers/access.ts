@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { createKey, keySummarySchema, listKeys, newKeySchema, revokeKey } from '../../access/api-keys';
 import { changeKey, keyTermsSchema } from '../../access/key-terms';
+import { changePassword, passwordChangeSchema } from '../../access/local/sign-in';
 import { describeCaller, meSchema } from '../../access/me';
 import {
-  changePassword,
   changePerson,
   createPerson,
   listPeople,
   newPersonSchema,
-  passwordChangeSchema,
   personChangeSchema,
   personSchema,
 } from '../../access/people';
@@ -22,8 +21,10 @@ import {
   teamSchema,
 } from '../../access/teams';
 import { byId, listOf, procedure, publicProcedure, rest, router } from '../trpc';
+import { signInProcedures } from './sign-in';
 
 export const accessRouter = router({
+  ...signInProcedures,
   setup: publicProcedure.input(setupSchema).mutation(({ ctx, input }) => completeSetup(ctx.platform, input)),
   me: procedure
     .meta(rest('GET', '/me', 'Who the caller is'))
@@ -45,7 +46,7 @@ export const accessRouter = router({
     .output(teamSchema)
     .mutation(({ ctx, input }) => createTeam(ctx.caller, input)),
   changeTeam: procedure
-    .meta(rest('PATCH', '/teams/{id}', 'Set a team’s use case'))
+    .meta(rest('PATCH', '/teams/{id}', 'Rename a team, or set its use case'))
     .input(teamChangeSchema)
     .output(byId)
     .mutation(({ ctx, input }) => changeTeam(ctx.caller, input)),
@@ -56,7 +57,7 @@ export const accessRouter = router({
     .output(listOf(personSchema))
     .query(async ({ ctx }) => ({ items: await listPeople(ctx.caller) })),
   createPerson: procedure
-    .meta(rest('POST', '/people', 'Create an account'))
+    .meta(rest('POST', '/people', 'Create an account with a password'))
     .input(newPersonSchema)
     .output(byId)
     .mutation(({ ctx, input }) => createPerson(ctx.caller, input)),

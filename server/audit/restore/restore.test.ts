@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, statSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { signIn } from '../../access/sessions';
+import { signIn } from '../../access/local/sign-in';
 import { whatItProves } from '../../domain/evidence/verify/words';
 import { storePayload } from '../../evidence/payloads';
 import { MEMORY_SCOPE } from '../../knowledge/memory/item';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LOCAL } from '../../access/sso/connect';
 import { versionStatusSchema } from '../../domain/agent-health';
 import { actorOf, type EventBody } from '../../domain/event';
 import { jsonObjectSchema, type JsonObject } from '../../domain/json';
@@ -45,6 +46,9 @@ const standingSchema = z.object({
   roles: texts,
   grants: texts,
   groups: texts,
+  ssoIssuer: z.string().nullable(),
+  ssoSubject: z.string().nullable(),
+  followsGroups: z.boolean(),
   teamId: z.string(),
   otherTeamIds: texts,
   useCaseKeys: texts,
@@ -65,6 +69,11 @@ const ACCOUNT: Journalled = {
     );
     const teams = await db.team.findMany({ where: { id: { in: [teamId, ...otherTeamIds] } } });
     const exists = (id: string): boolean => teams.some((team) => team.id === id);
+    // The identity may have been moved here from another account.
+    if (standing.ssoSubject) {
+      const { ssoIssuer, ssoSubject } = standing;
+      await db.principal.updateMany({ where: { ssoIssuer, ssoSubject, NOT: { id: subjectOf(entry) } }, data: LOCAL });
+    }
     return db.principal.updateMany({
       where: { id: subjectOf(entry) },
       data: {
@@ -86,6 +95,14 @@ export const REVOCATIONS: Record<string, Journalled> = {
   'person.changed': ACCOUNT,
   'person.password_changed': ACCOUNT,
   'key.changed': { ...ACCOUNT, what: 'Changes to API keys' },
+  'sign_in_policy.changed': {
+    what: 'Changes to the group mapping and the rules for signing in',
+    apply: again(async (db, { data: { version, ...body } }) => {
+      const row = { id: 1, version: z.int().parse(version), body: asJson(body) };
+      await db.signInPolicy.deleteMany();
+      return db.signInPolicy.createMany({ data: row });
+    }),
+  },
   'key.revoked': {
     what: 'Revoked API keys',
     apply: again((db, entry) =>

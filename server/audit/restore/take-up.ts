@@ -42,8 +42,9 @@ async function begin(tx: Tx, { id, backupAt, releasedAt }: Restore): Promise<voi
   await db.restore.update({ where: { id }, data: { epoch: epoch ?? undefined } });
   await appendIn(tx, RESTORE_STREAM, { type: 'restore.found', data: { backupAt, epoch } }, actorOf(SYSTEM));
   if (releasedAt) return;
-  // Anyone may have signed out since, and the set-up link may have been used.
+  // Anyone may have signed out since, and any one-time link may have been used.
   await db.session.deleteMany();
+  await db.accountLink.deleteMany();
   await db.installation.updateMany({ data: { setupTokenHash: null } });
   await requeueJobs(tx);
   const operators = await db.principal.findMany({
