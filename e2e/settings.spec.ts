@@ -2,22 +2,38 @@ import { restClient } from '../server/testing/rest';
 import { expect, expectAccessible, fillSignIn, test } from './harness/fixtures';
 import { ask, connection, goTo } from './harness/steps';
 
-test('an admin adds a person, whose key works until it is revoked', async ({ signIn, demo, page: other }) => {
+test('an admin invites a person, whose key works until it is revoked', async ({
+  signIn,
+  demo,
+  page: other,
+}) => {
   const page = await signIn('admin');
   await page.keyboard.press('Control+k');
   await page.keyboard.type('people');
   await page.keyboard.press('Enter');
-  await page.getByRole('button', { name: 'Add person' }).click();
+  await page.getByRole('button', { name: 'Invite' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Name').fill('<b>Rae</b>');
   await dialog.getByLabel('Email').fill('admin@example.com');
-  await dialog.getByLabel('First password').fill('another long password');
-  await dialog.getByRole('button', { name: 'Add person' }).click();
+  await dialog.getByRole('button', { name: 'Invite' }).click();
   await expect(dialog.getByRole('alert')).toContainText('already has that e-mail address');
   await expectAccessible(page);
   await dialog.getByLabel('Email').fill('rae@example.com');
-  await dialog.getByRole('button', { name: 'Add person' }).click();
-  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Requester');
+  await dialog.getByRole('button', { name: 'Invite' }).click();
+  const link = await dialog.getByText(/\/password#/).innerText();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Invited');
+
+  await other.goto(link);
+  await other.getByLabel('New password').fill('another long password');
+  await expectAccessible(other);
+  await other.getByRole('button', { name: 'Save and sign in' }).click();
+  await expect(connection(other)).toHaveText('Live');
+  await page.getByRole('button', { name: 'More for <b>Rae</b>' }).click();
+  await page.getByRole('menuitem', { name: 'End their sessions' }).click();
+  await expect(other.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+  await other.goto(link);
+  await expect(other.getByText('This link has been used')).toBeVisible();
 
   await other.goto(`${demo.url}/settings/keys`);
   await fillSignIn(other, 'rae@example.com', 'not the password');

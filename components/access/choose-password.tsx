@@ -27,7 +27,11 @@ function onHashChange(listener: () => void): () => void {
 }
 
 export function ChoosePassword(): ReactNode {
-  const token = useSyncExternalStore(onHashChange, () => window.location.hash.slice(1), () => null);
+  const token = useSyncExternalStore(
+    onHashChange,
+    () => window.location.hash.slice(1),
+    () => null,
+  );
   const link = useQuery({
     queryKey: ['link', token],
     queryFn: () => api.access.readLink.mutate({ token: token ?? '' }),

@@ -12,11 +12,17 @@ export function Forgotten({ mailsResets, onBack }: { mailsResets: boolean; onBac
   return (
     <Doorway
       title="Reset your password"
-      description={mailsResets ? 'Signalbox will e-mail you a link.' : 'Ask an admin for a reset link. They make one in Settings, under People.'}
+      description={
+        mailsResets
+          ? 'Signalbox will e-mail you a link.'
+          : 'Ask an admin for a reset link. They make one in Settings, under People.'
+      }
     >
       {request.isSuccess && (
         <div role="status">
-          <Callout tone="ok">If {request.variables.email} has a password here, a link is on its way. It works for an hour.</Callout>
+          <Callout tone="ok">
+            If {request.variables.email} has a password here, a link is on its way. It works for an hour.
+          </Callout>
         </div>
       )}
       {mailsResets && !request.isSuccess && (
@@ -31,7 +37,8 @@ export function Forgotten({ mailsResets, onBack }: { mailsResets: boolean; onBac
       )}
       {!mailsResets && (
         <p className="text-muted">
-          If you are the only admin, run <code className="text-xs">signalbox recover YOUR_EMAIL</code> on the server.
+          If you are the only admin, run <code className="text-xs">signalbox recover YOUR_EMAIL</code> on the
+          server.
         </p>
       )}
       <Button variant="ghost" onClick={onBack}>

@@ -18,7 +18,8 @@ export function NoAccess({ name, email, groups, helpText }: Waiting): ReactNode 
     >
       <Callout title="What to ask for">
         <p className="whitespace-pre-line">
-          {helpText || 'Ask a Signalbox admin which group you need, or to give you a role. They will find you in Settings, under People.'}
+          {helpText ||
+            'Ask a Signalbox admin which group you need, or to give you a role. They will find you in Settings, under People.'}
         </p>
       </Callout>
       <GroupList groups={groups} />

@@ -1,14 +1,22 @@
 import NextAuth, { type AuthOptions } from 'next-auth';
 import type { OAuthConfig } from 'next-auth/providers/oauth';
 import type { NextRequest } from 'next/server';
-import { consoleHandle, type SsoAnswer, type SsoOutcome, type SsoStart } from '@/server/domain/console-handle';
+import {
+  consoleHandle,
+  type SsoAnswer,
+  type SsoOutcome,
+  type SsoStart,
+} from '@/server/domain/console-handle';
 import { SSO_PROVIDER_ID } from '@/server/domain/sso';
 import { authOptions } from './auth-options';
 
 type Context = { params: Promise<{ nextauth: string[] }> };
 
 /** next-auth sends the browser off with a state, a nonce and PKCE, and keeps them. `finish` judges the answer. */
-function ssoProvider(start?: SsoStart, finish?: (kept: SsoAnswer['kept']) => Promise<string>): OAuthConfig<object> {
+function ssoProvider(
+  start?: SsoStart,
+  finish?: (kept: SsoAnswer['kept']) => Promise<string>,
+): OAuthConfig<object> {
   let id = '';
   return {
     id: SSO_PROVIDER_ID,
@@ -49,13 +57,17 @@ export async function serveAuth(request: NextRequest, context: Context): Promise
 
   const query = Object.fromEntries(request.nextUrl.searchParams);
   let finishing: Promise<SsoOutcome<string>> | undefined;
-  const finish = (kept: SsoAnswer['kept']): Promise<SsoOutcome<string>> => (finishing ??= handle.finishSso({ query, kept }, headers));
+  const finish = (kept: SsoAnswer['kept']): Promise<SsoOutcome<string>> =>
+    (finishing ??= handle.finishSso({ query, kept }, headers));
   const provider = ssoProvider(start.value, async (kept) => {
     const outcome = await finish(kept);
     if ('problem' in outcome) throw new Error(outcome.problem);
     return outcome.value;
   });
-  const response: Response = await NextAuth(request, context, { ...authOptions(headers, [provider]), logger: QUIET });
+  const response: Response = await NextAuth(request, context, {
+    ...authOptions(headers, [provider]),
+    logger: QUIET,
+  });
   // next-auth gives up without asking when the provider sent an error or a cookie is missing, and says the same of each.
   const outcome = await finish({});
   return 'problem' in outcome ? Response.redirect(pageOf(outcome.problem)) : response;

@@ -8,7 +8,10 @@ export async function openSession(credentials: { email: string; password: string
 }
 
 /** Leaves for the identity provider, to come back to `returnTo`. */
-export async function openSso({ returnTo = window.location.href, anotherAccount = false } = {}): Promise<void> {
+export async function openSso({
+  returnTo = window.location.href,
+  anotherAccount = false,
+} = {}): Promise<void> {
   await signIn(SSO_PROVIDER_ID, { callbackUrl: returnTo }, anotherAccount ? { prompt: 'login' } : {});
 }
 

@@ -18,7 +18,15 @@ interface Props extends Ways {
   returnTo?: string;
 }
 
-export function SignIn({ needsSetup, providerName, passwords, mailsResets, demo, problem, returnTo }: Props): ReactNode {
+export function SignIn({
+  needsSetup,
+  providerName,
+  passwords,
+  mailsResets,
+  demo,
+  problem,
+  returnTo,
+}: Props): ReactNode {
   const [view, setView] = useState<'sso' | 'password' | 'forgotten'>(providerName ? 'sso' : 'password');
   const sso = useMutation({ mutationFn: () => openSso({ returnTo }) });
   const signIn = useMutation({
@@ -37,7 +45,12 @@ export function SignIn({ needsSetup, providerName, passwords, mailsResets, demo,
       )}
       {demo && <Callout>The terminal that started the demo lists a sign-in for each role.</Callout>}
       {providerName && (
-        <Button variant={view === 'sso' ? 'primary' : 'secondary'} size="lg" busy={sso.isPending} onClick={() => sso.mutate()}>
+        <Button
+          variant={view === 'sso' ? 'primary' : 'secondary'}
+          size="lg"
+          busy={sso.isPending}
+          onClick={() => sso.mutate()}
+        >
           Continue with {providerName}
         </Button>
       )}
@@ -49,7 +62,9 @@ export function SignIn({ needsSetup, providerName, passwords, mailsResets, demo,
       {view === 'password' && (
         <Form
           error={signIn.error}
-          onSubmit={(form) => signIn.mutate({ email: textOf(form, 'email'), password: textOf(form, 'password') })}
+          onSubmit={(form) =>
+            signIn.mutate({ email: textOf(form, 'email'), password: textOf(form, 'password') })
+          }
         >
           <Field label="Email">
             <Input name="email" type="email" autoComplete="username" required autoFocus />

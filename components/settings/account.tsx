@@ -22,7 +22,14 @@ export function Account(): ReactNode {
   );
   return (
     <div className="grid max-w-2xl grid-cols-1 gap-5">
-      <Card title="Your account" description={viewer.usesSso ? 'You sign in through your company’s identity provider, which keeps your password.' : 'An admin sets these.'}>
+      <Card
+        title="Your account"
+        description={
+          viewer.usesSso
+            ? 'You sign in through your company’s identity provider, which keeps your password.'
+            : 'An admin sets these.'
+        }
+      >
         <Facts>
           <Fact label="Name">{viewer.name}</Fact>
           <Fact label="Team">{viewer.teamName}</Fact>
@@ -36,23 +43,25 @@ export function Account(): ReactNode {
           </Fact>
         </Facts>
       </Card>
-      {!viewer.usesSso && <Card title="Password" description="Changing it signs you out everywhere, here too.">
-        <Form
-          error={change.error}
-          className="max-w-sm"
-          onSubmit={(form) =>
-            change.mutate({ current: textOf(form, 'current'), next: textOf(form, 'password') })
-          }
-        >
-          <Field label="Current password">
-            <Input name="current" type="password" autoComplete="current-password" required />
-          </Field>
-          <NewPasswordField label="New password" />
-          <Button type="submit" variant="primary" className="order-last w-fit" busy={change.isPending}>
-            Change password
-          </Button>
-        </Form>
-      </Card>}
+      {!viewer.usesSso && (
+        <Card title="Password" description="Changing it signs you out everywhere, here too.">
+          <Form
+            error={change.error}
+            className="max-w-sm"
+            onSubmit={(form) =>
+              change.mutate({ current: textOf(form, 'current'), next: textOf(form, 'password') })
+            }
+          >
+            <Field label="Current password">
+              <Input name="current" type="password" autoComplete="current-password" required />
+            </Field>
+            <NewPasswordField label="New password" />
+            <Button type="submit" variant="primary" className="order-last w-fit" busy={change.isPending}>
+              Change password
+            </Button>
+          </Form>
+        </Card>
+      )}
     </div>
   );
 }

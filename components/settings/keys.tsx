@@ -57,18 +57,30 @@ export function Keys(): ReactNode {
                     <p className="font-medium wrap-anywhere">{name}</p>
                     {hint && <p className="font-mono text-xs text-muted">{hint}…</p>}
                     {!works && <Badge tone="warn">No longer works</Badge>}
-{vouchesFor && <Badge tone="accent">Acts for end users</Badge>}
+                    {vouchesFor && <Badge tone="accent">Acts for end users</Badge>}
                   </>
                 ),
               },
-              { header: 'Roles', cell: ({ roles, scopes }) => (<>{roles.length > 0 ? <RoleBadges roles={roles} /> : 'Registers agents'}{scopes.length > 0 && <p className="text-xs text-muted">Only {scopes.join(', ')}</p>}</>) },
+              {
+                header: 'Roles',
+                cell: ({ roles, scopes }) => (
+                  <>
+                    {roles.length > 0 ? <RoleBadges roles={roles} /> : 'Registers agents'}
+                    {scopes.length > 0 && <p className="text-xs text-muted">Only {scopes.join(', ')}</p>}
+                  </>
+                ),
+              },
               { header: 'Team', cell: (key) => key.teamName, className: 'max-md:hidden' },
               {
                 header: 'Made by',
                 cell: (key) => key.makerName ?? 'The server’s settings',
                 className: 'max-md:hidden',
               },
-{ header: 'Last used', className: 'max-md:hidden', cell: (key) => (key.lastUsedAt ? <Time at={key.lastUsedAt} relative /> : 'Never') },
+              {
+                header: 'Last used',
+                className: 'max-md:hidden',
+                cell: (key) => (key.lastUsedAt ? <Time at={key.lastUsedAt} relative /> : 'Never'),
+              },
               { header: 'Expires', cell: (key) => (key.expiresAt ? <Time at={key.expiresAt} /> : 'Never') },
               {
                 header: 'Actions',
@@ -154,7 +166,7 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
         create.mutate({
           name: textOf(form, 'name'),
           roles: rolesOf(form),
- scopes: KEY_SCOPES.filter((scope) => textsOf(form, 'scopes').includes(scope)),
+          scopes: KEY_SCOPES.filter((scope) => textsOf(form, 'scopes').includes(scope)),
           teamId,
           ...(isAdmin && terms),
           expiresInDays: Number(textOf(form, 'days')) || undefined,
@@ -169,16 +181,22 @@ function NewKey({ onClose }: { onClose: () => void }): ReactNode {
           <Select options={teams} value={teamId} onChange={setTeamId} />
         </Field>
         <Field label="Expires">
-          <Select name="days" options={lifetimesUpTo(viewer.maxKeyDays)} defaultValue={Math.min(90, viewer.maxKeyDays ?? 90)} />
+          <Select
+            name="days"
+            options={lifetimesUpTo(viewer.maxKeyDays)}
+            defaultValue={Math.min(90, viewer.maxKeyDays ?? 90)}
+          />
         </Field>
       </div>
       <RolesField
         offered={offered}
         held={offered.includes('requester') ? ['requester'] : offered.slice(0, 1)}
       />
-<Fieldset legend="Only for (with none ticked, all that its roles allow)" className="sm:grid-cols-2">
-{KEY_SCOPES.map((scope) => (<Checkbox key={scope} name="scopes" value={scope} label={labelOf(scope)} hint={SCOPES[scope]} />))}
-</Fieldset>
+      <Fieldset legend="Only for (with none ticked, all that its roles allow)" className="sm:grid-cols-2">
+        {KEY_SCOPES.map((scope) => (
+          <Checkbox key={scope} name="scopes" value={scope} label={labelOf(scope)} hint={SCOPES[scope]} />
+        ))}
+      </Fieldset>
       {isAdmin && <KeyTermsFields terms={terms} onChange={setTerms} />}
     </FormDialog>
   );

@@ -5,7 +5,13 @@ import { Dialog } from '@/components/ui/dialog';
 import { formatTime } from '@/components/ui/format';
 import { Secret } from '@/components/ui/secret';
 
-export function LinkDialog({ link, onClose }: { link: Outputs['access']['invite']; onClose: () => void }): ReactNode {
+export function LinkDialog({
+  link,
+  onClose,
+}: {
+  link: Outputs['access']['invite'];
+  onClose: () => void;
+}): ReactNode {
   const { mail, email, url, expiresAt } = link;
   return (
     <Dialog
@@ -14,7 +20,9 @@ export function LinkDialog({ link, onClose }: { link: Outputs['access']['invite'
       onClose={onClose}
     >
       <Secret text={url} label="Copy the link" />
-      {mail === 'failed' && <Callout tone="warn">The e-mail could not be sent. The server log has the cause.</Callout>}
+      {mail === 'failed' && (
+        <Callout tone="warn">The e-mail could not be sent. The server log has the cause.</Callout>
+      )}
     </Dialog>
   );
 }

@@ -36,78 +36,107 @@ export function People(): ReactNode {
   const found = people.data?.items.filter(matches) ?? [];
   return (
     <>
-    <SsoRequests people={people.data?.items ?? []} />
-    <Card
-      flush
-      title="People"
-      description={found.length > SHOWN && `The first ${SHOWN} of ${found.length}. Search to find the others.`}
-      actions={
-        <>
-          <Input
-            type="search"
-            aria-label="Find a person"
-            placeholder="Find a person"
-            defaultValue={search}
-            onChange={(event) => setSearch(event.target.value)}
-            className="w-44"
-          />
-          <Button variant="primary" icon={<Plus />} onClick={() => setEditing('new')}>
-            Invite
-          </Button>
-        </>
-      }
-    >
-      <Loaded query={people}>
-        {() => (
-          <Table
-            label="People"
-            rows={found.slice(0, SHOWN)}
-            rowKey={(person) => person.id}
-            empty={<EmptyState title="Nobody matches">Try part of a name, an address, a role or a team.</EmptyState>}
-            columns={[
-              {
-                header: 'Name',
-                cell: ({ name, email, disabled, expiresAt, auditScope, grants }) => (
-                  <>
-                    <p className="flex flex-wrap items-center gap-x-2 font-medium wrap-anywhere">
-                      {name}
-                      {disabled && <Badge icon={<Ban />}>Disabled</Badge>}
-                      {grants.includes('content.read') && <Badge>Reads content</Badge>}
-{auditScope && <Badge>Limited</Badge>}
-                      {expiresAt && <Badge>Until {formatTime(expiresAt)}</Badge>}
-                    </p>
-                    <p className="text-xs text-muted wrap-anywhere">{email}</p>
-                  </>
-                ),
-              },
-              { header: 'Roles', cell: (person) => <RoleBadges roles={person.roles} /> },
-              {
-                header: 'Team',
-                className: 'max-md:hidden',
-                cell: ({ teamId }) => teamName(teamId),
-              },
-              {
-                header: 'Signs in by',
- className: 'max-md:hidden',
- cell: ({ signsInBy, lastSignInAt, linkExpiresAt }) => (<><p>{WAYS[signsInBy]}</p><p className="text-xs text-muted">
- {signsInBy === 'invited' ? (linkExpiresAt && Date.parse(linkExpiresAt) > people.dataUpdatedAt ? `Link works until ${formatTime(linkExpiresAt)}` : 'Needs a new link') : lastSignInAt ? <>Last <Time at={lastSignInAt} relative /></> : 'Not yet'}
- </p></>),
-              },
-              {
-                header: 'Actions',
-                hideHeader: true,
-                numeric: true,
-                cell: (person) => (
-                  <div className="flex justify-end gap-1"><Button size="sm" aria-label={`Edit ${person.name}`} onClick={() => setEditing(person)}>Edit</Button><PersonActions person={person} /></div>
-                ),
-              },
-            ]}
-          />
+      <SsoRequests people={people.data?.items ?? []} />
+      <Card
+        flush
+        title="People"
+        description={
+          found.length > SHOWN && `The first ${SHOWN} of ${found.length}. Search to find the others.`
+        }
+        actions={
+          <>
+            <Input
+              type="search"
+              aria-label="Find a person"
+              placeholder="Find a person"
+              defaultValue={search}
+              onChange={(event) => setSearch(event.target.value)}
+              className="w-44"
+            />
+            <Button variant="primary" icon={<Plus />} onClick={() => setEditing('new')}>
+              Invite
+            </Button>
+          </>
+        }
+      >
+        <Loaded query={people}>
+          {() => (
+            <Table
+              label="People"
+              rows={found.slice(0, SHOWN)}
+              rowKey={(person) => person.id}
+              empty={
+                <EmptyState title="Nobody matches">
+                  Try part of a name, an address, a role or a team.
+                </EmptyState>
+              }
+              columns={[
+                {
+                  header: 'Name',
+                  cell: ({ name, email, disabled, expiresAt, auditScope, grants }) => (
+                    <>
+                      <p className="flex flex-wrap items-center gap-x-2 font-medium wrap-anywhere">
+                        {name}
+                        {disabled && <Badge icon={<Ban />}>Disabled</Badge>}
+                        {grants.includes('content.read') && <Badge>Reads content</Badge>}
+                        {auditScope && <Badge>Limited</Badge>}
+                        {expiresAt && <Badge>Until {formatTime(expiresAt)}</Badge>}
+                      </p>
+                      <p className="text-xs text-muted wrap-anywhere">{email}</p>
+                    </>
+                  ),
+                },
+                { header: 'Roles', cell: (person) => <RoleBadges roles={person.roles} /> },
+                {
+                  header: 'Team',
+                  className: 'max-md:hidden',
+                  cell: ({ teamId }) => teamName(teamId),
+                },
+                {
+                  header: 'Signs in by',
+                  className: 'max-md:hidden',
+                  cell: ({ signsInBy, lastSignInAt, linkExpiresAt }) => (
+                    <>
+                      <p>{WAYS[signsInBy]}</p>
+                      <p className="text-xs text-muted">
+                        {signsInBy === 'invited' ? (
+                          linkExpiresAt && Date.parse(linkExpiresAt) > people.dataUpdatedAt ? (
+                            `Link works until ${formatTime(linkExpiresAt)}`
+                          ) : (
+                            'Needs a new link'
+                          )
+                        ) : lastSignInAt ? (
+                          <>
+                            Last <Time at={lastSignInAt} relative />
+                          </>
+                        ) : (
+                          'Not yet'
+                        )}
+                      </p>
+                    </>
+                  ),
+                },
+                {
+                  header: 'Actions',
+                  hideHeader: true,
+                  numeric: true,
+                  cell: (person) => (
+                    <div className="flex justify-end gap-1">
+                      <Button size="sm" aria-label={`Edit ${person.name}`} onClick={() => setEditing(person)}>
+                        Edit
+                      </Button>
+                      <PersonActions person={person} />
+                    </div>
+                  ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+        {editing && (
+          <PersonDialog person={editing === 'new' ? undefined : editing} onClose={() => setEditing(null)} />
         )}
-      </Loaded>
-      {editing && (
-        <PersonDialog person={editing === 'new' ? undefined : editing} onClose={() => setEditing(null)} />
-      )}
-    </Card></>
+      </Card>
+    </>
   );
 }

@@ -19,7 +19,17 @@ export function PersonActions({ person }: { person: Person }): ReactNode {
   const signOut = useMutation(trpc.access.endAllSessions.mutationOptions({ onSuccess: toastEnded }));
   return (
     <>
-      <Menu trigger={<Button size="sm" variant="ghost" icon={<Ellipsis />} aria-label={`More for ${name}`} busy={link.isPending} />}>
+      <Menu
+        trigger={
+          <Button
+            size="sm"
+            variant="ghost"
+            icon={<Ellipsis />}
+            aria-label={`More for ${name}`}
+            busy={link.isPending}
+          />
+        }
+      >
         {signsInBy === 'sso' ? (
           <MenuItem icon={<Users />} onSelect={() => setShowing(true)}>
             Identity and groups
@@ -42,7 +52,9 @@ export function PersonActions({ person }: { person: Person }): ReactNode {
 function Identity({ person: { id, name }, onClose }: { person: Person; onClose: () => void }): ReactNode {
   const identity = useQuery(trpc.access.ssoIdentity.queryOptions({ id }));
   const [confirming, setConfirming] = useState(false);
-  const disconnect = useMutation(trpc.access.disconnect.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }));
+  const disconnect = useMutation(
+    trpc.access.disconnect.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }),
+  );
   if (confirming)
     return (
       <FormDialog

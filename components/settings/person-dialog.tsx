@@ -38,7 +38,14 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         textsOf(form, 'attributeName').map((name, index) => [name, values[index] ?? '']),
       ),
     };
-    if (person) change.mutate({ ...rest, ...(!followsGroups && place), id: person.id, followsGroups, disabled: form.has('disabled') });
+    if (person)
+      change.mutate({
+        ...rest,
+        ...(!followsGroups && place),
+        id: person.id,
+        followsGroups,
+        disabled: form.has('disabled'),
+      });
     else invite.mutate({ ...rest, ...place, email: textOf(form, 'email') });
   }
 
@@ -48,7 +55,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
     <FormDialog
       wide
       title={person ? `Edit ${person.name}` : 'Invite a person'}
- description={person ? undefined : 'They get a link with which to choose a password.'}
+      description={person ? undefined : 'They get a link with which to choose a password.'}
       submitLabel={person ? 'Save' : 'Invite'}
       mutation={person ? change : invite}
       onClose={onClose}

@@ -16,7 +16,11 @@ import { toast } from '@/components/ui/toast';
 import { useUrlState } from '@/components/ui/use-url-state';
 
 export const toastEnded = ({ ended }: { ended: number }): void =>
-  toast(ended === 0 ? 'There was no session to end.' : `Ended ${ended === 1 ? 'one session' : `${ended} sessions`}.`);
+  toast(
+    ended === 0
+      ? 'There was no session to end.'
+      : `Ended ${ended === 1 ? 'one session' : `${ended} sessions`}.`,
+  );
 
 export function Sessions(): ReactNode {
   const { id } = useViewer();
@@ -29,7 +33,11 @@ export function Sessions(): ReactNode {
         flush
         title="Your sessions"
         description="The browsers in which you are signed in. End any that you do not know."
-        actions={<Button busy={endOthers.isPending} onClick={() => endOthers.mutate({ id })}>End all others</Button>}
+        actions={
+          <Button busy={endOthers.isPending} onClick={() => endOthers.mutate({ id })}>
+            End all others
+          </Button>
+        }
       >
         <SessionTable of="me" />
       </Card>
@@ -39,7 +47,15 @@ export function Sessions(): ReactNode {
           title="Everyone’s sessions"
           description="Ending one does not stop its owner from signing in again. For that, disable them under People."
           actions={
-            <Input type="search" aria-label="Find a person" placeholder="Find a person" maxLength={200} className="w-44" defaultValue={search} onChange={(event) => setSearch(event.target.value)} />
+            <Input
+              type="search"
+              aria-label="Find a person"
+              placeholder="Find a person"
+              maxLength={200}
+              className="w-44"
+              defaultValue={search}
+              onChange={(event) => setSearch(event.target.value)}
+            />
           }
         >
           <SessionTable of="everyone" q={search || undefined} />
@@ -50,7 +66,9 @@ export function Sessions(): ReactNode {
 }
 
 function SessionTable({ of, q }: { of: 'me' | 'everyone'; q?: string }): ReactNode {
-  const sessions = useQuery(trpc.access.sessions.queryOptions({ of, q }, { placeholderData: keepPreviousData }));
+  const sessions = useQuery(
+    trpc.access.sessions.queryOptions({ of, q }, { placeholderData: keepPreviousData }),
+  );
   const end = useMutation(trpc.access.endSession.mutationOptions({ onSuccess: toastEnded }));
   return (
     <Loaded query={sessions}>
@@ -60,7 +78,9 @@ function SessionTable({ of, q }: { of: 'me' | 'everyone'; q?: string }): ReactNo
             label={of === 'me' ? 'Your sessions' : 'Everyone’s sessions'}
             rows={items}
             rowKey={(session) => session.id}
-            empty={<EmptyState title="No session matches">Try part of a name or an e-mail address.</EmptyState>}
+            empty={
+              <EmptyState title="No session matches">Try part of a name or an e-mail address.</EmptyState>
+            }
             columns={[
               {
                 header: of === 'me' ? 'Browser' : 'Person',
@@ -70,7 +90,9 @@ function SessionTable({ of, q }: { of: 'me' | 'everyone'; q?: string }): ReactNo
                       {of === 'me' ? (browser ?? 'Unknown browser') : personName}
                       {current && <Badge tone="accent">This one</Badge>}
                     </p>
-                    <p className="text-xs text-muted wrap-anywhere">{[of !== 'me' && browser, address].filter(Boolean).join(' · ')}</p>
+                    <p className="text-xs text-muted wrap-anywhere">
+                      {[of !== 'me' && browser, address].filter(Boolean).join(' · ')}
+                    </p>
                   </>
                 ),
               },
@@ -80,12 +102,18 @@ function SessionTable({ of, q }: { of: 'me' | 'everyone'; q?: string }): ReactNo
                 cell: ({ createdAt, method }) => (
                   <>
                     <Time at={createdAt} />
-                    <p className="text-xs text-muted">{method === 'sso' ? 'By single sign-on' : 'With a password'}</p>
+                    <p className="text-xs text-muted">
+                      {method === 'sso' ? 'By single sign-on' : 'With a password'}
+                    </p>
                   </>
                 ),
               },
               { header: 'Last used', cell: ({ lastUsedAt }) => <Time at={lastUsedAt} relative /> },
-              { header: 'Expires', className: 'max-md:hidden', cell: ({ expiresAt }) => <Time at={expiresAt} /> },
+              {
+                header: 'Expires',
+                className: 'max-md:hidden',
+                cell: ({ expiresAt }) => <Time at={expiresAt} />,
+              },
               {
                 header: 'Actions',
                 hideHeader: true,
@@ -98,7 +126,11 @@ function SessionTable({ of, q }: { of: 'me' | 'everyone'; q?: string }): ReactNo
               },
             ]}
           />
-          {total > items.length && <p className="border-t px-4 py-2 text-xs text-muted">The {items.length} most lately used, of {total}.</p>}
+          {total > items.length && (
+            <p className="border-t px-4 py-2 text-xs text-muted">
+              The {items.length} most lately used, of {total}.
+            </p>
+          )}
         </>
       )}
     </Loaded>

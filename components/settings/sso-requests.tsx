@@ -32,14 +32,26 @@ export function SsoRequests({ people }: { people: Person[] }): ReactNode {
     return (
       <Callout key={request.id} tone="warn" action={actions}>
         {request.name} came through single sign-on with the address of an existing account, {person.email}.
-        {openId === request.id && <Approve request={request} person={person} onClose={() => setOpenId(undefined)} />}
+        {openId === request.id && (
+          <Approve request={request} person={person} onClose={() => setOpenId(undefined)} />
+        )}
       </Callout>
     );
   });
 }
 
-function Approve({ request, person, onClose }: { request: Request; person: Person; onClose: () => void }): ReactNode {
-  const approve = useMutation(trpc.access.approveSsoRequest.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }));
+function Approve({
+  request,
+  person,
+  onClose,
+}: {
+  request: Request;
+  person: Person;
+  onClose: () => void;
+}): ReactNode {
+  const approve = useMutation(
+    trpc.access.approveSsoRequest.mutationOptions({ onSuccess: onClose, meta: { inlineError: true } }),
+  );
   return (
     <FormDialog
       title={`Connect the account of ${person.name}?`}
@@ -53,14 +65,20 @@ function Approve({ request, person, onClose }: { request: Request; person: Perso
         <Fact label="Name">{request.name}</Fact>
         <Fact label="Subject">{request.subject}</Fact>
         <Fact label="Address">
-          {person.email}, {request.verified ? 'proved to the provider' : 'which the provider does not say is proved'}
+          {person.email},{' '}
+          {request.verified ? 'proved to the provider' : 'which the provider does not say is proved'}
         </Fact>
         <Fact label="Signed in">
           <Time at={request.at} />
         </Fact>
       </Facts>
       <GroupList groups={request.groups} />
-      <Checkbox name="follows" defaultChecked label="Roles and teams come from their groups" hint="Untick it to keep those that the account has." />
+      <Checkbox
+        name="follows"
+        defaultChecked
+        label="Roles and teams come from their groups"
+        hint="Untick it to keep those that the account has."
+      />
     </FormDialog>
   );
 }

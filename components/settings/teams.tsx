@@ -57,8 +57,29 @@ export function Teams(): ReactNode {
                   />
                 ),
               },
-              { header: 'People', numeric: true, cell: ({ id, name }) => (<Link className="link inline-block min-w-6" href={`/settings/people?q=${encodeURIComponent(name)}`} aria-label={`${membersOf(id) ?? 0} people in ${name}`}>{membersOf(id)}</Link>) },
-{ header: 'Actions', hideHeader: true, numeric: true, cell: (team) => (<Button size="sm" aria-label={`Rename ${team.name}`} onClick={() => setNaming(team)}>Rename</Button>) },
+              {
+                header: 'People',
+                numeric: true,
+                cell: ({ id, name }) => (
+                  <Link
+                    className="link inline-block min-w-6"
+                    href={`/settings/people?q=${encodeURIComponent(name)}`}
+                    aria-label={`${membersOf(id) ?? 0} people in ${name}`}
+                  >
+                    {membersOf(id)}
+                  </Link>
+                ),
+              },
+              {
+                header: 'Actions',
+                hideHeader: true,
+                numeric: true,
+                cell: (team) => (
+                  <Button size="sm" aria-label={`Rename ${team.name}`} onClick={() => setNaming(team)}>
+                    Rename
+                  </Button>
+                ),
+              },
             ]}
           />
         )}
@@ -68,7 +89,13 @@ export function Teams(): ReactNode {
   );
 }
 
-function TeamName({ team: { id, name }, onClose }: { team: { id?: string; name?: string }; onClose: () => void }): ReactNode {
+function TeamName({
+  team: { id, name },
+  onClose,
+}: {
+  team: { id?: string; name?: string };
+  onClose: () => void;
+}): ReactNode {
   const options = { onSuccess: onClose, meta: { inlineError: true } };
   const create = useMutation(trpc.access.createTeam.mutationOptions(options));
   const rename = useMutation(trpc.access.changeTeam.mutationOptions(options));
@@ -79,7 +106,9 @@ function TeamName({ team: { id, name }, onClose }: { team: { id?: string; name?:
       submitLabel={id ? 'Rename team' : 'Create team'}
       mutation={id ? rename : create}
       onClose={onClose}
-      onSubmit={(form) => id ? rename.mutate({ id, name: textOf(form, 'name') }) : create.mutate({ name: textOf(form, 'name') })}
+      onSubmit={(form) =>
+        id ? rename.mutate({ id, name: textOf(form, 'name') }) : create.mutate({ name: textOf(form, 'name') })
+      }
     >
       <Field label="Name">
         <Input name="name" defaultValue={name} maxLength={100} required />

@@ -10,6 +10,8 @@ interface Fixtures {
   signIn: (account: string, path?: string) => Promise<Page>;
   /** An empty `signalbox serve` for this test alone. */
   serve: Installation;
+  /** Fails a test in which any window broke the content security policy. */
+  keepsToPolicy: void;
 }
 
 export async function fillSignIn(page: Page, email: string, password: string) {
@@ -24,6 +26,31 @@ const sessions = new Map();
 // Playwright reads a fixture's needs from its first parameter, which must be a pattern even when empty.
 /* eslint-disable no-empty-pattern */
 export const test = base.extend<Fixtures, { demo: Installation }>({
+  keepsToPolicy: [
+    async ({ browser }, use) => {
+      const violations = [];
+      const newContext = browser.newContext;
+      browser.newContext = async (options) => {
+        const context = await newContext.call(browser, options);
+        await context.exposeFunction('reportViolation', (text) => violations.push(text));
+        await context.addInitScript(() =>
+          addEventListener(
+            'securitypolicyviolation',
+            ({ effectiveDirective, blockedURI, sourceFile, documentURI }) =>
+              reportViolation(
+                `${effectiveDirective} blocked ${blockedURI} from ${sourceFile} on ${documentURI}`,
+              ),
+          ),
+        );
+        return context;
+      };
+      await use();
+      browser.newContext = newContext;
+      expect([...new Set(violations)], 'violations of the content security policy').toEqual([]);
+    },
+    { auto: true },
+  ],
+
   demo: [
     async ({}, use) => {
       const demo = await install('demo');

@@ -20,7 +20,11 @@ export const newKeySchema = keyTermsSchema.extend({
   name: plainText(100).min(1),
   roles: z.array(roleSchema).min(1).default(['requester']),
   teamId: z.uuid().optional(),
-  scopes: z.array(keyScopeSchema).max(20).default([]).describe('Confines it to these parts. Empty means all that its roles allow'),
+  scopes: z
+    .array(keyScopeSchema)
+    .max(20)
+    .optional()
+    .describe('Confines it to these parts. Empty means all that its roles allow'),
   expiresInDays: z.int().min(1).max(3650).optional(),
 });
 
@@ -110,7 +114,8 @@ function visibleKeys(principal: Principal): Prisma.PrincipalWhereInput {
   };
 }
 
-const hasExpired = (key: { expiresAt: Date | null } | null): boolean => Boolean(key?.expiresAt && key.expiresAt <= new Date());
+const hasExpired = (key: { expiresAt: Date | null } | null): boolean =>
+  Boolean(key?.expiresAt && key.expiresAt <= new Date());
 
 export async function listKeys(caller: Caller): Promise<z.infer<typeof keySummarySchema>[]> {
   demand(caller, 'self.manage');

@@ -76,7 +76,10 @@ export async function revokeSessions(
   which?: Parameters<typeof endSessionsOf>[2],
 ): Promise<{ result: { ended: number }; event: Recorded }> {
   const result = { ended: await endSessionsOf(tx, personId, which) };
-  return { result, event: await tx.record(principalStream(personId), { type: 'person.sessions_ended', data: result }) };
+  return {
+    result,
+    event: await tx.record(principalStream(personId), { type: 'person.sessions_ended', data: result }),
+  };
 }
 
 export function endSession(caller: Caller, id: string): Promise<{ ended: number }> {
@@ -89,7 +92,11 @@ export function endSession(caller: Caller, id: string): Promise<{ ended: number 
 }
 
 /** Ends all of a person's sessions, but for the one that asks. */
-export function endAllSessions(caller: Caller, personId: string, token: string | null): Promise<{ ended: number }> {
+export function endAllSessions(
+  caller: Caller,
+  personId: string,
+  token: string | null,
+): Promise<{ ended: number }> {
   return command(caller, personId === caller.principal.id ? 'self.manage' : 'access.manage', async (tx) => {
     await personById(tx, personId);
     const own = token ? await tx.db.session.findUnique({ where: { hash: sha256(token) } }) : null;

@@ -34,7 +34,10 @@ export const personChangeSchema = standingSchema.partial().extend({
   id: z.uuid(),
   disabled: z.boolean().optional(),
   password: passwordSchema.optional(),
-  followsGroups: z.boolean().optional().describe('For single sign-on: whether roles and teams come from the group mapping'),
+  followsGroups: z
+    .boolean()
+    .optional()
+    .describe('For single sign-on: whether roles and teams come from the group mapping'),
 });
 
 export const personSchema = principalSchema
@@ -117,7 +120,11 @@ export async function changePerson(
           'conflict',
           'This person’s roles and teams come from their groups. Change the mapping, or set followsGroups to false.',
         );
-      await demandTeams(tx, [teamId ?? before.teamId, ...(otherTeamIds ?? []), ...(standing.auditScope?.teamIds ?? [])]);
+      await demandTeams(tx, [
+        teamId ?? before.teamId,
+        ...(otherTeamIds ?? []),
+        ...(standing.auditScope?.teamIds ?? []),
+      ]);
       const row = await tx.db.principal.update({
         where: { id },
         data: {

@@ -15,12 +15,14 @@ export const isClosed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>
   disabledAt !== null || (expiresAt !== null && expiresAt <= new Date());
 
 /** A person whose groups give them no role keeps their account, and can do nothing with it. */
-const hasLapsed = (row: PrincipalRow): boolean => isClosed(row) || (row.kind === 'person' && row.roles.length === 0);
+const hasLapsed = (row: PrincipalRow): boolean =>
+  isClosed(row) || (row.kind === 'person' && row.roles.length === 0);
 
 const USE_GRAIN_MS = 5 * 60_000;
 
 /** The time of last use is kept coarsely, so that reading does not mean writing. */
-export const isUseStale = (lastUsedAt: Date | null): boolean => !lastUsedAt || Date.now() - lastUsedAt.getTime() > USE_GRAIN_MS;
+export const isUseStale = (lastUsedAt: Date | null): boolean =>
+  !lastUsedAt || Date.now() - lastUsedAt.getTime() > USE_GRAIN_MS;
 
 /** An end user has their application's use cases and attributes as they are now, and only what it may still state. */
 function vouchedFor(row: PrincipalWithTeam, application: PrincipalRow): Principal | null {

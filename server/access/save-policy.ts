@@ -11,7 +11,11 @@ import { demandTeams } from './teams';
 import { withdrawing } from './withdraw';
 
 export const policyChangeSchema = signInPolicySchema.extend({
-  version: z.int().min(0).optional().describe('Refuses the change unless the policy is still at this version'),
+  version: z
+    .int()
+    .min(0)
+    .optional()
+    .describe('Refuses the change unless the policy is still at this version'),
 });
 
 const LOCKED_OUT =
@@ -35,7 +39,10 @@ export function savePolicy(
         const version = (await readPolicy(db)).version + 1;
         if (expected !== undefined && expected !== version - 1)
           throw new Refusal('conflict', 'Someone else has changed these settings. Load them again.');
-        await demandTeams(tx, [policy.defaultTeamId, ...policy.rules.map(({ teamId }) => teamId)].filter((id) => id !== null));
+        await demandTeams(
+          tx,
+          [policy.defaultTeamId, ...policy.rules.map(({ teamId }) => teamId)].filter((id) => id !== null),
+        );
         const event = await writePolicy(tx, policy, version);
         const changed = await applyMapping(tx, {});
 
@@ -54,11 +61,17 @@ export function savePolicy(
   );
 }
 
-const standingSchema = z.object({ roles: z.array(roleSchema), teamId: z.string(), otherTeamIds: z.array(z.string()) });
+const standingSchema = z.object({
+  roles: z.array(roleSchema),
+  teamId: z.string(),
+  otherTeamIds: z.array(z.string()),
+});
 export const policyPreviewSchema = z.object({
   /** How many people's roles or teams would change. `people` has the first hundred. */
   count: z.int(),
-  people: z.array(z.object({ id: z.string(), name: z.string(), before: standingSchema, after: standingSchema })),
+  people: z.array(
+    z.object({ id: z.string(), name: z.string(), before: standingSchema, after: standingSchema }),
+  ),
 });
 
 export async function previewPolicy(
@@ -70,7 +83,12 @@ export async function previewPolicy(
   const oldest = await db.team.findFirstOrThrow({ orderBy: { id: 'asc' } });
   const rows = await db.principal.findMany({ where: { followsGroups: true }, orderBy: { name: 'asc' } });
   const people = rows
-    .map((row) => ({ id: row.id, name: row.name, before: standingSchema.parse(row), after: standingOf(policy, row.groups, oldest.id) }))
+    .map((row) => ({
+      id: row.id,
+      name: row.name,
+      before: standingSchema.parse(row),
+      after: standingOf(policy, row.groups, oldest.id),
+    }))
     .filter(({ before, after }) => differs(before, after));
   return { count: people.length, people: people.slice(0, 100) };
 }

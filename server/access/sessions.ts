@@ -5,7 +5,13 @@ import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 import { browserOf } from './browser';
 import { recordingAs } from './command';
-import { PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal, type PrincipalWithTeam } from './principals';
+import {
+  PRINCIPAL_INCLUDE,
+  isUseStale,
+  principalStream,
+  toPrincipal,
+  type PrincipalWithTeam,
+} from './principals';
 import { newToken } from './tokens';
 
 export const SESSION_SECONDS = 14 * 24 * 3600;
@@ -26,7 +32,11 @@ const recordAs = (tx: Tx, { id, roles }: Person, type: string, data: object): Pr
 export async function openSession(
   tx: Tx,
   person: Person,
-  { method, client = {}, seconds = SESSION_SECONDS }: { method: 'password' | 'sso'; client?: Client; seconds?: number },
+  {
+    method,
+    client = {},
+    seconds = SESSION_SECONDS,
+  }: { method: 'password' | 'sso'; client?: Client; seconds?: number },
 ): Promise<string> {
   const token = newToken();
   const now = new Date();
@@ -45,7 +55,10 @@ export async function openSession(
   return token;
 }
 
-export function sessionOf({ db }: Platform, token: string): Promise<(Session & { principal: PrincipalWithTeam }) | null> {
+export function sessionOf(
+  { db }: Platform,
+  token: string,
+): Promise<(Session & { principal: PrincipalWithTeam }) | null> {
   return db.session.findUnique({
     where: { hash: sha256(token), expiresAt: { gt: new Date() } },
     include: { principal: { include: PRINCIPAL_INCLUDE } },
@@ -70,7 +83,11 @@ export async function signOut(platform: Platform, token: string): Promise<void> 
 }
 
 /** Returns how many ended. Their open streams end with them. */
-export async function endSessionsOf(tx: Tx, principalId: string, which: { id?: string | { not: string } } = {}): Promise<number> {
+export async function endSessionsOf(
+  tx: Tx,
+  principalId: string,
+  which: { id?: string | { not: string } } = {},
+): Promise<number> {
   tx.hint('sessions', principalId);
   return (await tx.db.session.deleteMany({ where: { principalId, ...which } })).count;
 }

@@ -16,9 +16,16 @@ export function recordStanding(
   const auditScope = auditScopeSchema.nullable().parse(row.auditScope);
   // Only an auditor's account can have limits, so that no admin is locked out by one.
   if ((auditScope || row.expiresAt) && (followsGroups || roles.some((role) => role !== 'auditor'))) {
-    throw new Refusal('invalid', 'Only an account whose one role is auditor, set by hand, can expire or be limited.');
+    throw new Refusal(
+      'invalid',
+      'Only an account whose one role is auditor, set by hand, can expire or be limited.',
+    );
   }
-  const limits = { expiresAt: row.expiresAt?.toISOString() ?? null, auditScope, disabled: row.disabledAt !== null };
+  const limits = {
+    expiresAt: row.expiresAt?.toISOString() ?? null,
+    auditScope,
+    disabled: row.disabledAt !== null,
+  };
   const data = { roles, grants, teamId, otherTeamIds, useCaseKeys, followsGroups, ...limits, ...more };
   return tx.record(principalStream(row.id), { type, data });
 }

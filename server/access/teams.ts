@@ -8,10 +8,15 @@ import { demandUseCases, rebindKeys } from './key-terms';
 
 export const newTeamSchema = z.object({ name: plainText(100).min(1) });
 export const teamSchema = z.object({ id: z.string(), name: z.string(), useCaseKey: z.string() });
-export const teamChangeSchema = z.object({ id: z.uuid(), name: newTeamSchema.shape.name.optional(), useCaseKey: plainText(64).min(1).optional() });
+export const teamChangeSchema = z.object({
+  id: z.uuid(),
+  name: newTeamSchema.shape.name.optional(),
+  useCaseKey: plainText(64).min(1).optional(),
+});
 type Team = z.infer<typeof teamSchema>;
 
-const nameTaken = (name: string): Refusal => new Refusal('conflict', `There is already a team named “${name}”.`);
+const nameTaken = (name: string): Refusal =>
+  new Refusal('conflict', `There is already a team named “${name}”.`);
 
 export async function demandTeams(tx: CommandTx, ids: string[]): Promise<void> {
   if ((await tx.db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size) throw notFound('team');
@@ -51,7 +56,10 @@ export function changeTeam(
     await rebindKeys(tx, { teamId: id });
     return {
       result: { id },
-      event: await tx.record(`team:${id}`, { type: 'team.changed', data: { useCaseKey: team.useCaseKey, renamed: Boolean(name) } }),
+      event: await tx.record(`team:${id}`, {
+        type: 'team.changed',
+        data: { useCaseKey: team.useCaseKey, renamed: Boolean(name) },
+      }),
     };
   });
 }

@@ -41,7 +41,10 @@ export async function startConsole(
     beginSso: () => beginSso(platform),
     finishSso: (answer, headers) => finishSso(platform, answer, clientIn(headers)),
     signOut: (token) => signOut(platform, token),
-    doorway: async () => ({ ...(await describeDoorway(platform)), mailsResets: Boolean(mailSettings(platform)) }),
+    doorway: async () => ({
+      ...(await describeDoorway(platform)),
+      mailsResets: Boolean(mailSettings(platform)),
+    }),
     async waiting(cookieHeader) {
       const token = await sessionTokenOf(platform, cookieHeader);
       return token ? describeWaiting(platform, token) : null;

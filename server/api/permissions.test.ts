@@ -12,11 +12,11 @@ import { RUN_EVENTS } from './run-events';
 
 // Every procedure and download is found by walking the router, so a new one cannot be forgotten.
 
-const PUBLIC = ['access.setup'];
+const PUBLIC = ['access.readLink', 'access.redeemLink', 'access.requestReset', 'access.setup'];
 
 /** All that the weakest role may call. Anything else must be forbidden to it. */
 const OPEN_TO_REQUESTERS = Object.entries({
-  access: ['me', 'changePassword', 'teams', 'keys', 'createKey', 'revokeKey'],
+  access: ['me', 'changePassword', 'teams', 'keys', 'createKey', 'revokeKey', 'sessions', 'endSession'],
   policy: ['useCases', 'useCaseNames'],
   discovery: ['search', 'status', 'examples', 'reputation'],
   agents: ['list', 'get', 'history', 'similar'],
@@ -55,6 +55,8 @@ const OPEN_TO_REQUESTERS = Object.entries({
 /** Inputs that a schema alone does not describe. */
 const INPUTS = {
   'access.createPerson': { email: 'someone@example.com' },
+  'access.invite': { email: 'someone@example.com' },
+  'access.requestReset': { email: 'someone@example.com' },
   'releases.startCanary': { share: 0.1 },
   'releases.saveThresholds': { falseAlarmRate: 0.05 },
   'evidence.erase': { subject: 'someone' },
@@ -195,7 +197,7 @@ function walk(headers, id = randomUUID(), calls = CALLS) {
 
 test('nothing answers a caller who is not signed in', async () => {
   const answered = (await walk({})).filter(({ status }) => status !== 401);
-  expect(answered.map(({ name }) => name)).toEqual(PUBLIC);
+  expect(answered.map(({ name }) => name).sort()).toEqual(PUBLIC);
   expect((await fetch(`${box.url}/api/live`)).status).toBe(401);
   const others = await walk({}, randomUUID(), [...REST_CALLS, ...A2A_CALLS, ...MCP_CALLS, ...GATEWAY_CALLS]);
   expect(others.filter(({ name, status }) => status !== 401 && !PUBLIC.includes(name))).toEqual([]);

@@ -10,7 +10,9 @@ const settingsSchema = z.object({
   SIGNALBOX_TRUSTED_PROXIES: z
     .string()
     .transform((list) => list.split(/[\s,]+/).filter((range) => range && range !== 'none'))
-    .pipe(z.array(z.string().refine(ipaddr.isValidCIDR, 'must list CIDR ranges such as 10.0.0.0/8, or be none')))
+    .pipe(
+      z.array(z.string().refine(ipaddr.isValidCIDR, 'must list CIDR ranges such as 10.0.0.0/8, or be none')),
+    )
     .default(['127.0.0.0/8', '::1/128']),
 });
 
@@ -30,7 +32,11 @@ function addressIn(hop: string): string | undefined {
 }
 
 /** Each proxy adds whom it heard from at the end, so the list is read backwards for as long as the speaker is trusted. */
-export function clientAddress(peer: string, forwardedFor: string | undefined, trusted: string[]): string | undefined {
+export function clientAddress(
+  peer: string,
+  forwardedFor: string | undefined,
+  trusted: string[],
+): string | undefined {
   let address = addressIn(peer);
   for (const hop of (forwardedFor ?? '').split(',').reverse()) {
     const next = addressIn(hop);
@@ -41,7 +47,11 @@ export function clientAddress(peer: string, forwardedFor: string | undefined, tr
 }
 
 export function clientOf(platform: Platform, { socket, headers }: IncomingMessage): Client {
-  const address = clientAddress(socket.remoteAddress ?? '', headers['x-forwarded-for']?.toString(), trustedProxies(platform));
+  const address = clientAddress(
+    socket.remoteAddress ?? '',
+    headers['x-forwarded-for']?.toString(),
+    trustedProxies(platform),
+  );
   return { address, userAgent: headers['user-agent'] };
 }
 

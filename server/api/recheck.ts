@@ -33,13 +33,17 @@ export function whileAllowed(
   platform: Platform,
   response: ServerResponse,
   check: () => Promise<unknown>,
-  { principalId, end = () => response.destroy() }: { principalId?: string; end?: (cause: unknown) => unknown } = {},
+  {
+    principalId,
+    end = () => response.destroy(),
+  }: { principalId?: string; end?: (cause: unknown) => unknown } = {},
 ): void {
   if (response.destroyed) return;
   const open = openReplies(platform);
   const reply: OpenReply = {
     principalId,
-    recheck: () => void check().catch((cause: unknown) => open.delete(reply) && !response.writableEnded && end(cause)),
+    recheck: () =>
+      void check().catch((cause: unknown) => open.delete(reply) && !response.writableEnded && end(cause)),
   };
   open.add(reply);
   response.once('close', () => open.delete(reply));

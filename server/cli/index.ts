@@ -123,9 +123,13 @@ program
 
 program
   .command('recover <email>')
-  .description('Print a one-time link that makes this address an admin with a new password. It needs the key file')
+  .description(
+    'Print a one-time link that makes this address an admin with a new password. It needs the key file',
+  )
   .option('--json', 'print one line of JSON')
-  .action(async (email: string, { json = false }: { json?: boolean }) => (await import('./recover')).recover(email, json));
+  .action(async (email: string, { json = false }: { json?: boolean }) =>
+    (await import('./recover')).recover(email, json),
+  );
 
 program
   .command('backup')

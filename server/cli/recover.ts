@@ -8,9 +8,13 @@ import { StartupError } from '../platform/startup-error';
 
 export async function recover(typed: string, json: boolean): Promise<void> {
   const email = typed.trim().toLowerCase();
-  if (!z.email().max(320).safeParse(email).success) throw new StartupError(`“${typed}” is not an e-mail address.`);
+  if (!z.email().max(320).safeParse(email).success)
+    throw new StartupError(`“${typed}” is not an e-mail address.`);
   const config = loadConfig(process.env);
-  const url = passwordLink(publicUrl({ config }), recoveryToken(await readKeys(config.keyFile), email, Date.now()));
+  const url = passwordLink(
+    publicUrl({ config }),
+    recoveryToken(await readKeys(config.keyFile), email, Date.now()),
+  );
   console.log(
     json
       ? JSON.stringify({ url })

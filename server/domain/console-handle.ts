@@ -3,7 +3,12 @@ import type { Permission } from './roles';
 import type { SignInPolicy } from './sign-in';
 import type { SsoProblem } from './sso';
 
-export type Viewer = Principal & { teamName: string; usesSso: boolean; maxKeyDays: number | null; permissions: Permission[] };
+export type Viewer = Principal & {
+  teamName: string;
+  usesSso: boolean;
+  maxKeyDays: number | null;
+  permissions: Permission[];
+};
 
 /** What the sign-in page offers. */
 export interface Doorway {

@@ -67,14 +67,30 @@ const WITHIN_SCOPE: Permission[] = [
 ];
 
 /** The parts of the product to which a key can be confined. */
-export const KEY_SCOPES = ['runs', 'agents', 'models', 'knowledge', 'evidence', 'reports', 'operations', 'administration'] as const;
+export const KEY_SCOPES = [
+  'runs',
+  'agents',
+  'models',
+  'knowledge',
+  'evidence',
+  'reports',
+  'operations',
+  'administration',
+] as const;
 export const keyScopeSchema = z.enum(KEY_SCOPES);
 export type KeyScope = z.infer<typeof keyScopeSchema>;
 
 /** A permission that is not listed belongs to administration, so a new one widens no narrow key. */
 const IN_SCOPE: Record<Exclude<KeyScope, 'administration'>, Permission[]> = {
   runs: ['runs.start', 'runs.read', 'runs.read_team', 'runs.read_all', 'runs.cancel_any', 'agents.read'],
-  agents: ['agents.read', 'agents.manage', 'agents.manage_all', 'agents.announce', 'tools.read', 'tools.manage'],
+  agents: [
+    'agents.read',
+    'agents.manage',
+    'agents.manage_all',
+    'agents.announce',
+    'tools.read',
+    'tools.manage',
+  ],
   models: ['models.call'],
   knowledge: ['knowledge.read', 'knowledge.manage', 'knowledge.withdraw', 'knowledge.govern'],
   evidence: ['evidence.export', 'evidence.oversee', 'runs.read', 'runs.read_all', 'inventory.read'],
@@ -89,7 +105,12 @@ function covers(scope: KeyScope, permission: Permission): boolean {
 }
 
 export function can(
-  holder: { roles: readonly Role[]; grants: readonly Permission[]; auditScope?: object | null; scopes?: readonly KeyScope[] },
+  holder: {
+    roles: readonly Role[];
+    grants: readonly Permission[];
+    auditScope?: object | null;
+    scopes?: readonly KeyScope[];
+  },
   permission: Permission,
 ): boolean {
   if (holder.scopes?.length && !holder.scopes.some((scope) => covers(scope, permission))) return false;

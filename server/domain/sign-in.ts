@@ -15,12 +15,29 @@ const ruleSchema = z
 export type GroupRule = z.infer<typeof ruleSchema>;
 
 export const signInPolicySchema = z.strictObject({
-  rules: z.array(ruleSchema).max(1000).default([]).describe('The first rule that gives a team gives the home team'),
-  defaultTeamId: z.uuid().nullable().default(null).describe('For people whose groups give none. Null is the oldest team'),
-  everyoneMayAsk: z.boolean().default(false).describe('Makes a requester of anyone whose groups give no role'),
+  rules: z
+    .array(ruleSchema)
+    .max(1000)
+    .default([])
+    .describe('The first rule that gives a team gives the home team'),
+  defaultTeamId: z
+    .uuid()
+    .nullable()
+    .default(null)
+    .describe('For people whose groups give none. Null is the oldest team'),
+  everyoneMayAsk: z
+    .boolean()
+    .default(false)
+    .describe('Makes a requester of anyone whose groups give no role'),
   helpText: plainText(500).default('').describe('Shown to people who have no access'),
-  connectVerified: z.boolean().default(false).describe('Connects an account, unless an admin’s, to whoever the provider says has proved its address'),
-  passwords: z.enum(['everyone', 'admins', 'nobody']).default('everyone').describe('Who may sign in with a password'),
+  connectVerified: z
+    .boolean()
+    .default(false)
+    .describe('Connects an account, unless an admin’s, to whoever the provider says has proved its address'),
+  passwords: z
+    .enum(['everyone', 'admins', 'nobody'])
+    .default('everyone')
+    .describe('Who may sign in with a password'),
   ssoSessionHours: z.int().min(1).max(336).default(12),
   maxKeyDays: z.int().min(1).max(3650).nullable().default(null).describe('The longest life of a new API key'),
 });

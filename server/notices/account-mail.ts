@@ -8,8 +8,14 @@ import { mailSettings, transmit } from './mail';
 // A link is a secret and a job is not, so these are sent at once, never queued.
 
 const WORDS: Record<IssuedLink['purpose'], { subject: string; text: string }> = {
-  invitation: { subject: 'You are invited to Signalbox', text: 'An admin has made you an account. Choose your password here:' },
-  reset: { subject: 'Choose a new Signalbox password', text: 'An admin has sent you this link for choosing a new password:' },
+  invitation: {
+    subject: 'You are invited to Signalbox',
+    text: 'An admin has made you an account. Choose your password here:',
+  },
+  reset: {
+    subject: 'Choose a new Signalbox password',
+    text: 'An admin has sent you this link for choosing a new password:',
+  },
   forgotten: {
     subject: 'Choose a new Signalbox password',
     text: 'Someone asked to reset your password. If it was not you, do nothing. Otherwise, choose a new one here:',
@@ -25,7 +31,10 @@ export const sentLinkSchema = z.object({
   mail: z.enum(['sent', 'failed', 'not_set_up']),
 });
 
-export async function mailLink(platform: Platform, link: IssuedLink): Promise<z.infer<typeof sentLinkSchema>> {
+export async function mailLink(
+  platform: Platform,
+  link: IssuedLink,
+): Promise<z.infer<typeof sentLinkSchema>> {
   const { id, name, email, url, expiresAt, purpose } = link;
   const shown = { id, email, url, expiresAt };
   if (!mailSettings(platform)) return { ...shown, mail: 'not_set_up' };
@@ -51,7 +60,8 @@ const underWay = perPlatform(({ closers }) => {
 
 /** Answers before it looks for the account, so that neither its words nor its timing say whether there is one. */
 export async function requestReset(platform: Platform, email: string, client: Client): Promise<void> {
-  if (!mailSettings(platform)) throw new Refusal('conflict', 'This installation sends no e-mail. Ask an admin for a reset link.');
+  if (!mailSettings(platform))
+    throw new Refusal('conflict', 'This installation sends no e-mail. Ask an admin for a reset link.');
   await demandResetRoom(platform, client);
   const sending: Promise<unknown> = linkForForgotten(platform, email)
     .then((link) => link && mailLink(platform, link))

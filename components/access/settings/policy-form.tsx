@@ -27,7 +27,10 @@ export function PolicyForm({ saved, status }: { saved: Policy; status: SsoStatus
   const [policy, setPolicy] = useState(saved);
   const set = (change: Partial<Policy>): void => setPolicy({ ...policy, ...change });
   const teams = [{ value: '', label: 'The oldest team' }, ...useTeamOptions()];
-  const preview = useMutation({ mutationFn: () => api.access.previewPolicy.mutate(policy), meta: { inlineError: true } });
+  const preview = useMutation({
+    mutationFn: () => api.access.previewPolicy.mutate(policy),
+    meta: { inlineError: true },
+  });
   const idle = policy.rules.findIndex(({ roles, teamId }) => roles.length === 0 && !teamId);
   const unchanged = JSON.stringify(policy) === JSON.stringify(saved);
   return (
@@ -37,30 +40,72 @@ export function PolicyForm({ saved, status }: { saved: Policy; status: SsoStatus
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="With no mapped role, they get">
             <Select
-              options={[{ value: '', label: 'No access' }, { value: 'requester', label: 'The requester role' }]}
+              options={[
+                { value: '', label: 'No access' },
+                { value: 'requester', label: 'The requester role' },
+              ]}
               value={policy.everyoneMayAsk ? 'requester' : ''}
               onChange={(role) => set({ everyoneMayAsk: Boolean(role) })}
             />
           </Field>
           <Field label="With no mapped team, they join">
-            <Select options={teams} value={policy.defaultTeamId ?? ''} onChange={(id) => set({ defaultTeamId: id || null })} />
+            <Select
+              options={teams}
+              value={policy.defaultTeamId ?? ''}
+              onChange={(id) => set({ defaultTeamId: id || null })}
+            />
           </Field>
-          <Field label="What to ask for" hint="Shown to anyone who has no access: which group to request, and from whom." optional className="sm:col-span-2">
-            <Textarea rows={2} maxLength={500} value={policy.helpText} onChange={(event) => set({ helpText: event.target.value })} />
+          <Field
+            label="What to ask for"
+            hint="Shown to anyone who has no access: which group to request, and from whom."
+            optional
+            className="sm:col-span-2"
+          >
+            <Textarea
+              rows={2}
+              maxLength={500}
+              value={policy.helpText}
+              onChange={(event) => set({ helpText: event.target.value })}
+            />
           </Field>
         </div>
       </Card>
       <TryGroups policy={policy} />
       <Card title="Passwords, sessions and keys">
         <div className="grid gap-4 sm:grid-cols-3">
-          <Field label="Who may use a password" hint={status.provider ? 'Admins only keeps a way in while the provider is down.' : 'Needs single sign-on.'}>
-            <Select options={PASSWORDS} disabled={!status.provider && saved.passwords === 'everyone'} value={policy.passwords} onChange={(passwords) => set({ passwords })} />
+          <Field
+            label="Who may use a password"
+            hint={
+              status.provider
+                ? 'Admins only keeps a way in while the provider is down.'
+                : 'Needs single sign-on.'
+            }
+          >
+            <Select
+              options={PASSWORDS}
+              disabled={!status.provider && saved.passwords === 'everyone'}
+              value={policy.passwords}
+              onChange={(passwords) => set({ passwords })}
+            />
           </Field>
           <Field label="Hours that a single sign-on lasts" hint="Groups are read again at the next one.">
-            <Input type="number" min={1} max={336} required value={policy.ssoSessionHours || ''} onChange={(event) => set({ ssoSessionHours: Number(event.target.value) })} />
+            <Input
+              type="number"
+              min={1}
+              max={336}
+              required
+              value={policy.ssoSessionHours || ''}
+              onChange={(event) => set({ ssoSessionHours: Number(event.target.value) })}
+            />
           </Field>
           <Field label="Days that a new key may last" hint="Empty allows keys that never expire.">
-            <Input type="number" min={1} max={3650} value={policy.maxKeyDays ?? ''} onChange={(event) => set({ maxKeyDays: Number(event.target.value) || null })} />
+            <Input
+              type="number"
+              min={1}
+              max={3650}
+              value={policy.maxKeyDays ?? ''}
+              onChange={(event) => set({ maxKeyDays: Number(event.target.value) || null })}
+            />
           </Field>
           <Checkbox
             className="sm:col-span-3"
@@ -72,18 +117,39 @@ export function PolicyForm({ saved, status }: { saved: Policy; status: SsoStatus
         </div>
       </Card>
       <div className="order-last flex gap-2">
-        <Button type="submit" variant="primary" busy={preview.isPending} disabledReason={unchanged ? 'Nothing has changed.' : idle >= 0 && `Give “${policy.rules[idle]?.group}” a role or a team.`}>
+        <Button
+          type="submit"
+          variant="primary"
+          busy={preview.isPending}
+          disabledReason={
+            unchanged
+              ? 'Nothing has changed.'
+              : idle >= 0 && `Give “${policy.rules[idle]?.group}” a role or a team.`
+          }
+        >
           Review changes
         </Button>
         {!unchanged && <Button onClick={() => setPolicy(saved)}>Discard</Button>}
       </div>
-      {preview.data && <Review policy={policy} saved={saved} effects={preview.data} onClose={preview.reset} />}
+      {preview.data && (
+        <Review policy={policy} saved={saved} effects={preview.data} onClose={preview.reset} />
+      )}
     </Form>
   );
 }
 
-function Review(props: { policy: Policy; saved: Policy; effects: Outputs['access']['previewPolicy']; onClose: () => void }): ReactNode {
-  const { policy, saved, effects: { count, people }, onClose } = props;
+function Review(props: {
+  policy: Policy;
+  saved: Policy;
+  effects: Outputs['access']['previewPolicy'];
+  onClose: () => void;
+}): ReactNode {
+  const {
+    policy,
+    saved,
+    effects: { count, people },
+    onClose,
+  } = props;
   const save = useMutation(
     trpc.access.savePolicy.mutationOptions({
       meta: { inlineError: true },
@@ -97,7 +163,11 @@ function Review(props: { policy: Policy; saved: Policy; effects: Outputs['access
     <FormDialog
       wide={count > 0}
       title="Save the sign-in settings?"
-      description={count === 0 ? 'Nobody’s roles or teams change.' : `This changes ${count === 1 ? 'one person' : `${count} people`} at once, and their API keys with them.`}
+      description={
+        count === 0
+          ? 'Nobody’s roles or teams change.'
+          : `This changes ${count === 1 ? 'one person' : `${count} people`} at once, and their API keys with them.`
+      }
       submitLabel="Save"
       mutation={save}
       onClose={onClose}
@@ -105,7 +175,8 @@ function Review(props: { policy: Policy; saved: Policy; effects: Outputs['access
     >
       {policy.passwords !== saved.passwords && policy.passwords !== 'everyone' && (
         <Callout tone="warn">
-          Everyone {policy.passwords === 'admins' && 'but admins '}who signed in with a password is signed out. Their API keys work until you disable their accounts.
+          Everyone {policy.passwords === 'admins' && 'but admins '}who signed in with a password is signed
+          out. Their API keys work until you disable their accounts.
         </Callout>
       )}
       {count > 0 && (

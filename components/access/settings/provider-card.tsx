@@ -20,20 +20,32 @@ function Address({ label, url }: { label: string; url: string }): ReactNode {
   );
 }
 
-export function ProviderCard({ status: { provider, callbackUrl, logoutUrl } }: { status: SsoStatus }): ReactNode {
+export function ProviderCard({
+  status: { provider, callbackUrl, logoutUrl },
+}: {
+  status: SsoStatus;
+}): ReactNode {
   const problems = useQuery(trpc.access.problems.queryOptions(undefined, { refetchOnWindowFocus: false }));
   return (
     <Card
       title="Identity provider"
       description="Any OpenID Connect provider. It is set in the server’s environment."
-      actions={provider && <Button busy={problems.isFetching} onClick={() => void problems.refetch()}>Check again</Button>}
+      actions={
+        provider && (
+          <Button busy={problems.isFetching} onClick={() => void problems.refetch()}>
+            Check again
+          </Button>
+        )
+      }
     >
       <div className="grid grid-cols-1 gap-4">
         {!provider && (
           <Callout title="Single sign-on is not set up">
             Register a web application at your provider with the redirect address below. Then set{' '}
-            <code className="text-xs">SIGNALBOX_OIDC_ISSUER</code>, <code className="text-xs">SIGNALBOX_OIDC_CLIENT_ID</code> and{' '}
-            <code className="text-xs">SIGNALBOX_OIDC_CLIENT_SECRET</code>, and restart. You can prepare the mapping now.
+            <code className="text-xs">SIGNALBOX_OIDC_ISSUER</code>,{' '}
+            <code className="text-xs">SIGNALBOX_OIDC_CLIENT_ID</code> and{' '}
+            <code className="text-xs">SIGNALBOX_OIDC_CLIENT_SECRET</code>, and restart. You can prepare the
+            mapping now.
           </Callout>
         )}
         <Facts>
@@ -51,8 +63,14 @@ export function ProviderCard({ status: { provider, callbackUrl, logoutUrl } }: {
         <Loaded query={problems}>
           {({ items }) =>
             items.length > 0
-              ? items.map((problem) => <Callout key={problem} tone="warn">{problem}</Callout>)
-              : provider && <Callout tone="ok">The provider answers, and has not refused this client.</Callout>
+              ? items.map((problem) => (
+                  <Callout key={problem} tone="warn">
+                    {problem}
+                  </Callout>
+                ))
+              : provider && (
+                  <Callout tone="ok">The provider answers, and has not refused this client.</Callout>
+                )
           }
         </Loaded>
       </div>

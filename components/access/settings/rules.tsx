@@ -21,7 +21,9 @@ export function Rules({ rules, seen, onChange }: Props): ReactNode {
   const teams = [{ value: '', label: 'No team' }, ...useTeamOptions()];
   const sizeOf = (group: string): string => {
     const people = seen.find(({ name }) => name === group.trim())?.people;
-    return people ? `${people} ${people === 1 ? 'person has' : 'people have'} signed in with it` : 'Nobody has signed in with it yet';
+    return people
+      ? `${people} ${people === 1 ? 'person has' : 'people have'} signed in with it`
+      : 'Nobody has signed in with it yet';
   };
   return (
     <Card
@@ -48,7 +50,12 @@ export function Rules({ rules, seen, onChange }: Props): ReactNode {
         const set = (change: Partial<GroupRule>): void => onChange(rules.with(index, { ...rule, ...change }));
         const others = rules.toSpliced(index, 1);
         return (
-          <div key={index} role="group" aria-label={`Rule ${index + 1}`} className="grid grid-cols-1 gap-2 border-b px-4 py-3 last:border-0">
+          <div
+            key={index}
+            role="group"
+            aria-label={`Rule ${index + 1}`}
+            className="grid grid-cols-1 gap-2 border-b px-4 py-3 last:border-0"
+          >
             <div className="flex flex-wrap items-center gap-2">
               <Input
                 aria-label="Group"
@@ -60,7 +67,13 @@ export function Rules({ rules, seen, onChange }: Props): ReactNode {
                 value={rule.group}
                 onChange={(event) => set({ group: event.target.value })}
               />
-              <Select aria-label="Team" className="w-48 max-md:flex-1" options={teams} value={rule.teamId ?? ''} onChange={(id) => set({ teamId: id || null })} />
+              <Select
+                aria-label="Team"
+                className="w-48 max-md:flex-1"
+                options={teams}
+                value={rule.teamId ?? ''}
+                onChange={(id) => set({ teamId: id || null })}
+              />
               <Button
                 variant="ghost"
                 icon={<ArrowUp />}
@@ -76,7 +89,9 @@ export function Rules({ rules, seen, onChange }: Props): ReactNode {
                   key={role}
                   label={labelOf(role)}
                   checked={rule.roles.includes(role)}
-                  onChange={(on) => set({ roles: ROLES.filter((one) => (one === role ? on : rule.roles.includes(one))) })}
+                  onChange={(on) =>
+                    set({ roles: ROLES.filter((one) => (one === role ? on : rule.roles.includes(one))) })
+                  }
                 />
               ))}
               {rule.group && <span className="text-xs text-muted md:ml-auto">{sizeOf(rule.group)}</span>}

@@ -16,7 +16,9 @@ export function SignInSettings(): ReactNode {
       {(sso) => (
         <div className="grid max-w-4xl grid-cols-1 gap-5">
           <ProviderCard status={sso} />
-          <Loaded query={policy}>{(saved) => <PolicyForm key={saved.version} saved={saved} status={sso} />}</Loaded>
+          <Loaded query={policy}>
+            {(saved) => <PolicyForm key={saved.version} saved={saved} status={sso} />}
+          </Loaded>
         </div>
       )}
     </Loaded>

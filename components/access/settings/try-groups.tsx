@@ -8,8 +8,13 @@ import { Standing } from './standing';
 export function TryGroups({ policy }: { policy: SignInPolicy }): ReactNode {
   const [text, setText] = useState('');
   // Ids are made in the order of time.
-  const [oldestTeamId = ''] = useTeamOptions().map(({ value }) => value).sort();
-  const groups = text.split('\n').map((line) => line.trim()).filter(Boolean);
+  const [oldestTeamId = ''] = useTeamOptions()
+    .map(({ value }) => value)
+    .sort();
+  const groups = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
   const matched = new Set(rulesFor(policy, groups).map(({ group }) => group));
   return (
     <Card title="Try it" description="What someone would get under the settings on this page, saved or not.">

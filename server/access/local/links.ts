@@ -33,29 +33,48 @@ export interface IssuedLink {
 
 async function obstacleTo(platform: Platform, db: Db, row: PrincipalRow): Promise<string | null> {
   if (isClosed(row)) return 'This account is disabled or has expired.';
-  if (row.ssoSubject) return 'This person signs in through the identity provider, which keeps their password.';
+  if (row.ssoSubject)
+    return 'This person signs in through the identity provider, which keeps their password.';
   if (await mayUsePassword(platform, db, row)) return null;
   return 'Passwords are switched off for this person. They get an account when they first use single sign-on.';
 }
 
-async function issue(tx: CommandTx, id: string, asked: 'reset' | 'forgotten'): Promise<{ result: IssuedLink; event: Recorded }> {
+async function issue(
+  tx: CommandTx,
+  id: string,
+  asked: 'reset' | 'forgotten',
+): Promise<{ result: IssuedLink; event: Recorded }> {
   const row = await personById(tx, id);
   const obstacle = await obstacleTo(tx.platform, tx.db, row);
-  if (obstacle || !row.email) throw new Refusal('conflict', obstacle ?? 'This account has no e-mail address.');
+  if (obstacle || !row.email)
+    throw new Refusal('conflict', obstacle ?? 'This account has no e-mail address.');
   const purpose = row.passwordHash ? asked : 'invitation';
   const token = newToken();
   const link = { hash: sha256(token), expiresAt: new Date(Date.now() + HOURS[purpose] * 3600_000) };
-  await tx.db.accountLink.upsert({ where: { principalId: id }, create: { principalId: id, ...link }, update: link });
+  await tx.db.accountLink.upsert({
+    where: { principalId: id },
+    create: { principalId: id, ...link },
+    update: link,
+  });
   const data = { purpose, expiresAt: link.expiresAt.toISOString() };
   return {
-    result: { id, name: row.name, email: row.email, url: passwordLink(publicUrl(tx.platform), token), purpose, expiresAt: data.expiresAt },
+    result: {
+      id,
+      name: row.name,
+      email: row.email,
+      url: passwordLink(publicUrl(tx.platform), token),
+      purpose,
+      expiresAt: data.expiresAt,
+    },
     event: await tx.record(principalStream(id), { type: 'person.link_issued', data }),
   };
 }
 
 /** Makes an account with no password, and the link with which its owner chooses one. */
 export function invite(caller: Caller, person: z.infer<typeof inviteeSchema>): Promise<IssuedLink> {
-  return command(caller, 'access.manage', async (tx) => issue(tx, (await insertPerson(tx, person, null)).result.id, 'reset'));
+  return command(caller, 'access.manage', async (tx) =>
+    issue(tx, (await insertPerson(tx, person, null)).result.id, 'reset'),
+  );
 }
 
 /** A reset, or a new invitation. The old password works until the link is used. */
@@ -64,7 +83,9 @@ export function issueLink(caller: Caller, id: string): Promise<IssuedLink> {
 }
 
 export function demandResetRoom(platform: Platform, client: Client): Promise<void> {
-  return demandRoom(platform, [{ of: `resets from ${networkOf(client.address)}`, attempts: 20, minutes: 60 }]);
+  return demandRoom(platform, [
+    { of: `resets from ${networkOf(client.address)}`, attempts: 20, minutes: 60 },
+  ]);
 }
 
 /** Null when there is nothing to send. Whoever asked must not learn which it was. */
@@ -85,7 +106,10 @@ async function holderOf(platform: Platform, db: Db, token: string): Promise<Prin
     include: { principal: true },
   });
   if (link && !(await obstacleTo(platform, db, link.principal))) return link.principal;
-  throw new Refusal('not_found', 'This link has been used, has expired or was replaced by a newer one. Ask for another.');
+  throw new Refusal(
+    'not_found',
+    'This link has been used, has expired or was replaced by a newer one. Ask for another.',
+  );
 }
 
 /** Looking does not use a link up, so one that a mail scanner has opened still works. */
@@ -93,12 +117,16 @@ export async function readLink(
   platform: Platform,
   token: string,
 ): Promise<{ email: string; purpose: 'invitation' | 'reset' | 'recovery' }> {
-  if (token.startsWith(RECOVERY_PREFIX)) return { email: await recoveryOf(platform, platform.db, token), purpose: 'recovery' };
+  if (token.startsWith(RECOVERY_PREFIX))
+    return { email: await recoveryOf(platform, platform.db, token), purpose: 'recovery' };
   const { email, passwordHash } = await holderOf(platform, platform.db, token);
   return { email: email ?? '', purpose: passwordHash ? 'reset' : 'invitation' };
 }
 
-export async function redeemLink(platform: Platform, { token, password }: z.infer<typeof linkUseSchema>): Promise<{ email: string }> {
+export async function redeemLink(
+  platform: Platform,
+  { token, password }: z.infer<typeof linkUseSchema>,
+): Promise<{ email: string }> {
   // First, so that a wrong token costs no hashing.
   const { email, purpose } = await readLink(platform, token);
   const passwordHash = await hashPassword(password);

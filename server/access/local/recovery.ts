@@ -22,7 +22,10 @@ const onceOnly = (token: string): Limit => ({ of: token, attempts: 1, minutes: 2
 export async function recoveryOf(platform: Platform, db: Db, token: string): Promise<string> {
   const email = readRecoveryToken(platform.keys, token, Date.now());
   if (email && !(await isTaken(platform, db, onceOnly(token)))) return email;
-  throw new Refusal('not_found', 'This link has been used, has expired or was made with another key file. Run signalbox recover again.');
+  throw new Refusal(
+    'not_found',
+    'This link has been used, has expired or was made with another key file. Run signalbox recover again.',
+  );
 }
 
 /** Makes the address a local admin who can sign in, whatever stood in the way. */
@@ -45,7 +48,12 @@ export function recover(platform: Platform, token: string, passwordHash: string)
       await shutOut(tx, row.id);
       await recordStanding(tx, 'person.changed', row, { passwordReset: true });
     }
-    const person = { name: email.slice(0, 100), email, roles: ['admin' as const], teamId: await defaultTeamId(tx) };
+    const person = {
+      name: email.slice(0, 100),
+      email,
+      roles: ['admin' as const],
+      teamId: await defaultTeamId(tx),
+    };
     id ??= (await insertPerson(tx, person, passwordHash)).result.id;
     tx.hint('policy');
     return { result: undefined, event: await tx.record(principalStream(id), { type: 'person.recovered' }) };

@@ -27,9 +27,18 @@ function limitsOf(email: string, row: PrincipalRow | null, client: Client): Limi
 }
 
 /** Checks a password and returns the token of a new session. */
-export async function signIn(platform: Platform, typed: string, password: string, client: Client = {}): Promise<string> {
+export async function signIn(
+  platform: Platform,
+  typed: string,
+  password: string,
+  client: Client = {},
+): Promise<string> {
   const { db } = platform;
-  const email = typed.trim().toLowerCase().replace(/[\0\p{Surrogate}]/gu, '').slice(0, 320);
+  const email = typed
+    .trim()
+    .toLowerCase()
+    .replace(/[\0\p{Surrogate}]/gu, '')
+    .slice(0, 320);
   const row = await db.principal.findUnique({ where: { email } });
   const limits = limitsOf(email, row, client);
   await demandRoom(platform, limits);
@@ -52,7 +61,12 @@ export async function signIn(platform: Platform, typed: string, password: string
   });
 }
 
-export async function setPassword(tx: CommandTx, id: string, passwordHash: string, by: 'password' | 'link'): Promise<Recorded> {
+export async function setPassword(
+  tx: CommandTx,
+  id: string,
+  passwordHash: string,
+  by: 'password' | 'link',
+): Promise<Recorded> {
   await tx.db.principal.update({ where: { id }, data: { passwordHash } });
   await shutOut(tx, id);
   return tx.record(principalStream(id), { type: 'person.password_changed', data: { by } });
@@ -65,11 +79,15 @@ export async function changePassword(
   caller: Caller,
   { current, next }: z.infer<typeof passwordChangeSchema>,
 ): Promise<{ id: string }> {
-  const { platform, principal: { id } } = caller;
+  const {
+    platform,
+    principal: { id },
+  } = caller;
   const row = await platform.db.principal.findUnique({ where: { id } });
   if (!row?.passwordHash) throw new Refusal('invalid', 'This account has no password.');
   await demandRoom(platform, [{ of: `change ${row.passwordHash}`, attempts: 10, minutes: 15 }]);
-  if (!(await verifyPassword(current, row.passwordHash))) throw new Refusal('invalid', 'The current password is not right.');
+  if (!(await verifyPassword(current, row.passwordHash)))
+    throw new Refusal('invalid', 'The current password is not right.');
   const passwordHash = await hashPassword(next);
   return command(caller, 'self.manage', async (tx) => ({
     result: { id },

@@ -37,14 +37,20 @@ export async function demandRoom(platform: Platform, limits: Limit[]): Promise<v
   for (const limit of limits) {
     const minutes = await take(platform, platform.db, limit);
     if (minutes > 0)
-      throw new Refusal('rate_limited', `Too many attempts. Try again in ${minutes} minute${minutes === 1 ? '' : 's'}.`);
+      throw new Refusal(
+        'rate_limited',
+        `Too many attempts. Try again in ${minutes} minute${minutes === 1 ? '' : 's'}.`,
+      );
   }
 }
 
 /** An attempt is counted before it is judged, so that many at once cannot all pass. One that was right is given back. */
 export async function giveBack(platform: Platform, limits: Limit[]): Promise<void> {
   for (const limit of limits)
-    await platform.db.throttle.updateMany({ where: { key: keyOf(platform, limit), taken: { gt: 0 } }, data: { taken: { decrement: 1 } } });
+    await platform.db.throttle.updateMany({
+      where: { key: keyOf(platform, limit), taken: { gt: 0 } },
+      data: { taken: { decrement: 1 } },
+    });
 }
 
 export async function isTaken(platform: Platform, db: Db, limit: Limit): Promise<boolean> {

@@ -16,7 +16,10 @@ import type { Identity } from './claims';
 import { connect } from './connect';
 import { SsoFailure } from './provider';
 
-async function enrol(tx: CommandTx, { issuer, subject, name, email, groups }: Identity): Promise<PrincipalRow> {
+async function enrol(
+  tx: CommandTx,
+  { issuer, subject, name, email, groups }: Identity,
+): Promise<PrincipalRow> {
   const row = await tx.db.principal.create({
     data: {
       ...NO_EXTRAS,
@@ -32,7 +35,9 @@ async function enrol(tx: CommandTx, { issuer, subject, name, email, groups }: Id
 /** Null when the address belongs to an account that an admin must first connect. */
 async function accountOf(tx: CommandTx, identity: Identity): Promise<PrincipalRow | null> {
   const { issuer, subject, name, email, verified, groups } = identity;
-  const known = await tx.db.principal.findUnique({ where: { ssoIssuer_ssoSubject: { ssoIssuer: issuer, ssoSubject: subject } } });
+  const known = await tx.db.principal.findUnique({
+    where: { ssoIssuer_ssoSubject: { ssoIssuer: issuer, ssoSubject: subject } },
+  });
   if (known && isClosed(known)) return known;
   const holder = email ? await tx.db.principal.findUnique({ where: { email } }) : null;
   if (known) {
@@ -67,7 +72,9 @@ async function remap(tx: CommandTx, id: string): Promise<void> {
   }
   await keeping(id);
   const policy = await readPolicy(tx.db);
-  for (const admin of await tx.db.principal.findMany({ where: { followsGroups: true, roles: { has: 'admin' } } }))
+  for (const admin of await tx.db.principal.findMany({
+    where: { followsGroups: true, roles: { has: 'admin' } },
+  }))
     if (!rulesFor(policy, admin.groups).some(({ roles }) => roles.includes('admin'))) await keeping(admin.id);
 }
 
@@ -78,12 +85,17 @@ export async function admit(platform: Platform, identity: Identity, client: Clie
     await lockPeople(tx);
     const account = await accountOf(tx, identity);
     if (!account) return null;
-    if (isClosed(account)) throw new SsoFailure('disabled', `The account ${account.id} is disabled or has expired.`);
+    if (isClosed(account))
+      throw new SsoFailure('disabled', `The account ${account.id} is disabled or has expired.`);
     await remap(tx, account.id);
     const person = await tx.db.principal.findUniqueOrThrow({ where: { id: account.id } });
     const seconds = (await readPolicy(tx.db)).ssoSessionHours * 3600;
     return openSession(tx, person, { method: 'sso', client, seconds });
   });
-  if (!token) throw new SsoFailure('account_exists', 'The address belongs to an account that is not connected to this identity.');
+  if (!token)
+    throw new SsoFailure(
+      'account_exists',
+      'The address belongs to an account that is not connected to this identity.',
+    );
   return token;
 }

@@ -9,7 +9,8 @@ import { defaultTeamId } from '../teams';
 type Held = Omit<MappedStanding, 'roles'> & { roles: string[] };
 
 export function differs(one: Held, other: Held): boolean {
-  const textOf = ({ roles, teamId, otherTeamIds }: Held): string => [...roles.toSorted(), teamId, '', ...otherTeamIds.toSorted()].join();
+  const textOf = ({ roles, teamId, otherTeamIds }: Held): string =>
+    [...roles.toSorted(), teamId, '', ...otherTeamIds.toSorted()].join();
   return textOf(one) !== textOf(other);
 }
 
@@ -29,7 +30,11 @@ export async function mappedStanding(tx: CommandTx, groups: string[]): Promise<M
  * Gives those of `people` who follow their groups what the mapping says, and returns how many changed. The person
  * `keptAdminId` stays an admin whatever it says. Call it under `lockPeople`.
  */
-export async function applyMapping(tx: CommandTx, people: Prisma.PrincipalWhereInput, keptAdminId?: string): Promise<number> {
+export async function applyMapping(
+  tx: CommandTx,
+  people: Prisma.PrincipalWhereInput,
+  keptAdminId?: string,
+): Promise<number> {
   const policy = await usablePolicy(tx);
   const oldestTeamId = await defaultTeamId(tx);
   const changed: string[] = [];
@@ -39,7 +44,9 @@ export async function applyMapping(tx: CommandTx, people: Prisma.PrincipalWhereI
     if (id === keptAdminId && !standing.roles.includes('admin')) standing.roles.unshift('admin');
     if (!differs(before, standing)) continue;
     const row = await tx.db.principal.update({ where: { id }, data: standing });
-    await recordStanding(tx, 'person.changed', row, { byGroups: rulesFor(policy, groups).map(({ group }) => group) });
+    await recordStanding(tx, 'person.changed', row, {
+      byGroups: rulesFor(policy, groups).map(({ group }) => group),
+    });
     changed.push(id);
   }
   if (changed.length > 0) await rebindKeys(tx, { id: { in: changed } });

@@ -49,8 +49,14 @@ export const ssoRequestSchema = z.object({
 export async function listSsoRequests(caller: Caller): Promise<z.infer<typeof ssoRequestSchema>[]> {
   demand(caller, 'access.manage');
   const issuer = ssoSettings(caller.platform)?.issuer ?? '';
-  const rows = await caller.platform.db.ssoRequest.findMany({ where: { issuer }, orderBy: { at: 'desc' }, take: 100 });
-  return rows.map((row) => ssoRequestSchema.parse({ ...row, at: row.at.toISOString(), personId: row.principalId }));
+  const rows = await caller.platform.db.ssoRequest.findMany({
+    where: { issuer },
+    orderBy: { at: 'desc' },
+    take: 100,
+  });
+  return rows.map((row) =>
+    ssoRequestSchema.parse({ ...row, at: row.at.toISOString(), personId: row.principalId }),
+  );
 }
 
 export const connectionSchema = z.object({
@@ -58,15 +64,25 @@ export const connectionSchema = z.object({
   followsGroups: z.boolean().default(true).describe('False keeps the account’s roles and teams'),
 });
 
-export function approveSsoRequest(caller: Caller, { id, followsGroups }: z.infer<typeof connectionSchema>): Promise<{ id: string }> {
+export function approveSsoRequest(
+  caller: Caller,
+  { id, followsGroups }: z.infer<typeof connectionSchema>,
+): Promise<{ id: string }> {
   return withdrawing(caller, 'access.manage', (tx) =>
     keepingAnAdmin(
       tx,
       async () => {
         const request = await tx.db.ssoRequest.findUnique({ where: { id } });
         if (!request) throw notFound('request');
-        if (await tx.db.principal.findFirst({ where: { ssoIssuer: request.issuer, ssoSubject: request.subject } }))
-          throw new Refusal('conflict', 'That identity has an account of its own by now. Dismiss the request.');
+        if (
+          await tx.db.principal.findFirst({
+            where: { ssoIssuer: request.issuer, ssoSubject: request.subject },
+          })
+        )
+          throw new Refusal(
+            'conflict',
+            'That identity has an account of its own by now. Dismiss the request.',
+          );
         const { row, event } = await connect(tx, request.principalId, request, followsGroups);
         return { result: { id: row.id }, event };
       },
@@ -80,7 +96,10 @@ export function dismissSsoRequest(caller: Caller, id: string): Promise<{ id: str
     const request = await tx.db.ssoRequest.findUnique({ where: { id } });
     if (!request) throw notFound('request');
     await tx.db.ssoRequest.deleteMany({ where: { id } });
-    return { result: { id }, event: await tx.record(principalStream(request.principalId), { type: 'person.sso_dismissed' }) };
+    return {
+      result: { id },
+      event: await tx.record(principalStream(request.principalId), { type: 'person.sso_dismissed' }),
+    };
   });
 }
 
@@ -88,15 +107,23 @@ export function dismissSsoRequest(caller: Caller, id: string): Promise<{ id: str
 export function disconnect(caller: Caller, id: string): Promise<{ id: string }> {
   return withdrawing(caller, 'access.manage', (tx) =>
     keepingAnAdmin(tx, async () => {
-      if (!(await personById(tx, id)).ssoSubject) throw new Refusal('conflict', 'This account does not use single sign-on.');
+      if (!(await personById(tx, id)).ssoSubject)
+        throw new Refusal('conflict', 'This account does not use single sign-on.');
       const row = await tx.db.principal.update({ where: { id }, data: LOCAL });
       await shutOut(tx, id);
-      return { result: { id }, event: await recordStanding(tx, 'person.changed', row, { sso: 'disconnected' }) };
+      return {
+        result: { id },
+        event: await recordStanding(tx, 'person.changed', row, { sso: 'disconnected' }),
+      };
     }),
   );
 }
 
-export const ssoIdentitySchema = z.object({ issuer: z.string().nullable(), subject: z.string().nullable(), groups: z.array(z.string()) });
+export const ssoIdentitySchema = z.object({
+  issuer: z.string().nullable(),
+  subject: z.string().nullable(),
+  groups: z.array(z.string()),
+});
 
 export async function ssoIdentityOf(caller: Caller, id: string): Promise<z.infer<typeof ssoIdentitySchema>> {
   demand(caller, 'access.manage');

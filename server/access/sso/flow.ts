@@ -25,7 +25,11 @@ async function outcomeOf<T>(platform: Platform, attempt: () => Promise<T>): Prom
 export function beginSso(platform: Platform): Promise<SsoOutcome<SsoStart>> {
   return outcomeOf(platform, async () => {
     const { settings, metadata } = await providerOf(platform);
-    return { authorizationUrl: metadata.authorization_endpoint, clientId: settings.clientId, scope: settings.scopes };
+    return {
+      authorizationUrl: metadata.authorization_endpoint,
+      clientId: settings.clientId,
+      scope: settings.scopes,
+    };
   });
 }
 
@@ -33,11 +37,19 @@ const REFUSALS = ['access_denied', 'login_required', 'consent_required', 'intera
 const OUTAGES = ['server_error', 'temporarily_unavailable'];
 
 /** Takes the provider's answer and what the browser kept from the start. The value is the token of a new session. */
-export function finishSso(platform: Platform, { query, kept }: SsoAnswer, client: Client): Promise<SsoOutcome<string>> {
+export function finishSso(
+  platform: Platform,
+  { query, kept }: SsoAnswer,
+  client: Client,
+): Promise<SsoOutcome<string>> {
   return outcomeOf(platform, async () => {
     const { error, code, state = '', iss } = query;
     if (error) {
-      const problem = REFUSALS.includes(error) ? 'denied' : OUTAGES.includes(error) ? 'unreachable' : 'misconfigured';
+      const problem = REFUSALS.includes(error)
+        ? 'denied'
+        : OUTAGES.includes(error)
+          ? 'unreachable'
+          : 'misconfigured';
       throw new SsoFailure(problem, `The provider answered “${wordsOf(query)}”.`);
     }
     if (!code || !kept.state || !kept.nonce || !kept.verifier || !sameSecret(state, kept.state))
@@ -46,7 +58,8 @@ export function finishSso(platform: Platform, { query, kept }: SsoAnswer, client
       throw new SsoFailure('bad_token', 'The answer names another issuer.');
     const tokens = await redeemCode(platform, code, kept.verifier);
     const claims = await verifyToken(platform, tokens.id_token, ['sub', 'exp', 'iat']);
-    if (claims.nonce !== kept.nonce) throw new SsoFailure('bad_token', 'The token was made for another sign-in.');
+    if (claims.nonce !== kept.nonce)
+      throw new SsoFailure('bad_token', 'The token was made for another sign-in.');
     return admit(platform, await identityOf(platform, claims, tokens.access_token), client);
   });
 }
@@ -59,9 +72,12 @@ export async function receiveLogout(platform: Platform, token: unknown): Promise
     if (error instanceof SsoFailure) return null;
     throw error;
   });
-  if (!claims || !isJsonObject(claims.events) || !(LOGOUT_EVENT in claims.events) || 'nonce' in claims) return false;
+  if (!claims || !isJsonObject(claims.events) || !(LOGOUT_EVENT in claims.events) || 'nonce' in claims)
+    return false;
   const { issuer } = (await providerOf(platform)).settings;
-  const person = await platform.db.principal.findFirst({ where: { ssoIssuer: issuer, ssoSubject: String(claims.sub), sessions: { some: {} } } });
+  const person = await platform.db.principal.findFirst({
+    where: { ssoIssuer: issuer, ssoSubject: String(claims.sub), sessions: { some: {} } },
+  });
   if (person) await command(systemCaller(platform), 'access.manage', (tx) => revokeSessions(tx, person.id));
   return true;
 }

@@ -41,12 +41,21 @@ export interface Provider {
 }
 
 /** The body is empty unless the reply is a JSON object. */
-export async function ask(platform: Platform, request: OutboundRequest): Promise<{ status: number; body: Record<string, unknown> }> {
+export async function ask(
+  platform: Platform,
+  request: OutboundRequest,
+): Promise<{ status: number; body: Record<string, unknown> }> {
   const headers = { accept: 'application/json', ...request.headers };
-  const reply = await outbound(platform, { ...request, headers, maxBytes: MAX_REPLY_BYTES, trusted: true }).catch((error: unknown) => {
+  const reply = await outbound(platform, {
+    ...request,
+    headers,
+    maxBytes: MAX_REPLY_BYTES,
+    trusted: true,
+  }).catch((error: unknown) => {
     throw error instanceof OutboundError ? new SsoFailure('unreachable', error.message) : error;
   });
-  if (reply.status >= 500) throw new SsoFailure('unreachable', `${request.url} answered with status ${reply.status}.`);
+  if (reply.status >= 500)
+    throw new SsoFailure('unreachable', `${request.url} answered with status ${reply.status}.`);
   const body = parseJson(reply.body.toString());
   return { status: reply.status, body: isJsonObject(body) ? body : {} };
 }
@@ -56,17 +65,31 @@ async function read<T>(platform: Platform, url: string, schema: z.ZodType<T>): P
   const parsed = schema.safeParse(body);
   if (status === 200 && parsed.success) return parsed.data;
   const issue = parsed.error?.issues[0];
-  const cause = status === 200 ? `has no usable “${issue?.path.join('.')}” (${issue?.message})` : `answered with status ${status}`;
+  const cause =
+    status === 200
+      ? `has no usable “${issue?.path.join('.')}” (${issue?.message})`
+      : `answered with status ${status}`;
   throw new SsoFailure('misconfigured', `${url} ${cause}. Check SIGNALBOX_OIDC_ISSUER.`);
 }
 
 async function discover(platform: Platform): Promise<Provider> {
   const settings = ssoSettings(platform);
   if (!settings) throw new SsoFailure('misconfigured', 'SIGNALBOX_OIDC_ISSUER is not set.');
-  const metadata = await read(platform, `${settings.issuer}/.well-known/openid-configuration`, metadataSchema);
+  const metadata = await read(
+    platform,
+    `${settings.issuer}/.well-known/openid-configuration`,
+    metadataSchema,
+  );
   if (withoutSlash(metadata.issuer) !== settings.issuer)
-    throw new SsoFailure('misconfigured', `The provider calls itself ${metadata.issuer}, and SIGNALBOX_OIDC_ISSUER is ${settings.issuer}. They must be the same.`);
-  return { settings, metadata, keys: createLocalJWKSet(await read(platform, metadata.jwks_uri, keySetSchema)) };
+    throw new SsoFailure(
+      'misconfigured',
+      `The provider calls itself ${metadata.issuer}, and SIGNALBOX_OIDC_ISSUER is ${settings.issuer}. They must be the same.`,
+    );
+  return {
+    settings,
+    metadata,
+    keys: createLocalJWKSet(await read(platform, metadata.jwks_uri, keySetSchema)),
+  };
 }
 
 const cacheOf = perPlatform((): { at: number; provider?: Promise<Provider> } => ({ at: 0 }));
@@ -83,9 +106,18 @@ export function providerOf(platform: Platform, maxAgeMs = FRESH_MS): Promise<Pro
 }
 
 /** The claims of a token that the provider signed for this client. */
-export async function verifyToken(platform: Platform, token: string, requiredClaims: string[]): Promise<JWTPayload> {
+export async function verifyToken(
+  platform: Platform,
+  token: string,
+  requiredClaims: string[],
+): Promise<JWTPayload> {
   async function verify({ keys, metadata, settings }: Provider): Promise<JWTPayload> {
-    const expected = { issuer: metadata.issuer, audience: settings.clientId, clockTolerance: 60, requiredClaims };
+    const expected = {
+      issuer: metadata.issuer,
+      audience: settings.clientId,
+      clockTolerance: 60,
+      requiredClaims,
+    };
     const { payload } = await jwtVerify(token, keys, expected);
     if (payload.azp !== undefined && payload.azp !== settings.clientId)
       throw new SsoFailure('bad_token', 'The token was issued to another client.');
@@ -98,18 +130,30 @@ export async function verifyToken(platform: Platform, token: string, requiredCla
       throw error;
     })
     .catch((error: unknown) => {
-      throw error instanceof errors.JOSEError ? new SsoFailure('bad_token', `The token was refused: ${error.message}.`) : error;
+      throw error instanceof errors.JOSEError
+        ? new SsoFailure('bad_token', `The token was refused: ${error.message}.`)
+        : error;
     });
 }
 
 /** An OAuth error in the provider's own words, for an admin. */
 export const wordsOf = ({ error, error_description: description }: Record<string, unknown>): string =>
-  [error, description].filter((part) => typeof part === 'string').join(': ').slice(0, 500);
+  [error, description]
+    .filter((part) => typeof part === 'string')
+    .join(': ')
+    .slice(0, 500);
 
 const tokensSchema = z.object({ id_token: z.string(), access_token: z.string() });
 
-export async function redeemCode(platform: Platform, code: string, verifier: string): Promise<z.infer<typeof tokensSchema>> {
-  const { settings: { clientId, clientSecret }, metadata } = await providerOf(platform);
+export async function redeemCode(
+  platform: Platform,
+  code: string,
+  verifier: string,
+): Promise<z.infer<typeof tokensSchema>> {
+  const {
+    settings: { clientId, clientSecret },
+    metadata,
+  } = await providerOf(platform);
   const form = new URLSearchParams({
     grant_type: 'authorization_code',
     code,
@@ -123,10 +167,16 @@ export async function redeemCode(platform: Platform, code: string, verifier: str
     form.set('client_id', clientId);
     if (clientSecret) form.set('client_secret', clientSecret);
   }
-  const { status, body } = await ask(platform, { url: metadata.token_endpoint, method: 'POST', headers, body: form.toString() });
+  const { status, body } = await ask(platform, {
+    url: metadata.token_endpoint,
+    method: 'POST',
+    headers,
+    body: form.toString(),
+  });
   const tokens = tokensSchema.safeParse(body).data;
   if (status === 200 && tokens) return tokens;
-  if (body.error === 'invalid_grant') throw new SsoFailure('stale', `The provider refused the code (${wordsOf(body)}).`);
+  if (body.error === 'invalid_grant')
+    throw new SsoFailure('stale', `The provider refused the code (${wordsOf(body)}).`);
   throw new SsoFailure(
     'misconfigured',
     `The provider gave no ID token (${wordsOf(body) || `status ${status}`}). Check SIGNALBOX_OIDC_CLIENT_ID and SIGNALBOX_OIDC_CLIENT_SECRET.`,

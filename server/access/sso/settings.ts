@@ -5,13 +5,19 @@ import { perPlatform } from '../../platform/platform';
 /** Tokens and the client's secret cross this connection, so it is encrypted unless it stays on the host. */
 export const secureUrl = z.string().refine((text) => {
   const url = URL.parse(text);
-  return url?.protocol === 'https:' || (url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname));
+  return (
+    url?.protocol === 'https:' ||
+    (url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname))
+  );
 }, 'must be an https address');
 
 const settingsSchema = z
   .object({
     SIGNALBOX_OIDC_ISSUER: secureUrl
-      .refine((url) => !url.includes('/.well-known/'), 'must be the issuer alone, without /.well-known/openid-configuration')
+      .refine(
+        (url) => !url.includes('/.well-known/'),
+        'must be the issuer alone, without /.well-known/openid-configuration',
+      )
       .optional(),
     SIGNALBOX_OIDC_CLIENT_ID: z.string().trim().optional(),
     SIGNALBOX_OIDC_CLIENT_SECRET: z.string().trim().optional(),

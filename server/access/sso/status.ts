@@ -10,7 +10,9 @@ import { SsoFailure, providerOf, redeemCode } from './provider';
 import { ssoSettings } from './settings';
 
 export const ssoStatusSchema = z.object({
-  provider: z.object({ issuer: z.string(), clientId: z.string(), scopes: z.string(), groupsClaim: z.string() }).nullable(),
+  provider: z
+    .object({ issuer: z.string(), clientId: z.string(), scopes: z.string(), groupsClaim: z.string() })
+    .nullable(),
   callbackUrl: z.string(),
   logoutUrl: z.string(),
   /** The groups of those who have signed in, the largest first. */
@@ -47,24 +49,35 @@ export async function signInProblems(caller: Caller): Promise<string[]> {
   demand(caller, 'access.manage');
   const { platform } = caller;
   const { db } = platform;
-  const admins = await db.principal.findMany({ where: { kind: 'person', disabledAt: null, roles: { has: 'admin' } } });
+  const admins = await db.principal.findMany({
+    where: { kind: 'person', disabledAt: null, roles: { has: 'admin' } },
+  });
   const problems = [
-    admins.length > 0 && (await ableAdminIds(platform, db)).length === 0 && 'No admin can sign in. Run `signalbox recover EMAIL` beside the server.',
+    admins.length > 0 &&
+      (await ableAdminIds(platform, db)).length === 0 &&
+      'No admin can sign in. Run `signalbox recover EMAIL` beside the server.',
   ];
   const settings = ssoSettings(platform);
   if (settings) {
     const policy = await readPolicy(db);
     const seen = { ssoIssuer: settings.issuer };
-    const groupless = (await db.principal.count({ where: seen })) > 0 && !(await db.principal.findFirst({ where: { ...seen, groups: { isEmpty: false } } }));
+    const groupless =
+      (await db.principal.count({ where: seen })) > 0 &&
+      !(await db.principal.findFirst({ where: { ...seen, groups: { isEmpty: false } } }));
     const kept = admins.find(
-      ({ followsGroups, groups }) => followsGroups && !rulesFor(policy, groups).some(({ roles }) => roles.includes('admin')),
+      ({ followsGroups, groups }) =>
+        followsGroups && !rulesFor(policy, groups).some(({ roles }) => roles.includes('admin')),
     );
     problems.push(
       await providerProblem(platform),
-      !policy.everyoneMayAsk && !policy.rules.some(({ roles }) => roles.length > 0) && 'No group is mapped to a role, so single sign-on lets nobody new in.',
-      groupless && policy.rules.length > 0 &&
+      !policy.everyoneMayAsk &&
+        !policy.rules.some(({ roles }) => roles.length > 0) &&
+        'No group is mapped to a role, so single sign-on lets nobody new in.',
+      groupless &&
+        policy.rules.length > 0 &&
         `Nobody has signed in with any group. Check that the provider sends the claim “${settings.groupsClaim}”, and SIGNALBOX_OIDC_SCOPES.`,
-      kept !== undefined && `${kept.name} is in no admin group, and was kept as the last admin. Name another admin, then save the mapping again.`,
+      kept !== undefined &&
+        `${kept.name} is in no admin group, and was kept as the last admin. Name another admin, then save the mapping again.`,
     );
   }
   return problems.filter((problem) => problem !== false);

@@ -1,8 +1,27 @@
 import { z } from 'zod';
-import { invite, issueLink, linkTokenSchema, linkUseSchema, readLink, redeemLink } from '../../access/local/links';
-import { endAllSessions, endSession, listSessions, sessionListSchema, sessionQuerySchema } from '../../access/manage-sessions';
+import {
+  invite,
+  issueLink,
+  linkTokenSchema,
+  linkUseSchema,
+  readLink,
+  redeemLink,
+} from '../../access/local/links';
+import {
+  endAllSessions,
+  endSession,
+  listSessions,
+  sessionListSchema,
+  sessionQuerySchema,
+} from '../../access/manage-sessions';
 import { emailSchema, inviteeSchema } from '../../access/people';
-import { policyChangeSchema, policyPreviewSchema, previewPolicy, savePolicy, showPolicy } from '../../access/save-policy';
+import {
+  policyChangeSchema,
+  policyPreviewSchema,
+  previewPolicy,
+  savePolicy,
+  showPolicy,
+} from '../../access/save-policy';
 import {
   approveSsoRequest,
   connectionSchema,
@@ -21,19 +40,32 @@ import { sessionTokenOf } from '../session-cookie';
 import { byId, listOf, procedure, publicProcedure, rest, type Context } from '../trpc';
 
 const endedSchema = z.object({ ended: z.int() });
-const ownToken = ({ platform, request }: Context): Promise<string | null> => sessionTokenOf(platform, request.headers.cookie);
+const ownToken = ({ platform, request }: Context): Promise<string | null> =>
+  sessionTokenOf(platform, request.headers.cookie);
 
 /** Part of the access router. */
 export const signInProcedures = {
   // A mutation, so that the token is in no address.
-  readLink: publicProcedure.input(linkTokenSchema).mutation(({ ctx, input }) => readLink(ctx.platform, input.token)),
-  redeemLink: publicProcedure.input(linkUseSchema).mutation(({ ctx, input }) => redeemLink(ctx.platform, input)),
+  readLink: publicProcedure
+    .input(linkTokenSchema)
+    .mutation(({ ctx, input }) => readLink(ctx.platform, input.token)),
+  redeemLink: publicProcedure
+    .input(linkUseSchema)
+    .mutation(({ ctx, input }) => redeemLink(ctx.platform, input)),
   requestReset: publicProcedure
     .input(z.object({ email: emailSchema }))
-    .mutation(({ ctx: { platform, request }, input }) => requestReset(platform, input.email, clientOf(platform, request))),
+    .mutation(({ ctx: { platform, request }, input }) =>
+      requestReset(platform, input.email, clientOf(platform, request)),
+    ),
 
   invite: procedure
-    .meta(rest('POST', '/people/invitations', 'Create an account, and a link with which its owner chooses a password'))
+    .meta(
+      rest(
+        'POST',
+        '/people/invitations',
+        'Create an account, and a link with which its owner chooses a password',
+      ),
+    )
     .input(inviteeSchema)
     .output(sentLinkSchema)
     .mutation(async ({ ctx, input }) => mailLink(ctx.platform, await invite(ctx.caller, input))),
@@ -83,10 +115,18 @@ export const signInProcedures = {
     .meta(rest('GET', '/sign-in/problems', 'Try the identity provider, and check the proxy and the mapping'))
     .input(z.void())
     .output(listOf(z.string()))
-    .query(async ({ ctx }) => ({ items: [...(await signInProblems(ctx.caller)), ...proxyProblems(ctx.platform, ctx.request)] })),
+    .query(async ({ ctx }) => ({
+      items: [...(await signInProblems(ctx.caller)), ...proxyProblems(ctx.platform, ctx.request)],
+    })),
 
   ssoRequests: procedure
-    .meta(rest('GET', '/sign-in/requests', 'People from the provider who gave the address of an existing account'))
+    .meta(
+      rest(
+        'GET',
+        '/sign-in/requests',
+        'People from the provider who gave the address of an existing account',
+      ),
+    )
     .input(z.void())
     .output(listOf(ssoRequestSchema))
     .query(async ({ ctx }) => ({ items: await listSsoRequests(ctx.caller) })),

@@ -16,7 +16,13 @@ const during = (from: string | null | undefined, to: string | null | undefined):
   Prisma.sql`at >= ${from ?? '-infinity'}::text::timestamptz AND at < ${to ?? 'infinity'}::text::timestamptz`;
 
 const KINDS = {
-  sign_ins: ['person.signed_in', 'person.signed_out', 'person.sign_in_failed', 'person.sessions_ended', 'token.exchanged'],
+  sign_ins: [
+    'person.signed_in',
+    'person.signed_out',
+    'person.sign_in_failed',
+    'person.sessions_ended',
+    'token.exchanged',
+  ],
   denials: ['access.denied'],
   reads: ['content.read'],
   tool_calls: ['tool.called', 'tool.refused'],

@@ -72,7 +72,10 @@ const ACCOUNT: Journalled = {
     // The identity may have been moved here from another account.
     if (standing.ssoSubject) {
       const { ssoIssuer, ssoSubject } = standing;
-      await db.principal.updateMany({ where: { ssoIssuer, ssoSubject, NOT: { id: subjectOf(entry) } }, data: LOCAL });
+      await db.principal.updateMany({
+        where: { ssoIssuer, ssoSubject, NOT: { id: subjectOf(entry) } },
+        data: LOCAL,
+      });
     }
     return db.principal.updateMany({
       where: { id: subjectOf(entry) },
