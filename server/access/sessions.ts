@@ -1,6 +1,7 @@
 import type { Principal } from '../domain/principal';
 import { sha256 } from '../evidence/digest';
 import type { Principal as PrincipalRow, Session } from '../platform/generated/client';
+import { lookup } from '../platform/lookup';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 import { browserOf } from './browser';
@@ -55,14 +56,20 @@ export async function openSession(
   return token;
 }
 
+const sessionByHash = lookup(
+  ({ db }, hashes) =>
+    db.session.findMany({
+      where: { hash: { in: hashes }, expiresAt: { gt: new Date() } },
+      include: { principal: { include: PRINCIPAL_INCLUDE } },
+    }),
+  ({ hash }) => hash,
+);
+
 export function sessionOf(
-  { db }: Platform,
+  platform: Platform,
   token: string,
-): Promise<(Session & { principal: PrincipalWithTeam }) | null> {
-  return db.session.findUnique({
-    where: { hash: sha256(token), expiresAt: { gt: new Date() } },
-    include: { principal: { include: PRINCIPAL_INCLUDE } },
-  });
+): Promise<(Session & { principal: PrincipalWithTeam }) | undefined> {
+  return sessionByHash(platform, sha256(token));
 }
 
 export async function principalOfSession(platform: Platform, token: string): Promise<Principal | null> {

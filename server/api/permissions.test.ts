@@ -1,14 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { TOKEN_PATH } from '../calls/identity/exchange';
+import { JWKS_PATH } from '../calls/identity/keys';
+import { PUSH_PATH } from '../calls/push';
 import { requestOf } from '../client/request';
+import { CONFIG_SCHEMA_PATH } from '../domain/config-file';
+import { SSO_LOGOUT_PATH } from '../domain/sso';
 import { useDesks } from '../testing/reviews';
 import { sampleOf } from '../testing/sample';
 import { useSignalbox } from '../testing/signalbox';
 import { DOWNLOADS } from './downloads';
+import { apiEndpoints } from './endpoints';
 import { OWN_TOOLS } from './mcp/own-tools';
 import { appRouter } from './router';
 import { RUN_EVENTS } from './run-events';
+import { UPLOAD_PATH } from './upload';
 
 // Every procedure and download is found by walking the router, so a new one cannot be forgotten.
 
@@ -133,6 +140,23 @@ const A2A_CALLS = Object.entries({
   send: (headers, id) => rpc('/api/a2a', { ...headers, 'a2a-version': '1.0' }, name, paramsOf(id)),
 }));
 
+const legacyReply = (id) => ({
+  message: {
+    kind: 'message',
+    messageId: randomUUID(),
+    role: 'user',
+    taskId: id,
+    parts: [{ kind: 'text', text: 'Yes' }],
+  },
+});
+A2A_CALLS.push(
+  ...['message/send', 'message/stream', 'tasks/get', 'tasks/cancel', 'tasks/resubscribe'].map((name) => ({
+    name,
+    send: (headers, id) =>
+      rpc('/api/a2a', headers, name, name.startsWith('message') ? legacyReply(id) : { id }),
+  })),
+);
+
 const MCP_CALLS = OWN_TOOLS.map(({ name, input }) => ({
   name,
   send(headers, id) {
@@ -143,6 +167,8 @@ const MCP_CALLS = OWN_TOOLS.map(({ name, input }) => ({
     return rpc('/mcp', headers, 'tools/call', { name, arguments: args });
   },
 }));
+
+MCP_CALLS.push({ name: 'tools/list', send: (headers) => rpc('/mcp', headers, 'tools/list', {}) });
 
 const GATEWAY_CALLS = [
   { name: '/v1/models', send: (headers) => fetch(`${box.url}/v1/models`, { headers }) },
@@ -168,6 +194,14 @@ const CALLS = [
       });
     },
   })),
+  {
+    name: UPLOAD_PATH,
+    send(headers) {
+      const body = new FormData();
+      body.set('file', new Blob(['# A note']), 'note.md');
+      return fetch(`${box.url}/api/v1${UPLOAD_PATH}`, { method: 'POST', headers, body });
+    },
+  },
   { name: '/metrics', send: (headers) => fetch(`${box.url}/metrics`, { headers }) },
   ...[...DOWNLOADS, RUN_EVENTS].map(({ path }) => ({
     name: path,
@@ -212,6 +246,69 @@ test('a requester is forbidden all but a known list', async () => {
   const isOpen = (name) => open.some((call) => call.name === name);
   expect(overRest.filter(({ name, status }) => status >= 500 || (status !== 403) !== isOpen(name))).toEqual(
     [],
+  );
+});
+
+test('a requester’s key gets nothing from the gateway, and no run of another’s from A2A or MCP', async () => {
+  const desk = await newDesk();
+  const { runId } = await desk.refund({ text: `Refund the ${SECRET}` });
+  const { secret } = await (await desk.person('requester')).api.access.createKey.mutate({ name: 'Weakest' });
+  const headers = { authorization: `Bearer ${secret}` };
+  expect((await walk(headers, runId, GATEWAY_CALLS)).filter(({ status }) => status !== 403)).toEqual([]);
+  const replies = await walk(headers, runId, [...A2A_CALLS, ...MCP_CALLS]);
+  const answered = replies.filter(({ text }) => !/"error"|"isError":true/.test(text));
+  expect(answered.map(({ name }) => name)).toEqual(['ListTasks', 'signalbox.search_agents', 'tools/list']);
+  expect(answered.filter(({ text }) => text.includes(runId))).toEqual([]);
+  // The same calls do reach the run for its owner, so the refusals are not of malformed requests.
+  const own = await desk.requester.api.access.createKey.mutate({ name: 'Own' });
+  const reads = [...A2A_CALLS, ...MCP_CALLS].filter(({ name }) => /get/i.test(name));
+  const read = await walk({ authorization: `Bearer ${own.secret}` }, runId, reads);
+  expect(read.map(({ text }) => text.includes(runId) && text.includes('"result"'))).toEqual([
+    true,
+    true,
+    true,
+  ]);
+});
+
+test('no page elsewhere can make an admin’s browser write, by any door', async () => {
+  const { headers } = await box.person(['admin']);
+  const writes = [...CALLS, ...REST_CALLS].filter(
+    ({ name }) =>
+      name === UPLOAD_PATH ||
+      (appRouter._def.procedures[name]?._def.type === 'mutation' && !PUBLIC.includes(name)),
+  );
+  const forged = { ...headers, origin: 'https://wiki.example', 'sec-fetch-site': 'same-site' };
+  const replies = await walk(forged, randomUUID(), [...writes, ...A2A_CALLS]);
+  expect(replies.filter(({ status, text }) => status !== 403 || !text.includes('another site'))).toEqual([]);
+  const cookieless = await walk(headers, randomUUID(), [...MCP_CALLS, ...GATEWAY_CALLS]);
+  expect(cookieless.filter(({ status }) => status !== 401)).toEqual([]);
+});
+
+test('each route outside the router is walked, or is known to need no caller', () => {
+  const pathsOf = ({ stack }) =>
+    stack.flatMap(({ route, handle }) => route?.path ?? (handle.stack ? pathsOf(handle) : []));
+  const walked = [
+    '/api/live',
+    '/api/a2a',
+    ...CALLS.map(({ name }) => `/api/v1${name.replace(/\{(\w+)\}/g, ':$1')}`),
+  ];
+  expect(
+    pathsOf(apiEndpoints(box.platform))
+      .filter((path) => !walked.includes(path))
+      .sort(),
+  ).toEqual(
+    [
+      // Each of these checks a token of its own.
+      ...[`${PUSH_PATH}/:key`, SSO_LOGOUT_PATH, TOKEN_PATH],
+      // These describe the product, and hold nothing of anyone's.
+      ...[
+        JWKS_PATH,
+        CONFIG_SCHEMA_PATH,
+        '/.well-known/agent-card.json',
+        '/api/a2a/1.0/.well-known/agent-card.json',
+      ],
+      ...['/openapi.json', '/reference', '/reference.css', '/reference.js'],
+    ].sort(),
   );
 });
 

@@ -7,6 +7,10 @@ import { appRouter } from './router';
 const WITHOUT_ROUTE = {
   'access.setup': 'It takes the one-time link in a browser. Automation has SIGNALBOX_BOOTSTRAP_KEY.',
   'access.changePassword': 'A password is typed by its owner, and a key has none.',
+  'access.readLink': 'It takes a one-time link in a browser.',
+  'access.redeemLink': 'It takes a one-time link in a browser.',
+  'access.requestReset':
+    'It is for a person who has forgotten their password. Automation makes a link for them.',
   'notices.preferences': 'It is about e-mail to a person, and a key gets none.',
   'notices.savePreferences': 'It is about e-mail to a person, and a key gets none.',
   'policy.useCaseNames': 'It names the options of a filter. GET /use-cases has the use cases.',
