@@ -47,6 +47,11 @@ CREATE TABLE "Principal" (
     "teamId" UUID NOT NULL,
     "otherTeamIds" UUID[],
     "groups" TEXT[],
+    "ssoIssuer" TEXT,
+    "ssoSubject" TEXT,
+    "followsGroups" BOOLEAN NOT NULL DEFAULT false,
+    "scopes" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "lastUsedAt" TIMESTAMPTZ(3),
     "attributes" JSONB NOT NULL DEFAULT '{}',
     "useCaseKeys" TEXT[],
     "onBehalfOfId" UUID,
@@ -73,12 +78,58 @@ CREATE TABLE "ApiKey" (
 
 -- CreateTable
 CREATE TABLE "Session" (
+    "id" UUID NOT NULL,
     "hash" TEXT NOT NULL,
     "principalId" UUID NOT NULL,
+    "method" TEXT NOT NULL,
+    "address" TEXT,
+    "browser" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "lastUsedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "Session_pkey" PRIMARY KEY ("hash")
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AccountLink" (
+    "principalId" UUID NOT NULL,
+    "hash" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "AccountLink_pkey" PRIMARY KEY ("principalId")
+);
+
+-- CreateTable
+CREATE TABLE "Throttle" (
+    "key" TEXT NOT NULL,
+    "taken" INTEGER NOT NULL,
+    "endsAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Throttle_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "SsoRequest" (
+    "id" UUID NOT NULL,
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "groups" TEXT[],
+    "verified" BOOLEAN NOT NULL,
+    "principalId" UUID NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SsoRequest_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SignInPolicy" (
+    "id" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "body" JSONB NOT NULL,
+
+    CONSTRAINT "SignInPolicy_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -1364,13 +1415,31 @@ CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 CREATE UNIQUE INDEX "Principal_email_key" ON "Principal"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Principal_ssoIssuer_ssoSubject_key" ON "Principal"("ssoIssuer", "ssoSubject");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Principal_onBehalfOfId_externalId_key" ON "Principal"("onBehalfOfId", "externalId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Session_hash_key" ON "Session"("hash");
+
+-- CreateIndex
 CREATE INDEX "Session_principalId_idx" ON "Session"("principalId");
+
+-- CreateIndex
+CREATE INDEX "Session_expiresAt_idx" ON "Session"("expiresAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "AccountLink_hash_key" ON "AccountLink"("hash");
+
+-- CreateIndex
+CREATE INDEX "Throttle_endsAt_idx" ON "Throttle"("endsAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SsoRequest_issuer_subject_key" ON "SsoRequest"("issuer", "subject");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Budget_scope_targetId_period_key" ON "Budget"("scope", "targetId", "period");
@@ -1680,6 +1749,12 @@ ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_principalId_fkey" FOREIGN KEY ("prin
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AccountLink" ADD CONSTRAINT "AccountLink_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "SsoRequest" ADD CONSTRAINT "SsoRequest_principalId_fkey" FOREIGN KEY ("principalId") REFERENCES "Principal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Document" ADD CONSTRAINT "Document_payloadId_fkey" FOREIGN KEY ("payloadId") REFERENCES "Payload"("id") ON DELETE SET NULL ON UPDATE CASCADE;
