@@ -9,6 +9,7 @@ services:
       - path: .env
         required: false
     environment:
+      PORT: 3000
       DATABASE_URL: postgres://signalbox@postgres/signalbox
       # Apart from the address, where some characters would need escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Put a password for the database in .env}

@@ -9,8 +9,8 @@ import { errorReply } from './endpoints';
 import { serveGateway } from './gateway/endpoint';
 import { serveMcp } from './mcp/endpoint';
 import { trustedProxies } from './proxy';
-import { securityHeaders } from './security-headers';
 import { watchRequests } from './requests';
+import { securityHeaders } from './security-headers';
 
 const SHUTDOWN_GRACE_MS = 1000;
 /** Longer than a load balancer's usual minute, or it would send requests down connections that are closing. */

@@ -3,7 +3,7 @@ import type { Config, Environment } from '../config';
 import { currentScope } from './trace';
 
 const HIDDEN = '[hidden]';
-const SECRET_SETTING = /^(SIGNALBOX|OTEL)_\w*(KEY|SECRET|TOKEN|HEADERS)$/;
+const SECRET_SETTING = /^(SIGNALBOX_|OTEL_|PG)\w*(KEY|SECRET|TOKEN|HEADERS|PASSWORD)$/;
 /** A shorter value would match ordinary words. */
 const SHORTEST_SECRET = 8;
 const SECRET_SHAPE = /\b(?:sb[xsm]_|whsec_|Bearer )[\w.+/=~-]{16,}|(?<=:\/\/)[^\s/@"\\]+(?=@)/g;
