@@ -1,9 +1,15 @@
 import { defineConfig } from '@playwright/test';
 
+const FIRST_HALF = '[a-p]*.spec.ts';
+
 export default defineConfig({
   testDir: 'e2e',
-  // The tests share one demo, and some restart it.
-  workers: 1,
+  // Each half has a demo of its own, which its tests share in a fixed order. Some restart it.
+  workers: 2,
+  projects: [
+    { name: 'a-p', testMatch: FIRST_HALF, workers: 1 },
+    { name: 'q-z', testIgnore: FIRST_HALF, workers: 1 },
+  ],
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
