@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { workflowSchema } from '../server/domain/plan';
 import { RUN_QUEUE } from '../server/platform/jobs';
 import { copyWaitingRun } from '../server/testing/copy-waiting-run';
 import { serveResponders } from './orchestration/responders';
-import { install, restOf, type Installation } from './support/installation';
-import { closedLoop, rounded } from './support/load';
+import { CHAIN, registerResponders, signalboxRunner, type Runner } from './orchestration/runners';
+import { install, restOf } from './support/installation';
+import { rounded } from './support/load';
 import { spawnNode } from './support/processes';
 
-/** Enough to fill every bounded cache, so that what follows shows only what grows. */
+/** Runs that end at once: enough to fill every bounded cache, so that what follows shows only what grows. */
 const WARM_RUNS = 4000;
+const DRIVEN = [500, 2500];
 /** Longer than the sweeper's interval, so that every background task has seen the runs. */
 const SETTLE_MS = 35_000;
 
@@ -21,17 +24,13 @@ async function heapMb(): Promise<number> {
   return rounded((heapUsed + external) / 2 ** 20, 1);
 }
 
-/** Drives runs of one tier 3 step as far as their reviews, until `total` wait. */
-async function driveUntil(site: Installation, total: number): Promise<void> {
-  const rest = restOf(site);
-  async function park(): Promise<void> {
-    const { id } = await rest('POST', '/runs', {
-      request: 'Pay',
-      plan: { steps: [{ id: 's', capability: 'pay' }] },
-    });
-    await rest('GET', `/runs/${id}?waitSeconds=30`);
-  }
-  while ((await site.platform.db.wait.count()) < total) await closedLoop(park, 8, 2);
+async function drive(runner: Runner, count: number): Promise<void> {
+  let left = count;
+  await Promise.all(
+    Array.from({ length: 16 }, async () => {
+      while (left-- > 0) await runner();
+    }),
+  );
 }
 
 /** The memory of a process that is web and worker, as the runs that wait for a person grow to `count`. */
@@ -53,11 +52,16 @@ export default async function waiting([count = '100000']: string[]): Promise<voi
     };
   }
   try {
-    await restOf(site)('POST', '/agents', { cardUrl: `${await responder.ready}/pay/card`, costUsd: 0 });
-    await driveUntil(site, WARM_RUNS);
-    await note('Driven');
-    await driveUntil(site, 2 * WARM_RUNS);
-    await note('Twice as many driven');
+    const origin = await responder.ready;
+    await registerResponders(site, origin);
+    await drive(signalboxRunner(site, CHAIN), WARM_RUNS);
+    // An agent that nobody has classified counts as tier 3, so each of these stops at a review.
+    await restOf(site)('POST', '/agents', { cardUrl: `${origin}/pay/card`, costUsd: 0 });
+    const park = signalboxRunner(site, workflowSchema.parse({ steps: [{ id: 's', capability: 'pay' }] }));
+    for (const total of DRIVEN) {
+      await drive(park, total - (await db.wait.count()));
+      await note(`${total} driven`);
+    }
     const { reviewId } = await db.wait.findFirstOrThrow();
     await copyWaitingRun(site.platform, String(reviewId), Number(count) - (await db.wait.count()));
     await note('The rest copied');
