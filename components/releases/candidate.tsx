@@ -74,7 +74,7 @@ export function OpenCandidate({ candidate, live }: { candidate: Candidate; live:
               Roll back
             </Button>
             <Button
-              variant="primary"
+              variant={candidate.gateProblem ? 'secondary' : 'primary'}
               icon={<Rocket />}
               disabledReason={changes.length === 0 && 'Nothing has been changed yet.'}
               onClick={() => setDialog('promote')}

@@ -1,12 +1,14 @@
 import type { Caller } from '../../server/access/caller';
 import { Refusal } from '../../server/domain/errors';
+import type { UseCase } from '../../server/domain/use-case';
 import { openCandidate } from '../../server/operations/releases/candidate';
+import { readProcedures, saveProcedure } from '../../server/operations/releases/effects/procedure';
 import { configurationAt, currentRelease } from '../../server/policy/configuration';
 import { USE_CASES, saveUseCase } from '../../server/policy/use-cases';
+import { registryView } from '../../server/registry/view';
 import { saveRules } from '../../server/review/rules/manage';
 import { readRules } from '../../server/review/rules/configuration';
 import { USE_CASE } from './history/cast';
-import type { UseCase } from '../../server/domain/use-case';
 
 interface Example {
   name: string;
@@ -34,6 +36,17 @@ export const CANDIDATES = {
 } satisfies Record<string, Example>;
 export type CandidateKey = keyof typeof CANDIDATES;
 
+/** So that the rollback's list of refunds says what to do about them. */
+async function writeProcedure(admin: Caller): Promise<void> {
+  const refund = [...(await registryView(admin.platform)).listed.values()].find(
+    ({ key }) => key === 'order.refund',
+  );
+  if (!refund || (await readProcedures(admin.platform.db))(refund)) return;
+  const text =
+    'Open the run, and compare the amount with what its reviewer approved. If it was wrong, ask Finance to correct it.';
+  await saveProcedure(admin, { capabilityId: refund.id, text });
+}
+
 /** None is open at first, because an open candidate would hold back whatever a visitor saves. */
 export async function openExample(admin: Caller, key: CandidateKey): Promise<{ id: string }> {
   const { name, save }: Example = CANDIDATES[key];
@@ -44,6 +57,7 @@ export async function openExample(admin: Caller, key: CandidateKey): Promise<{ i
       'conflict',
       'This needs generated traffic, which SIGNALBOX_DEMO_HISTORY has turned off.',
     );
+  await writeProcedure(admin);
   const candidate = await openCandidate(admin, { name, pinAgents: false });
   await save(admin, useCase.body, release);
   return candidate;

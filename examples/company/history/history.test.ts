@@ -48,3 +48,13 @@ test('history resumes without doubling a run, and leaves a person’s review alo
   expect((await demo.as('requester').api.runs.get.query({ id: own.id })).status).toBe('waiting_review');
   expect(await demo.controls.refunds.query({ orderId: 'ORD-1003' })).toEqual([]);
 });
+
+test('each example candidate opens with one change, and leaves the live release as it is', async () => {
+  const { releases } = demo.as('operator').api;
+  for (const { key, name } of await demo.controls.candidates.query()) {
+    await demo.controls.openCandidate.mutate({ key });
+    const { live, candidate } = await releases.status.query();
+    expect(candidate).toMatchObject({ name, changes: [{ key: 'daily-work' }] });
+    await releases.rollBack.mutate({ to: live, reason: 'Tried' });
+  }
+});

@@ -19,7 +19,7 @@ export interface Directory {
 }
 export type Names = Record<'team' | 'person' | 'agent' | 'tool' | 'upstream', Directory>;
 
-const folded = (name: string): string => name.normalize().toLowerCase();
+const folded = (name: string): string => name.normalize('NFKC').toLowerCase();
 
 /** Each thing has its names from the plainest on, and a file gets the first that means nothing else. */
 function directory(noun: string, things: { id: string; names: string[] }[]): Directory {

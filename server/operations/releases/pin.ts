@@ -62,7 +62,10 @@ export function pinVersion(
     if (found?.kind !== kind) throw notFound(kind);
     const versionId = found.versions.find((one) => one.version === version)?.id;
     if (!versionId)
-      throw new Refusal('invalid', `“${found.name}” has no version ${version} that can be called.`);
+      throw new Refusal(
+        'invalid',
+        `“${found.name}” has no version ${version} that can be called. It has ${found.versions.map((one) => one.version).join(', ')}.`,
+      );
     return saveConfiguration(tx, KINDS[kind], { ...saved, body: { versionId } });
   });
 }

@@ -38,7 +38,7 @@ export function shortfall({ results, thresholds, broken }: Evaluation): string |
   if (results.length < minCases)
     return `The gate needs ${minCases} case${minCases === 1 ? '' : 's'}, and the set has ${results.length}.`;
   if (regressed > maxRegressions)
-    return `It fails ${regressed} of the cases that the live release passes, and ${maxRegressions} may.`;
+    return `It fails ${regressed} of the cases that the live release passes, and the thresholds allow ${maxRegressions || 'none'}.`;
   if (passed < minPassRate * results.length)
     return `It passes ${passed} of ${results.length} cases, and ${Math.round(minPassRate * 100)}% must pass.`;
   return null;
