@@ -3,7 +3,7 @@ import type { Platform } from '../../server/platform/platform';
 import { openLedger, type Ledger } from './agents/ledger';
 import { hostAgents, type Host } from './hosting/host';
 import { installKnowledge } from './install/knowledge';
-import { installSignIns, installTeams, type SignIn } from './install/people';
+import { installGroupMapping, installSignIns, installTeams, type SignIn } from './install/people';
 import { registerAgents } from './install/register';
 import { installOwners } from './install/owners';
 import { installWorkflows } from './install/workflows';
@@ -29,6 +29,7 @@ export async function openCompany(platform: Platform): Promise<Company> {
   const host = await hostAgents(ledger, memory.value.agentPort);
   platform.closers.add(host.close);
   const teams = await installTeams(platform);
+  await installGroupMapping(platform, teams);
   const company = { host, ledger, memory, teams, signIns: await installSignIns(platform, teams, memory) };
   await registerAgents(platform, company);
   await installKnowledge(platform, company);

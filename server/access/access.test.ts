@@ -9,7 +9,7 @@ import { publicUrl } from '../platform/platform';
 import { ON_POSTGRES } from '../testing/database';
 import { tablesHolding } from '../testing/evidence';
 import { asking, chunkOf, routeTo, sendEvent, startModel } from '../testing/models';
-import { useDesks } from '../testing/reviews';
+import { chainOf, useSkills } from '../testing/runs';
 import { restClient } from '../testing/rest';
 import { useSignalbox } from '../testing/signalbox';
 import { signIn } from './local/sign-in';
@@ -23,7 +23,7 @@ const smtp = new SMTPServer({
   onRcptTo: ({ address }, _session, done) =>
     done(address.startsWith('bounces') ? new Error('No such user') : null),
   async onData(stream, { envelope }, done) {
-    const token = /#([\w-]+)/.exec((await text(stream)).replaceAll('=\r\n', ''))[1];
+    const token = /#([\w-]+)/.exec((await text(stream)).replaceAll('=\r\n', ''))?.[1];
     mailbox.push({ to: envelope.rcptTo[0].address, token });
     done();
   },
@@ -35,7 +35,7 @@ const box = useSignalbox({
   SIGNALBOX_SMTP_URL: `smtp://127.0.0.1:${smtp.server.address().port}`,
   SIGNALBOX_MAIL_FROM: 'signalbox@example.com',
 });
-const newDesk = useDesks(box);
+const skill = useSkills(box);
 const withKey = (secret) => restClient(box.url, { authorization: `Bearer ${secret}` });
 const first = { name: 'First admin', email: 'first@example.com', password: 'a long enough password' };
 
@@ -250,15 +250,18 @@ describe('taking access away', () => {
     onTestFinished(() => other && other.closers.close());
     if (other) await expect.poll(() => box.platform.bus.isAlone()).toBe(false);
     const url = publicUrl(other || box.platform);
-    const desk = await newDesk();
-    const { runId: id } = await desk.refund();
+    let finish;
+    const finished = new Promise((resolve) => (finish = resolve));
+    onTestFinished(() => finish('Done.'));
+    const plan = chainOf(await skill(() => finished));
+    const { id } = await box.admin.api.runs.start.mutate({ request: 'Take your time', plan });
     const upstream = await startModel(box.admin.rest, (_body, response) =>
       sendEvent(response, chunkOf({ content: 'So far so good. '.repeat(100) })),
     );
     const route = await routeTo(box.admin.rest, [upstream]);
 
     for (const change of [{ roles: ['reviewer'] }, { disabled: true }]) {
-      const person = await desk.person('owner');
+      const person = await box.person(['owner']);
       const { secret } = await person.api.access.createKey.mutate({ name: 'k', roles: ['owner'] });
       const key = { authorization: `Bearer ${secret}` };
       const chat = () => open(`${url}/v1/chat/completions`, key, asking(route, 'Hello', { stream: true }));

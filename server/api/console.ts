@@ -39,7 +39,14 @@ export async function startConsole(
     },
     signIn: (email, password, headers) => signIn(platform, email, password, clientIn(headers)),
     beginSso: () => beginSso(platform),
-    finishSso: (answer, headers) => finishSso(platform, answer, clientIn(headers)),
+    async finishSso(answer, headers) {
+      const outcome = await finishSso(platform, answer, clientIn(headers));
+      // The browser is about to forget the session that it had.
+      const replaced =
+        'value' in outcome && (await sessionTokenOf(platform, headers.get('cookie') ?? undefined));
+      if (replaced) await signOut(platform, replaced);
+      return outcome;
+    },
     signOut: (token) => signOut(platform, token),
     doorway: async () => ({
       ...(await describeDoorway(platform)),

@@ -259,10 +259,9 @@ test('a requesterâ€™s key gets nothing from the gateway, and no run of anotherâ€
   const answered = replies.filter(({ text }) => !/"error"|"isError":true/.test(text));
   expect(answered.map(({ name }) => name)).toEqual(['ListTasks', 'signalbox.search_agents', 'tools/list']);
   expect(answered.filter(({ text }) => text.includes(runId))).toEqual([]);
-  // The same calls do reach the run for its owner, so the refusals are not of malformed requests.
-  const own = await desk.requester.api.access.createKey.mutate({ name: 'Own' });
+  // The same calls do reach the run for an admin, so the refusals are not of malformed requests.
   const reads = [...A2A_CALLS, ...MCP_CALLS].filter(({ name }) => /get/i.test(name));
-  const read = await walk({ authorization: `Bearer ${own.secret}` }, runId, reads);
+  const read = await walk(box.admin.headers, runId, reads);
   expect(read.map(({ text }) => text.includes(runId) && text.includes('"result"'))).toEqual([
     true,
     true,

@@ -8,7 +8,7 @@ export const SSO_PROBLEMS = {
     'The identity provider did not let you through. Either you cancelled, or you have not been given this application there.',
   stale: 'That sign-in took too long, or began in another window or at another address. Start it again.',
   bad_token:
-    'The identity provider’s answer did not pass its checks. An admin can find the cause in the server log.',
+    'The identity provider’s answer did not pass its checks. An admin can see why in Settings, under Sign-in.',
   too_many_groups:
     'You are in more groups than the identity provider will send, and Signalbox could not fetch them. Ask an admin to have it send only the groups that Signalbox uses.',
   account_exists:

@@ -3,9 +3,12 @@ import { systemCaller, type Caller } from '../../../server/access/caller';
 import { command } from '../../../server/access/command';
 import { hashPassword } from '../../../server/access/local/passwords';
 import { insertPerson } from '../../../server/access/people';
+import { readPolicy } from '../../../server/access/policy';
 import { loadPrincipal } from '../../../server/access/principals';
+import { savePolicy } from '../../../server/access/save-policy';
 import { createTeam, listTeams } from '../../../server/access/teams';
 import type { Role } from '../../../server/domain/roles';
+import { signInPolicySchema } from '../../../server/domain/sign-in';
 import type { Platform } from '../../../server/platform/platform';
 import { STAFF_TEAMS, type StaffTeam } from '../agents/agent';
 import type { Memory } from '../memory';
@@ -48,6 +51,19 @@ export async function installTeams(platform: Platform): Promise<Map<string, stri
     if (!teams.has(name)) teams.set(name, (await createTeam(caller, { name })).id);
   }
   return teams;
+}
+
+/** The demo has no identity provider. The mapping is there to be looked at and tried. */
+export async function installGroupMapping(platform: Platform, teams: Map<string, string>): Promise<void> {
+  if ((await readPolicy(platform.db)).version > 0) return;
+  const rules = [
+    { group: 'signalbox-admins', roles: ['admin'] },
+    { group: 'support-leads', roles: ['lead', 'reviewer'], teamId: teams.get('Support') },
+    { group: 'support', roles: ['requester'], teamId: teams.get('Support') },
+    { group: 'internal-audit', roles: ['auditor'], teamId: teams.get('Finance') },
+  ];
+  const helpText = 'Ask the IT service desk to add you to your department’s group.';
+  await savePolicy(systemCaller(platform), signInPolicySchema.parse({ rules, helpText }));
 }
 
 export function staffTeamIds(teams: Map<string, string>): string[] {

@@ -133,6 +133,15 @@ CREATE TABLE "SignInPolicy" (
 );
 
 -- CreateTable
+CREATE TABLE "SsoTrouble" (
+    "id" INTEGER NOT NULL,
+    "cause" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SsoTrouble_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Installation" (
     "id" INTEGER NOT NULL,
     "keyFingerprint" TEXT NOT NULL,

@@ -56,7 +56,7 @@ async function accountOf(tx: CommandTx, identity: Identity): Promise<PrincipalRo
   const where = { issuer_subject: { issuer, subject } };
   const request = { name, groups, verified, principalId: holder.id, at: tx.now };
   if (!(await tx.db.ssoRequest.findUnique({ where })))
-    await tx.record(principalStream(holder.id), { type: 'person.sso_requested', data: { verified } });
+    await tx.record(principalStream(holder.id), { type: 'person.connection_requested', data: { verified } });
   await tx.db.ssoRequest.upsert({ where, create: { issuer, subject, ...request }, update: request });
   return null;
 }
@@ -89,6 +89,7 @@ export async function admit(platform: Platform, identity: Identity, client: Clie
       throw new SsoFailure('disabled', `The account ${account.id} is disabled or has expired.`);
     await remap(tx, account.id);
     const person = await tx.db.principal.findUniqueOrThrow({ where: { id: account.id } });
+    await tx.db.ssoTrouble.deleteMany();
     const seconds = (await readPolicy(tx.db)).ssoSessionHours * 3600;
     return openSession(tx, person, { method: 'sso', client, seconds });
   });

@@ -98,7 +98,7 @@ export function dismissSsoRequest(caller: Caller, id: string): Promise<{ id: str
     await tx.db.ssoRequest.deleteMany({ where: { id } });
     return {
       result: { id },
-      event: await tx.record(principalStream(request.principalId), { type: 'person.sso_dismissed' }),
+      event: await tx.record(principalStream(request.principalId), { type: 'person.connection_dismissed' }),
     };
   });
 }

@@ -1,5 +1,6 @@
 import type { SsoAnswer, SsoOutcome, SsoStart } from '../../domain/console-handle';
 import { isJsonObject } from '../../domain/json';
+import type { SsoProblem } from '../../domain/sso';
 import { sameSecret } from '../../platform/mac';
 import type { Platform } from '../../platform/platform';
 import { systemCaller } from '../caller';
@@ -11,6 +12,8 @@ import { admit } from './admit';
 import { identityOf } from './claims';
 import { SsoFailure, providerOf, redeemCode, verifyToken, wordsOf } from './provider';
 
+const FOR_AN_ADMIN: SsoProblem[] = ['unreachable', 'misconfigured', 'bad_token', 'too_many_groups'];
+
 async function outcomeOf<T>(platform: Platform, attempt: () => Promise<T>): Promise<SsoOutcome<T>> {
   try {
     return { value: await attempt() };
@@ -18,6 +21,10 @@ async function outcomeOf<T>(platform: Platform, attempt: () => Promise<T>): Prom
     if (!(error instanceof SsoFailure)) throw error;
     platform.log.warn({ problem: error.problem, cause: error.message }, 'A single sign-on failed');
     await noteFailedSso(platform, error.problem);
+    if (FOR_AN_ADMIN.includes(error.problem)) {
+      const trouble = { id: 1, cause: error.message.replace(/[\p{Cc}\p{Surrogate}]/gu, ' '), at: new Date() };
+      await platform.db.ssoTrouble.upsert({ where: { id: 1 }, create: trouble, update: trouble });
+    }
     return { problem: error.problem };
   }
 }
@@ -50,7 +57,13 @@ export function finishSso(
         : OUTAGES.includes(error)
           ? 'unreachable'
           : 'misconfigured';
-      throw new SsoFailure(problem, `The provider answered “${wordsOf(query)}”.`);
+      platform.log.warn({ answer: wordsOf(query) }, 'The identity provider sent back an error');
+      // Anyone can write this address, so only a code goes where an admin would take it for the provider's word.
+      const named = /^[a-z_]{1,40}$/.test(error) ? error : 'an error';
+      throw new SsoFailure(
+        problem,
+        `The provider answered with ${named}. The server log has its description.`,
+      );
     }
     if (!code || !kept.state || !kept.nonce || !kept.verifier || !sameSecret(state, kept.state))
       throw new SsoFailure('stale', 'The answer does not belong to a sign-in that this browser began.');

@@ -290,7 +290,10 @@ it('a logout token from the provider ends a person’s sessions, and an ID token
   expect(await now()).toBeNull();
 });
 
-it('the check names a wrong secret and a wrong issuer', async () => {
+it('the check names the last failure, a wrong secret and a wrong issuer', async () => {
+  await arrive(someone([]), { query: { error: 'invalid_scope', error_description: 'Call this number' } });
+  expect(await problems()).toMatch(/last single sign-on failed.*invalid_scope/);
+  expect(await problems()).not.toContain('Call this number');
   await arrive(someone(['admins']));
   expect(await problems()).toBe('');
   replies = { '/token_endpoint': [401, { error: 'invalid_client' }] };

@@ -9,6 +9,8 @@ import { newToken } from '../tokens';
 import { SsoFailure, providerOf, redeemCode } from './provider';
 import { ssoSettings } from './settings';
 
+const TROUBLE_MS = 24 * 3600_000;
+
 export const ssoStatusSchema = z.object({
   provider: z
     .object({ issuer: z.string(), clientId: z.string(), scopes: z.string(), groupsClaim: z.string() })
@@ -68,8 +70,13 @@ export async function signInProblems(caller: Caller): Promise<string[]> {
       ({ followsGroups, groups }) =>
         followsGroups && !rulesFor(policy, groups).some(({ roles }) => roles.includes('admin')),
     );
+    const trouble = await db.ssoTrouble.findFirst({
+      where: { at: { gt: new Date(Date.now() - TROUBLE_MS) } },
+    });
     problems.push(
-      await providerProblem(platform),
+      (await providerProblem(platform)) ||
+        (trouble !== null &&
+          `The last single sign-on failed, at ${trouble.at.toUTCString()}. ${trouble.cause}`),
       !policy.everyoneMayAsk &&
         !policy.rules.some(({ roles }) => roles.length > 0) &&
         'No group is mapped to a role, so single sign-on lets nobody new in.',
