@@ -21,7 +21,7 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
     <Page>
       <div className="grid grid-cols-1 gap-2">
         <PageHeader title="Settings" />
-        <nav aria-label="Settings" className={TAB_LIST}>
+        <nav aria-label="Settings" className={`${TAB_LIST} md:flex-wrap md:gap-y-0`}>
           {SETTINGS.filter(({ permission }) => can(viewer, permission)).map((tab) => (
             <Link
               key={tab.href}

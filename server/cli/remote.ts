@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { SignalboxError, createClient, type Client } from '../client/client';
 import { followProxy } from './follow-proxy';
@@ -97,6 +98,8 @@ export function remote(
     .option('--key-file <file>', 'a file that holds the API key')
     .option('--json', 'print one line of JSON')
     .action(async () => {
+      // The parser in `fetch` is WebAssembly, and optimising it costs more than all the rest of a short command.
+      setFlagsFromString('--liftoff-only');
       const options = command.opts<RemoteOptions>();
       const json = options.json ?? false;
       const server: Remote = {

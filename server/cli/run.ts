@@ -64,6 +64,13 @@ async function begin(
   );
 }
 
+function replyTo(schema: RunView['questions'][number]['schema']): string {
+  const fields = Array.isArray(schema?.required) ? schema.required : [];
+  return schema
+    ? `--input '{${fields.map((field) => `${JSON.stringify(field)}: VALUE`).join(', ')}}'`
+    : 'TEXT';
+}
+
 function linesOf(run: RunView): string[] {
   const { id, status, endedAt, answer, explanation, missing, nearest, questions, reviews } = run;
   const near = nearest.map(({ skillName, agentName, why }) => `  ${skillName} by ${agentName}: ${why}`);
@@ -74,7 +81,8 @@ function linesOf(run: RunView): string[] {
       ...(answer === null && near.length > 0 ? ['The nearest skills:', ...near] : []),
     ];
   const [question] = questions;
-  if (question) return [question.text, `Answer with: signalbox run --reply ${id} TEXT`];
+  if (question)
+    return [question.text, `Answer with: signalbox run --reply ${id} ${replyTo(question.schema)}`];
   return [
     ...reviews.flatMap(({ staffingProblem }) => staffingProblem ?? []),
     `The run waits for a person. Go on with: signalbox run --follow ${id}`,

@@ -4,7 +4,7 @@ import { command } from '../access/command';
 import { onlyContractFields, violationOf } from '../domain/contract';
 import { Refusal } from '../domain/errors';
 import { actorOf, caseStream } from '../domain/event';
-import { jsonObjectSchema } from '../domain/json';
+import { jsonObjectSchema, type JsonObject } from '../domain/json';
 import { MAX_REQUEST_LENGTH } from '../domain/plan';
 import { questionSchema, type Question, type StepInput } from '../domain/result';
 import { readPayload, storePayload } from '../evidence/payloads';
@@ -13,20 +13,28 @@ import { findRun } from './find';
 
 export const replySchema = z.object({
   id: z.uuid(),
-  /** May be left out while the run has one question. */
-  questionId: z.uuid().optional(),
-  /** The reply to a question with no schema. */
-  text: z.string().trim().max(MAX_REQUEST_LENGTH).optional(),
-  /** The reply to a question with one. */
-  values: jsonObjectSchema.optional(),
+  questionId: z.uuid().optional().describe('May be left out while the run has one question'),
+  text: z
+    .string()
+    .trim()
+    .max(MAX_REQUEST_LENGTH)
+    .optional()
+    .describe('The reply to a question with no schema, or whose schema needs one string'),
+  values: jsonObjectSchema.optional().describe('The reply to a question with a schema'),
 });
 type Reply = z.infer<typeof replySchema>;
 
-function checked({ text, values = {} }: Reply, question: Question | null): StepInput {
+/** A client that sends only words can still answer a question that needs one field. */
+function valuesFrom(text: string | undefined, { required }: JsonObject): JsonObject {
+  return text && Array.isArray(required) && required.length === 1 ? { [String(required[0])]: text } : {};
+}
+
+function checked({ text, values: given }: Reply, question: Question | null): StepInput {
   if (!question?.schema) {
     if (!text) throw new Refusal('invalid', 'This question takes its reply as `text`.');
     return { text, data: null };
   }
+  const values = given ?? valuesFrom(text, question.schema);
   const violation = violationOf(question.schema, values);
   if (violation) throw new Refusal('invalid', `That does not fit: ${violation}.`);
   return { text: '', data: onlyContractFields(question.schema, values) };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageRequest, StreamResponse, Task } from '@a2a-js/sdk';
 import { ClientFactory } from '@a2a-js/sdk/client';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { mcpClient } from '../../testing/tools';
 import { TEST_KEY } from '../../testing/rest';
 import { registerTestAgent } from '../../testing/agents';
@@ -175,6 +175,29 @@ test('a context that the client names is kept, is one case, and is not another c
     { ...one.headers, 'a2a-version': '1.0' },
   );
   expect(listed.result.tasks).toMatchObject([{ id: second.id, contextId: 'ticket 7' }, { id: waiting.id }]);
+});
+
+test('words alone answer a question that needs one field', async () => {
+  const tides = await registerTestAgent(box.admin.rest, {
+    name: 'Tides',
+    skills: [
+      {
+        id: 'tides',
+        name: 'Tide table',
+        description: 'Gives the tide table of a harbour.',
+        input: { type: 'object', properties: { harbour: { type: 'string' } }, required: ['harbour'] },
+      },
+    ],
+    handler: ({ data }) => `High water at ${data.harbour}`,
+  });
+  onTestFinished(() => tides.stop());
+  const { result } = await legacy('message/send', legacyMessage('Give the tide table'));
+  expect(result.status.message.parts[1].data).toMatchObject({ required: ['harbour'] });
+  const reply = legacyMessage('Narvik');
+  reply.message.taskId = result.id;
+  expect((await legacy('message/send', reply)).result.artifacts[0].parts[0].text).toBe(
+    'High water at Narvik',
+  );
 });
 
 test('a 1.0 client gets a card with none of the fields of 0.3', async () => {

@@ -54,7 +54,11 @@ export async function taskOfRun(caller: Caller, run: RunView): Promise<Task> {
   return Task.fromJSON({
     id,
     contextId,
-    status: { state: `TASK_STATE_${STATES[status]}`, message: text ? message : undefined },
+    status: {
+      state: `TASK_STATE_${STATES[status]}`,
+      message: text ? message : undefined,
+      timestamp: run.endedAt,
+    },
     artifacts: answer === null ? [] : [{ artifactId: 'answer', parts: await answerParts(caller, run) }],
     metadata: { status, reason },
   });

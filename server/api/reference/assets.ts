@@ -43,7 +43,7 @@ main { min-width: 0; max-width: 84rem; padding: 0 1.25rem 4rem; }
 
 .calls { border: 1px solid var(--line); border-radius: .5rem; background: var(--surface); overflow: clip; }
 .call { margin-top: -1px; border-top: 1px solid var(--line); }
-.call > summary { display: grid; gap: 0 1rem; padding: .55rem 1rem; color: var(--muted); list-style: none; }
+.call > summary { display: grid; align-items: baseline; gap: 0 1rem; padding: .55rem 1rem; color: var(--muted); list-style: none; }
 .call > summary:hover, .call[open] > summary { background: color-mix(in srgb, var(--line) 35%, transparent); }
 .call > .sides { padding: 0 1rem 1rem; }
 .route { display: grid; grid-template-columns: 4.2rem 1fr; align-content: start; }

@@ -1,5 +1,6 @@
 import type { OpenAPIObject } from 'trpc-to-openapi';
 import { operationsOf, type Operation } from '../operations';
+import { PEOPLE_ONLY } from '../trpc';
 import { curlOf } from './example';
 import { fieldList } from './fields';
 import { escape, prose } from './markup';
@@ -28,13 +29,10 @@ function entryOf(operation: Operation, baseUrl: string): string {
     part('Parameters', parameters && fieldList(parameters, true)),
     part('Headers', headers && fieldList(headers, true)),
     part('Body', body && fieldList(body, true)),
-    personal
-      ? part(
-          'Credential',
-          '<p>The session of a signed-in person, from this origin. An API key cannot do this.</p>',
-        )
-      : part('Example', `<pre>${escape(curlOf(operation, baseUrl))}</pre>`),
   ];
+  const usage = personal
+    ? part('Credential', `<p>${PEOPLE_ONLY}</p>`)
+    : part('Example', `<pre>${escape(curlOf(operation, baseUrl))}</pre>`);
   const answered = reply ? fieldList(reply, false) : file && `<p><code>${escape(file)}</code></p>`;
   const anchor = name
     .toLowerCase()
@@ -42,7 +40,7 @@ function entryOf(operation: Operation, baseUrl: string): string {
     .replace(/-$/, '');
   return `<details class="call" id="${anchor}"><summary><span class="route"><b class="${method}">${method}</b> <code>${escape(path)}</code></span>
 <span>${prose(summary)}${personal ? ' <em>people only</em>' : ''}</span></summary>
-<div class="sides"><div>${sent.join('')}</div><div>${part('Reply', answered)}</div></div></details>`;
+<div class="sides"><div>${sent.join('') || part('Parameters', '<p>None</p>')}</div><div>${usage}${part('Reply', answered)}</div></div></details>`;
 }
 
 export function referencePage(document: OpenAPIObject): string {
