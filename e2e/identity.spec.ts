@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { privateAuthority } from '../server/testing/certificates';
-import { startIdentityProvider, startTlsProxy } from '../server/testing/identity-provider';
+import { CLIENT_ADDRESS, startIdentityProvider, startTlsProxy } from '../server/testing/identity-provider';
 import { spawnSignalbox } from '../server/testing/process';
 import { restClient } from '../server/testing/rest';
 import { expect, expectAccessible, test } from './harness/fixtures';
@@ -109,7 +109,7 @@ test('people sign in through a provider behind a TLS proxy, with 300 groups and 
     await maya.goto('/settings/sessions');
     await throughProvider(maya, 'maya');
     await expect(maya.getByRole('row', { name: 'This one' })).toContainText('By single sign-on');
-    await expect(maya.getByRole('row', { name: 'This one' })).toContainText('127.0.0.1');
+    await expect(maya.getByRole('row', { name: 'This one' })).toContainText(CLIENT_ADDRESS);
     const cookies = await maya.context().cookies(serve.url);
     expect(
       cookies.filter(({ name, secure, httpOnly }) => !(name.startsWith('__Host-') && secure && httpOnly)),

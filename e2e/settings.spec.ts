@@ -38,6 +38,9 @@ test('an admin invites a person, whose key works until it is revoked', async ({
   await other.goto(`${demo.url}/settings/keys`);
   await fillSignIn(other, 'rae@example.com', 'not the password');
   await expect(other.getByRole('main').getByRole('alert')).toContainText('do not match');
+  await other.getByRole('button', { name: 'Forgot your password?' }).click();
+  await expect(other.getByText('Ask an admin for a reset link')).toBeVisible();
+  await other.getByRole('button', { name: 'Back' }).click();
   await fillSignIn(other, 'rae@example.com', 'another long password');
   await expect(connection(other)).toHaveText('Live');
 

@@ -129,6 +129,7 @@ describe('a key’s terms', () => {
   it('confine it to its scopes, and to the longest life that is allowed', async () => {
     const make = (more) =>
       box.admin.api.access.createKey.mutate({ name: 'k', roles: ['admin'], scopes: ['reports'], ...more });
+    await expect(make({ roles: ['requester'] })).rejects.toThrow(/nothing in the scope “reports”/);
     await box.admin.api.access.savePolicy.mutate({ maxKeyDays: 30 });
     await expect(make({})).rejects.toThrow(/within 30 days/);
     const { id, secret } = await make({ expiresInDays: 30 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import type { Principal } from '../domain/principal';
-import { can, keyScopeSchema, roleSchema } from '../domain/roles';
+import { PERMISSIONS, can, keyScopeSchema, roleSchema, type KeyScope } from '../domain/roles';
 import { sha256 } from '../evidence/digest';
 import type { Prisma } from '../platform/generated/client';
 import { lookup } from '../platform/lookup';
@@ -63,6 +63,16 @@ export function createKey(
       );
     }
     if (!(await tx.db.team.findUnique({ where: { id: teamId } }))) throw notFound('team');
+    const isIdle = (scope: KeyScope): boolean =>
+      !PERMISSIONS.some(
+        (one) => one !== 'self.manage' && can({ roles: input.roles, grants: [], scopes: [scope] }, one),
+      );
+    const idle = scopes?.find(isIdle);
+    if (idle)
+      throw new Refusal(
+        'invalid',
+        `The key’s roles allow nothing in the scope “${idle}”. A scope only narrows them.`,
+      );
     const { maxKeyDays } = await readPolicy(tx.db);
     if (maxKeyDays && (input.expiresInDays ?? Infinity) > maxKeyDays)
       throw new Refusal('invalid', `A key must expire within ${maxKeyDays} days here. Give expiresInDays.`);

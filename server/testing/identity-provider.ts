@@ -12,13 +12,16 @@ async function serveTls(certificate, host, handler) {
   return { url: `https://${host}:${server.address().port}`, stop };
 }
 
+/** What the proxy says that every client's address is, so that a test can tell it from the proxy's own. */
+export const CLIENT_ADDRESS = '192.0.2.7';
+
 /** Ends TLS and passes requests to a port on loopback, under that port's own host name, as nginx does by default. */
 export function startTlsProxy(certificate, port) {
   return serveTls(certificate, '127.0.0.1', (request, response) => {
     const headers = {
       ...request.headers,
       host: `127.0.0.1:${port}`,
-      'x-forwarded-for': request.socket.remoteAddress,
+      'x-forwarded-for': CLIENT_ADDRESS,
       'x-forwarded-proto': 'https',
     };
     const onward = forward(

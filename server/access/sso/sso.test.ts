@@ -4,6 +4,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { SignJWT, exportJWK, generateKeyPair } from 'jose';
 import { afterAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { REVOCATIONS } from '../../audit/restore/revocations';
+import { transaction } from '../../platform/transaction';
 import { restClient } from '../../testing/rest';
 import { useSignalbox } from '../../testing/signalbox';
 import { describeWaiting } from '../doorway';
@@ -199,6 +201,20 @@ describe('the mapping', () => {
     expect((await arrive(person)).principal.roles).toEqual(['lead']);
     await change({ disabled: true });
     expect((await arrive(person)).problem).toBe('disabled');
+  });
+
+  it('is made again after a restore, less the rules for teams that were lost', async () => {
+    const { body } = await box.platform.db.event.findFirst({
+      where: { type: 'sign_in_policy.changed' },
+      orderBy: { id: 'desc' },
+    });
+    const rules = [
+      { group: 'owners', roles: ['lead'], teamId: null },
+      { group: 'owners', roles: ['owner'], teamId: randomUUID() },
+    ];
+    const entry = { ...body, data: { ...body.data, rules } };
+    await transaction(box.platform, (tx) => REVOCATIONS[body.type].apply(tx, entry));
+    expect((await arrive(someone(['owners']))).principal.roles).toEqual(['lead']);
   });
 
   it('is not saved over a change that its author has not seen', async () => {
