@@ -1,3 +1,4 @@
+import { onDemand } from '@/components/ui/on-demand';
 import { ChartNoAxesCombined } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
@@ -7,11 +8,13 @@ import { EmptyState } from '@/components/ui/states';
 import type { Adoption } from '@/server/insights/adoption-schema';
 import { CsvButton, Trend, costText, rateText } from './figures';
 import { Findings } from './findings';
-import { Network } from './network';
+import { MeasurePicker } from './measure';
 import { formatDays, runsHref } from './range';
 import { Savings } from './savings';
 import { AgentTable, Matrix, WorkflowTable } from './tables';
-import { MeasurePicker, UsageChart } from './usage-chart';
+
+const Network = onDemand(async () => (await import('./network')).Network, 'h-64');
+const UsageChart = onDemand(async () => (await import('./usage-chart')).UsageChart, 'h-71');
 
 function Totals({ totals, previous, range, scope }: Adoption): ReactNode {
   const href = runsHref(range);

@@ -4,13 +4,11 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
-import { Select } from '@/components/ui/field';
-import { useUrlChoice } from '@/components/ui/use-url-state';
 import type { Series } from '@/server/insights/figures';
 import type { Range } from '@/server/insights/range';
+import { MEASURES, useMeasure } from './measure';
 import { formatDay, formatDays, runsHref } from './range';
 
-const MEASURES = { calls: 'Calls', workflows: 'Workflows', teams: 'Teams' };
 const UNITS = { day: 'Day', week: 'Week starting', month: 'Month starting' };
 /** Lines differ by pattern as well as colour, which also survives a grey printer. */
 const DASHES = ['', '7 3', '2 3', '10 3 2 3', '4 4', '1 4'];
@@ -20,22 +18,6 @@ const strokeOf = (index: number): { stroke: string; strokeDasharray?: string; st
   strokeDasharray: DASHES[index % DASHES.length] || undefined,
   strokeWidth: 2,
 });
-
-const useMeasure = (): [keyof Series, (measure: keyof Series) => void] =>
-  useUrlChoice('measure', ['calls', 'workflows', 'teams']);
-
-export function MeasurePicker(): ReactNode {
-  const [measure, setMeasure] = useMeasure();
-  return (
-    <Select
-      aria-label="Measure"
-      className="print:hidden"
-      value={measure}
-      onChange={setMeasure}
-      options={(['calls', 'workflows', 'teams'] as const).map((value) => ({ value, label: MEASURES[value] }))}
-    />
-  );
-}
 
 /** A line for each agent. Choosing a point opens that period's runs. */
 export function UsageChart({

@@ -1,11 +1,12 @@
 'use client';
 
+import { MeasurePicker } from '@/components/adoption/measure';
+import { onDemand } from '@/components/ui/on-demand';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { CsvButton, RunsLink, Trend, costText, latencyText, rateText } from '@/components/adoption/figures';
 import { FOLLOWING, runsHref, useRange } from '@/components/adoption/range';
 import { RangePicker } from '@/components/adoption/range-picker';
-import { MeasurePicker, UsageChart } from '@/components/adoption/usage-chart';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { Callout } from '@/components/ui/callout';
@@ -14,6 +15,11 @@ import { countOf, formatCount } from '@/components/ui/format';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import type { AgentUsage as Usage } from '@/server/insights/agent-usage';
+
+const UsageChart = onDemand(
+  async () => (await import('@/components/adoption/usage-chart')).UsageChart,
+  'h-71',
+);
 
 function Figures({
   agentId,

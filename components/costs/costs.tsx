@@ -1,5 +1,6 @@
 'use client';
 
+import { onDemand } from '@/components/ui/on-demand';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Coins } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -19,8 +20,9 @@ import { EmptyState, Loaded } from '@/components/ui/states';
 import { setUrlParams } from '@/components/ui/use-url-state';
 import { CsvLink } from './csv-link';
 import type { Report } from './report';
-import { SpendChart } from './spend-chart';
 import { Background, Breakdown, Repeated } from './tables';
+
+const SpendChart = onDemand(async () => (await import('./spend-chart')).SpendChart, 'h-66');
 
 function Totals({ totals, previous, range }: Report): ReactNode {
   const {

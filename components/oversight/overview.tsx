@@ -1,3 +1,4 @@
+import { onDemand } from '@/components/ui/on-demand';
 import type { ReactNode } from 'react';
 import { useCan } from '@/components/client/viewer';
 import { ButtonLink } from '@/components/ui/button';
@@ -6,12 +7,13 @@ import { Card, Stat } from '@/components/ui/card';
 import { countOf, formatCount } from '@/components/ui/format';
 import { EmptyState } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
-import { DaysChart } from './days-chart';
 import { Flag } from './flag';
 import { countText, durationText, intervalText, percent } from './rate';
 import { CsvButton, useDecisionsHref, useScope } from './scope';
 import { QueueTable, ReviewerTable } from './tables';
 import type { Figures, Proportion } from './types';
+
+const DaysChart = onDemand(async () => (await import('./days-chart')).DaysChart, 'h-66');
 
 function Totals({ total }: Pick<Figures, 'total'>): ReactNode {
   const hrefOf = useDecisionsHref();

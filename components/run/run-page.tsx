@@ -1,5 +1,6 @@
 'use client';
 
+import { onDemand } from '@/components/ui/on-demand';
 import { useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { Workflow } from 'lucide-react';
@@ -21,7 +22,6 @@ import { readUrlParam, useUrlState } from '@/components/ui/use-url-state';
 
 import { ExplainLog } from './explain-log';
 import { Rerun } from './rerun';
-import { RunGraph } from './run-graph';
 import { RunSummary } from './run-summary';
 import { Spent } from './spent';
 import { SteerRun } from './steer-run';
@@ -29,6 +29,8 @@ import { StepDetail } from './step-detail';
 import { Timeline } from './timeline';
 import type { Explanation, Run, Selection } from './types';
 import { useRun } from './use-run';
+
+const RunGraph = onDemand(async () => (await import('./run-graph')).RunGraph, 'size-full');
 
 export function RunPage(): ReactNode {
   const { id } = useParams<{ id: string }>();

@@ -1,3 +1,4 @@
+import { onDemand } from '@/components/ui/on-demand';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Gauge } from 'lucide-react';
 import Link from 'next/link';
@@ -13,8 +14,9 @@ import { useNow } from '@/components/ui/time';
 import type { Forecast } from '@/server/operations/capacity/forecast';
 import { CsvLink, NONE, formatAmount, runsHref } from '../figures';
 import { Pressures } from './pressures';
-import { Staffing } from './staffing';
 import { WhatIfFields, useWhatIf } from './what-if';
+
+const Staffing = onDemand(async () => (await import('./staffing')).Staffing, 'h-96');
 
 export function Capacity(): ReactNode {
   const whatIf = useWhatIf();

@@ -1,3 +1,4 @@
+import { onDemand } from '@/components/ui/on-demand';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { costText } from '@/components/adoption/figures';
@@ -15,8 +16,9 @@ import { NONE, POLL_MS, percentOr, runsHref } from '../figures';
 import { DeadLetters } from './dead-letters';
 import { Drift } from './drift';
 import { Providers } from './providers';
-import { RunsChart } from './runs-chart';
 import { Queues, Workers } from './waiting';
+
+const RunsChart = onDemand(async () => (await import('./runs-chart')).RunsChart, 'h-70');
 
 const WINDOWS = [
   { value: '15', label: '15 min' },
