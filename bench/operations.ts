@@ -26,6 +26,11 @@ const SOURCES: [Rollup<string, string>, string, string][] = [
     `"Capability" c, unnest('{status,size,confidence}'::text[]) d, generate_series(1, 3) b`,
   ],
   [SPEND, `${TEAM}, 'case-' || u, c."agentId", '', 'run'`, `"Capability" c, ${USE_CASE}`],
+  ...SPEND.summaries.map((summary, n): (typeof SOURCES)[number] =>
+    n === 0
+      ? [summary, `${TEAM}, 'case-' || u, '', 'run'`, USE_CASE]
+      : [summary, `c."agentId", 'run'`, '"Capability" c'],
+  ),
   [CASES, `${TEAM}, 'case-' || u`, USE_CASE],
 ];
 

@@ -9,6 +9,7 @@ import { startSealer } from './evidence/log/seal';
 import { startBudgetWarnings } from './budget/warn';
 import { startCosts } from './insights/costs/fold';
 import { startUsage } from './insights/fold';
+import { startOversight } from './insights/oversight/fold';
 import { startPlanCacheLearning } from './insights/plan-cache/fold';
 import { startPlanCache } from './planning/cache/service';
 import { memoryRecall, memoryRemember } from './knowledge/memory/tools';
@@ -71,6 +72,7 @@ const BACKGROUND: Service[] = [
   startReputation,
   startUsage,
   startCosts,
+  startOversight,
   startSignals,
   startPlanCacheLearning,
   startBudgetWarnings,

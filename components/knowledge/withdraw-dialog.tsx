@@ -12,12 +12,13 @@ import type { Document } from './standing';
 
 export function describeEffects({
   runCount,
+  moreRuns,
   unfinishedCount,
   memoryItems,
   snapshots,
 }: Outputs['knowledge']['effects']): string {
   return [
-    `${countOf(runCount, 'run')} used it${unfinishedCount > 0 ? `, ${unfinishedCount} still under way` : ''}.`,
+    `${moreRuns ? 'At least ' : ''}${countOf(runCount, 'run')} used it${unfinishedCount > 0 ? `, ${unfinishedCount} still under way` : ''}.`,
     memoryItems > 0 && `${countOf(memoryItems, 'memory item')} came from it.`,
     snapshots.length > 0 && `It is in ${countOf(snapshots.length, 'snapshot')}.`,
   ]

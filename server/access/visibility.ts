@@ -1,6 +1,6 @@
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
-import type { Prisma } from '../platform/generated/client';
+import { Prisma } from '../platform/generated/client';
 
 /** The runs that exist for a principal. */
 export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
@@ -15,6 +15,19 @@ export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
     ? { OR: [own, { teamId: { in: principal.teamIds } }] }
     : own;
   return { retiredAt: null, ...theirs };
+}
+
+/** The same rule as SQL over `r`. A run must meet `all`, and one of `anyOf` if that has any. */
+export function visibleRunsSql(principal: Principal): { all: Prisma.Sql[]; anyOf: Prisma.Sql[] } {
+  const { sql } = Prisma;
+  const { from, to, teamIds = [] } = principal.auditScope ?? {};
+  const all = [sql`r."retiredAt" IS NULL`];
+  if (from) all.push(sql`r."createdAt" >= ${new Date(from)}`);
+  if (to) all.push(sql`r."createdAt" < ${new Date(to)}`);
+  const ofTeams = (ids: string[]): Prisma.Sql[] => ids.map((id) => sql`r."teamId" = ${id}::uuid`);
+  if (principal.auditScope || can(principal, 'runs.read_all')) return { all, anyOf: ofTeams(teamIds) };
+  const theirs = ofTeams(can(principal, 'runs.read_team') ? principal.teamIds : []);
+  return { all, anyOf: [sql`r."principalId" = ${principal.id}::uuid`, ...theirs] };
 }
 
 /** The same rule for one run that is not retired. A run of unknown date is outside any dated scope. */

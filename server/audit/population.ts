@@ -1,30 +1,14 @@
-import { z } from 'zod';
+import { byAgent, byTag, type Way } from '../access/select-runs';
 import { Refusal } from '../domain/errors';
 import type { Filter } from '../domain/evidence/filter';
 import type { Principal } from '../domain/principal';
 import { sourceTag } from '../domain/result';
-import { can } from '../domain/roles';
 import type { Db } from '../platform/database';
 import { Prisma } from '../platform/generated/client';
-import { isSealed } from '../runs/find';
-import { tierTag } from './index-runs';
+import { reviewerTag, tierTag } from './index-runs';
 import { retiredBy } from './retention/retire';
 
 const { sql } = Prisma;
-
-/** A run's place in the order of a population: the newest first. */
-export interface Member {
-  id: string;
-  createdAt: Date;
-}
-
-export const cursorSchema = z
-  .string()
-  .refine(
-    (cursor) => z.tuple([z.iso.datetime(), z.uuid()]).safeParse(cursor.split('_')).success,
-    'must be a nextCursor of this list',
-  );
-export const cursorOf = ({ createdAt, id }: Member): string => `${createdAt.toISOString()}_${id}`;
 
 export interface Bounds {
   from: string | null;
@@ -69,9 +53,7 @@ const CONDITIONS = {
   versionId: (id) => called(sql`"versionId" = ${id}::uuid`),
   capability: (key) => called(sql`key = ${key}`),
   source: (id) => tagged(sourceTag(id)),
-  // Only a closed item names its run, and a seed never does.
-  reviewerId: (id) => sql`EXISTS (SELECT FROM "Review" w JOIN "Vote" v ON v."reviewId" = w.id
-    WHERE w."runId" = r.id AND v."personId" = ${id}::uuid)`,
+  reviewerId: (id) => tagged(reviewerTag(id)),
   tier: (tier) =>
     Prisma.join(
       [2, 3]
@@ -113,24 +95,26 @@ export function matching(
     ORDER BY sha256(convert_to(${filter.seed} || ':' || id::text, 'UTF8')) LIMIT ${filter.sample})`;
 }
 
-export function membersOf(db: Db, where: Prisma.Sql, limit: number, cursor?: string): Promise<Member[]> {
-  const [at, id] = cursor?.split('_') ?? [];
-  const after = cursor
-    ? sql`AND (r."createdAt", r.id) < (${at}::text::timestamptz, ${id}::uuid)`
-    : Prisma.empty;
-  return db.$queryRaw`
-    SELECT r.id, r."createdAt" FROM "Run" r WHERE ${where} ${after} ORDER BY r."createdAt" DESC, r.id DESC LIMIT ${limit}`;
-}
-
-/** A whole population, a page at a time. */
-export async function* pagesOf(db: Db, where: Prisma.Sql, size: number): AsyncIterable<string[]> {
-  let cursor: string | undefined;
-  do {
-    const members = await membersOf(db, where, size, cursor);
-    const last = members.at(-1);
-    if (last) yield members.map(({ id }) => id);
-    cursor = last && members.length === size ? cursorOf(last) : undefined;
-  } while (cursor);
+/** The indexes that reach a population's runs in order, where the planner would pass through all the others. */
+export async function waysTo(db: Db, filter: Filter): Promise<Way[] | undefined> {
+  const { agentId, versionId, capability: key, source, reviewerId, tier } = filter;
+  if (filter.sample ?? filter.principalId ?? filter.caseId) return undefined;
+  if (agentId ?? versionId ?? key) {
+    const called = await db.capability.findMany({
+      where: { agentId, versionId, key },
+      select: { id: true, agentId: true, kind: true },
+    });
+    // With two of these, each may name a different call of one run.
+    if ([agentId, versionId, key].filter(Boolean).length === 1 && called.length > 0) {
+      return [
+        ...[...new Set(called.map((one) => one.agentId))].map(byAgent),
+        ...called.flatMap(({ id, kind }) => (kind === 'tool' ? byTag(`tool:${id}`) : [])),
+      ];
+    }
+  }
+  if (reviewerId) return [byTag(reviewerTag(reviewerId))];
+  if (source !== undefined) return [byTag(sourceTag(source))];
+  return tier && tier !== '1' ? [byTag(tierTag(Number(tier)))] : undefined;
 }
 
 export async function countRuns(
@@ -142,16 +126,4 @@ export async function countRuns(
     SELECT count(*)::int AS runs, coalesce(sum("headSeq"), 0)::float8 AS events
     FROM (SELECT r."headSeq" FROM "Run" r WHERE ${where} LIMIT ${limit}) matched`;
   return counts;
-}
-
-/** The runs whose approval the viewer could decide. Their sources would tell a seed from the real item. */
-export async function underReview(db: Db, viewer: Principal): Promise<string[]> {
-  if (!can(viewer, 'reviews.decide') && !viewer.onBehalfOfId) return [];
-  const waiting = await db.run.findMany({
-    where: { endedAt: null, waits: { some: { resolvedAt: null, reviewId: { not: null } } } },
-    select: { id: true, principalId: true, status: true },
-  });
-  const ids: string[] = [];
-  for (const run of waiting) if (await isSealed(db, viewer, run)) ids.push(run.id);
-  return ids;
 }

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
+import { cursorSchema, pageOfRuns, totalSchema, type Selection } from '../access/select-runs';
 import { visibleProviders } from '../access/visibility';
 import { filterFields, type Filter } from '../domain/evidence/filter';
-import type { Prisma } from '../platform/generated/client';
 import { configurationAt, currentRelease } from '../policy/configuration';
 import { USE_CASES } from '../policy/use-cases';
+import { sealedRuns } from '../review/of-run';
 import { indexRuns } from './index-runs';
-import { boundsOf, countRuns, cursorOf, cursorSchema, matching, membersOf, underReview } from './population';
+import { boundsOf, matching, waysTo } from './population';
 import { runRowSchema, runRows } from './rows';
 
-/** Counting stops here, so that the screen stays quick over millions of runs. */
-const COUNT_LIMIT = 100_000;
 const CHOICES_LIMIT = 2000;
 
 export const searchSchema = z.object({
@@ -22,20 +21,18 @@ export const searchSchema = z.object({
 export const searchPageSchema = z.object({
   items: z.array(runRowSchema),
   nextCursor: z.string().nullable(),
-  /** On the first page: how many runs match. `more` means at least that many. */
-  total: z.object({ count: z.int(), more: z.boolean() }).nullable(),
+  total: totalSchema,
 });
 
-/** The runs that a filter finds for this caller, as a condition on `r`. */
-export async function populationOf(caller: Caller, filter: Filter): Promise<Prisma.Sql> {
+/** The runs that a filter finds for this caller. */
+export async function populationOf(caller: Caller, filter: Filter): Promise<Selection> {
   demand(caller, 'evidence.export');
   const { platform, principal } = caller;
+  const { db } = platform;
   await indexRuns(platform);
-  return matching(
-    principal,
-    filter,
-    filter.source === undefined ? [] : await underReview(platform.db, principal),
-  );
+  const without = filter.source === undefined ? [] : await sealedRuns(db, principal);
+  const { from, to } = boundsOf(principal, filter);
+  return { where: matching(principal, filter, without), ways: await waysTo(db, filter), from, to };
 }
 
 export async function searchRuns(
@@ -43,19 +40,17 @@ export async function searchRuns(
   { cursor, limit, ...filter }: z.output<typeof searchSchema>,
 ): Promise<z.infer<typeof searchPageSchema>> {
   const { db } = caller.platform;
-  const where = await populationOf(caller, filter);
-  const found = await membersOf(db, where, limit + 1, cursor);
-  const members = found.slice(0, limit);
-  const last = found.length > limit ? members.at(-1) : undefined;
-  const count = last && !cursor ? (await countRuns(db, where, COUNT_LIMIT)).runs : members.length;
-  return {
-    items: await runRows(
-      db,
-      members.map(({ id }) => id),
-    ),
-    nextCursor: last ? cursorOf(last) : null,
-    total: cursor ? null : { count, more: count === COUNT_LIMIT },
-  };
+  const { ids, ...page } = await pageOfRuns(db, await populationOf(caller, filter), { limit, cursor });
+  return { items: await runRows(db, ids), ...page };
+}
+
+/** The whole count, where a search gave up. It takes as long as the population is large. */
+export async function countPopulation(caller: Caller, filter: Filter): Promise<{ count: number }> {
+  const { where } = await populationOf(caller, filter);
+  const [counted] = await caller.platform.db.$queryRaw<
+    [{ count: number }]
+  >`SELECT count(*)::int FROM "Run" r WHERE ${where}`;
+  return counted;
 }
 
 const options = z.array(z.object({ value: z.string(), label: z.string() }));

@@ -31,7 +31,7 @@ beforeEach(async () => {
   });
   other = await newDesk();
   auditor = await box.person(['auditor']);
-  const reading = await skill(() => 'Found it.');
+  const reading = await skill(() => 'Found it.', { costUsd: 0.03 });
   async function read(at, days) {
     const caller = { ...at.requester.caller, clockOffsetMs: days * DAY };
     const plan = { steps: chainOf(reading).steps.map((step) => ({ ...step, inputs: {} })) };
@@ -80,6 +80,36 @@ test('each filter finds its runs, on the screen and in the bundle alike', async 
     ).toEqual(ids.toSorted());
     expect((await verify(box, bundle.zip)).said).toBe('');
   }
+});
+
+test('a list that follows an index of calls or tags has the same runs in the same order, page by page', async () => {
+  const { approved, rejected, cleared, old, older, theirs } = runs;
+  const { agentId } = await box.platform.db.call.findFirst({ where: { runId: old } });
+  const newestFirst = await found({});
+  const { search, count } = auditor.api.evidence;
+  const { list } = auditor.api.runs;
+
+  const CASES = [
+    [search, { agentId }, [old, older, theirs]],
+    [search, { agentId, from: ago(22), to: ago(10) }, [old, theirs]],
+    [search, { agentId, to: ago(22) }, [older]],
+    [search, { tier: '3' }, [approved, rejected, cleared]],
+    [list, { agentId, from: ago(22) }, [old, theirs]],
+    [list, { minUsd: 0.03, to: ago(10) }, [old, older, theirs]],
+    [list, { minUsd: 0.031, to: ago(10) }, []],
+    [list, { minUsd: 0.01, maxUsd: 0.03, to: ago(22) }, [older]],
+  ];
+  for (const [procedure, filter, ids] of CASES) {
+    let page = await procedure.query({ ...filter, limit: 1 });
+    expect(page.total, JSON.stringify(filter)).toEqual({ count: ids.length, more: false });
+    const seen = [...page.items];
+    while (page.nextCursor) {
+      page = await procedure.query({ ...filter, limit: 1, cursor: page.nextCursor });
+      seen.push(...page.items);
+    }
+    expect(seen.map(({ id }) => id)).toEqual(newestFirst.filter((id) => ids.includes(id)));
+  }
+  expect(await count.query({ agentId })).toEqual({ count: 3 });
 });
 
 test('anyone with the population can repeat a sample', async () => {

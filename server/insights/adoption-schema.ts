@@ -29,7 +29,8 @@ export const adoptionSchema = z.object({
     }),
   ),
   series: z.array(seriesSchema.extend(named)),
-  teams: z.array(figuresSchema.omit({ teams: true }).extend(named)),
+  teams: z.array(figuresSchema.pick({ calls: true, costUsd: true, agents: true }).extend(named)),
+  /** Of the 20 agents that were called most. The CSV has them all. */
   matrix: z.array(
     z.object({ teamId: z.string(), agentId: z.string(), calls: z.number(), costUsd: z.number() }),
   ),

@@ -1,47 +1,53 @@
 import { demand, type Caller } from '../access/caller';
 import { toUsd } from '../domain/money';
 import { can } from '../domain/roles';
+import { Prisma } from '../platform/generated/client';
 import type { Adoption } from './adoption-schema';
 import type { Span } from './buckets';
-import { byCalls, figuresOf, groupBy, totalOf } from './figures';
+import { byCalls, groupBy } from './figures';
 import { gatherFindings } from './gather-findings';
 import { teamNames, workflowNames } from './names';
 import { resolveRange, type RangeQuery } from './range';
-import { ownTeams, readSeries, readUsage } from './read-usage';
-import { HANDOFFS, RUNS, sum } from './rollups';
-import { readAssumption, savingsOf } from './savings';
+import { ownTeams, readSeries, readUsage, seenUsage } from './read-usage';
+import { HANDOFFS, RUNS, USAGE, rowsOf, sum, summed } from './rollups';
+import { readAssumption, relianceOver, savingsOf } from './savings';
 import type { SeenAgent } from './scope';
 
 /** How many rows of each list are wanted. */
-export type Limits = Record<'agents' | 'series' | 'workflows' | 'network' | 'findings', number>;
-const ON_SCREEN: Limits = { agents: 100, series: 6, workflows: 10, network: 30, findings: 4 };
+export type Limits = Record<'agents' | 'series' | 'matrix' | 'workflows' | 'network' | 'findings', number>;
+const ON_SCREEN: Limits = { agents: 100, series: 6, matrix: 20, workflows: 10, network: 30, findings: 4 };
 
-type RunRow = Record<(typeof RUNS.measures)[number], number> & { teamId: string; shape: string };
+type RunRow = Record<(typeof RUNS.measures)[number] | 'span' | 'teams', number> & {
+  /** A row is for one workflow or for one team. */
+  shape: string | null;
+  teamId: string | null;
+};
 
-const total = (rows: RunRow[], measure: (typeof RUNS.measures)[number]): number =>
-  rows.reduce((count, row) => count + row[measure], 0);
+function readRuns(caller: Caller, spans: Span[]): Promise<RunRow[]> {
+  const cells = summed(RUNS, { spans, by: RUNS.keys, measures: RUNS.measures, where: ownTeams(caller) });
+  return rowsOf(
+    caller.platform,
+    Prisma.sql`SELECT span, shape, "teamId", count(*) AS teams, sum(runs) AS runs, sum(completed) AS completed,
+        sum(unserved) AS unserved, sum("spentMicros") AS "spentMicros"
+      FROM (${cells}) cell GROUP BY GROUPING SETS ((span, shape), (span, "teamId"))`,
+  );
+}
 
-async function topWorkflows(
-  caller: Caller,
-  runs: RunRow[],
-  before: RunRow[],
-  limit: number,
-): Promise<Adoption['workflows']> {
-  const previous = groupBy(before, 'shape');
-  const top = [
-    ...groupBy(
-      runs.filter((row) => row.shape !== ''),
-      'shape',
-    ),
-  ]
-    .map(([shape, rows]) => ({
-      shape,
-      runs: total(rows, 'runs'),
-      previousRuns: total(previous.get(shape) ?? [], 'runs'),
-      completed: total(rows, 'completed'),
-      teams: rows.length,
-      spentUsd: toUsd(total(rows, 'spentMicros')),
-    }))
+async function topWorkflows(caller: Caller, rows: RunRow[], limit: number): Promise<Adoption['workflows']> {
+  const previous = new Map(rows.filter(({ span }) => span === 1).map(({ shape, runs }) => [shape, runs]));
+  const top = rows
+    .flatMap(({ span, shape, runs, completed, teams, spentMicros }) =>
+      span === 0 && shape
+        ? {
+            shape,
+            runs,
+            previousRuns: previous.get(shape) ?? 0,
+            completed,
+            teams,
+            spentUsd: toUsd(spentMicros),
+          }
+        : [],
+    )
     .sort((a, b) => b.runs - a.runs || a.shape.localeCompare(b.shape))
     .slice(0, limit);
   const nameOf = await workflowNames(
@@ -84,66 +90,95 @@ export async function readAdoption(caller: Caller, query: RangeQuery, limits = O
   demand(caller, 'adoption.read');
   const { platform, principal } = caller;
   const { range, span, previousSpan, periodSpans, elapsedDays } = resolveRange(query, Date.now());
-  const spans = [span, previousSpan];
-  const [usage, allRuns, teamName, assumption] = await Promise.all([
-    readUsage(caller, spans),
-    sum(platform, RUNS, { spans, by: RUNS.keys, measures: RUNS.measures, where: ownTeams(caller) }),
+  const [{ agents: visible, seen }, teamName, assumption] = await Promise.all([
+    seenUsage(caller),
     teamNames(platform),
     readAssumption(platform),
   ]);
-  const [rows = [], previousRows = []] = usage.rows;
-  const [runs, previousRuns] = [
-    allRuns.filter((row) => row.span === 0),
-    allRuns.filter((row) => row.span === 1),
-  ];
-  const [rowsOf, previousOf] = [groupBy(rows, 'agentId'), groupBy(previousRows, 'agentId')];
+  const [use, runs, edges] = await Promise.all([
+    readUsage(platform, seen, [span, previousSpan], relianceOver(elapsedDays, assumption)),
+    readRuns(caller, [span, previousSpan]),
+    network(caller, span, visible, limits.network),
+  ]);
+  const teamRuns = (index: number): (RunRow & { teamId: string })[] =>
+    runs.flatMap(({ teamId, ...row }) => (teamId && row.span === index ? { teamId, ...row } : []));
+  const runTotals = (index: number): { runs: number; unserved: number } => ({
+    runs: teamRuns(index).reduce((all, row) => all + row.runs, 0),
+    unserved: teamRuns(index).reduce((all, row) => all + row.unserved, 0),
+  });
 
-  const everyAgent = [...usage.agents.values()]
-    .map((agent) => {
-      const own = rowsOf.get(agent.id) ?? [];
-      const { found, picked } = totalOf(own);
-      return {
-        ...agent,
-        ...figuresOf(own),
-        found,
-        picked,
-        teamName: teamName(agent.teamId),
-        ...savingsOf(own, agent.teamId, elapsedDays, assumption),
-        previousCalls: totalOf(previousOf.get(agent.id) ?? []).calls,
-      };
-    })
-    .filter(({ calls, found, previousCalls }) => calls + found + previousCalls > 0)
+  const everyAgent = [...use.byAgent]
+    .flatMap(
+      ([
+        id,
+        {
+          usage: { found, picked },
+          figures,
+          previousCalls,
+          relyingTeamIds,
+        },
+      ]) => {
+        const agent = visible.get(id);
+        if (!agent || figures.calls + found + previousCalls === 0) return [];
+        const { name, teamId } = agent;
+        const savings = savingsOf(relyingTeamIds, teamId, elapsedDays, assumption);
+        return {
+          id,
+          name,
+          teamId,
+          teamName: teamName(teamId),
+          found,
+          picked,
+          previousCalls,
+          ...figures,
+          ...savings,
+        };
+      },
+    )
     .sort(byCalls);
   const agents = everyAgent.slice(0, limits.agents);
-  const charted = agents.filter(({ calls }) => calls > 0).slice(0, limits.series);
+  const called = agents.filter(({ calls }) => calls > 0);
+  const idsOf = (limit: number): string[] => called.slice(0, limit).map(({ id }) => id);
 
-  const [seriesOf, workflows, edges, findings] = await Promise.all([
-    readSeries(caller, charted, periodSpans),
-    topWorkflows(caller, runs, previousRuns, limits.workflows),
-    network(caller, span, usage.agents, limits.network),
-    gatherFindings(caller, { span, rows, agents: usage.agents, unserved: runs, teamName }, limits.findings),
+  const [seriesOf, cells, workflows, findings] = await Promise.all([
+    readSeries(platform, seen, idsOf(limits.series), periodSpans),
+    sum(platform, USAGE, {
+      ...seen,
+      spans: [span],
+      by: ['agentId', 'teamId'],
+      measures: ['calls', 'costMicros'],
+      where: { agentId: idsOf(limits.matrix) },
+    }),
+    topWorkflows(caller, runs, limits.workflows),
+    gatherFindings(
+      caller,
+      { span, byAgent: use.byAgent, agents: visible, unserved: teamRuns(0), teamName },
+      limits.findings,
+    ),
   ]);
+  const cellsOf = groupBy(cells, 'agentId');
+
   return {
     range,
     scope: can(principal, 'runs.read_all') ? 'organisation' : 'teams',
-    totals: { ...figuresOf(rows), runs: total(runs, 'runs'), unserved: total(runs, 'unserved') },
-    previous: {
-      ...figuresOf(previousRows),
-      runs: total(previousRuns, 'runs'),
-      unserved: total(previousRuns, 'unserved'),
-    },
+    totals: { ...use.totals, ...runTotals(0) },
+    previous: { ...use.previous, ...runTotals(1) },
     agents,
-    series: charted.map((agent) => ({ id: agent.id, name: agent.name, ...seriesOf(agent) })),
-    teams: [...groupBy(rows, 'teamId')]
-      .map(([id, own]) => ({ id, name: teamName(id), ...figuresOf(own) }))
-      .filter(({ calls }) => calls > 0)
+    series: called.slice(0, limits.series).map(({ id, name }) => ({ id, name, ...seriesOf(id) })),
+    teams: use.teams
+      .map(({ teamId: id, calls, costMicros, agents }) => ({
+        id,
+        name: teamName(id),
+        calls,
+        costUsd: toUsd(costMicros),
+        agents,
+      }))
       .sort(byCalls),
-    matrix: agents.flatMap(({ id: agentId }) =>
-      [...groupBy(rowsOf.get(agentId) ?? [], 'teamId')].flatMap(([teamId, own]) => {
-        const { calls, costMicros } = totalOf(own);
-        return calls > 0 ? [{ teamId, agentId, calls, costUsd: toUsd(costMicros) }] : [];
-      }),
-    ),
+    matrix: called
+      .flatMap(({ id }) => cellsOf.get(id) ?? [])
+      .flatMap(({ teamId, agentId, calls, costMicros }) =>
+        calls > 0 ? { teamId, agentId, calls, costUsd: toUsd(costMicros) } : [],
+      ),
     workflows,
     network: edges,
     findings,

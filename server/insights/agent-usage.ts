@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { notFound } from '../domain/errors';
 import { registryView } from '../registry/view';
-import { byCalls, figuresOf, figuresSchema, groupBy, seriesOf, seriesSchema, totalOf } from './figures';
+import { byCalls, figuresOf, figuresSchema, groupBy, seriesSchema, totalOf } from './figures';
 import { findingSchema, lowAdoptionFinding, sharedFinding } from './findings';
 import { teamNames, workflowNames } from './names';
 import { rangeSchema, resolveRange, type RangeQuery } from './range';
+import { readSeries } from './read-usage';
 import { USAGE, sum } from './rollups';
 import { agentFacts, seenAgents, seesTeam, seesUse, typicalCalls } from './scope';
 
@@ -34,10 +35,14 @@ export async function readAgentUsage(
   const [agent] = await seenAgents(caller, { id });
   if (!agent) throw notFound('agent');
 
-  const own = { by: USAGE.keys, where: { agentId: [id] } };
-  const [both, periods, peers, registry, teamName] = await Promise.all([
-    sum(platform, USAGE, { ...own, spans: [span, previousSpan], measures: USAGE.measures }),
-    sum(platform, USAGE, { ...own, spans: periodSpans, measures: ['calls'] }),
+  const [both, seriesOf, peers, registry, teamName] = await Promise.all([
+    sum(platform, USAGE, {
+      spans: [span, previousSpan],
+      by: USAGE.keys,
+      measures: USAGE.measures,
+      where: { agentId: [id] },
+    }),
+    readSeries(platform, {}, [id], periodSpans),
     sum(platform, USAGE, { spans: [span], by: ['agentId'], measures: ['calls'] }),
     registryView(platform),
     teamNames(platform),
@@ -57,13 +62,13 @@ export async function readAgentUsage(
   );
   const skills = [...registry.listed.values()].filter((skill) => skill.agentId === id);
   const { found, picked } = totalOf(rows);
-  const low = lowAdoptionFinding(agentFacts(agent, rows, skills, span), typicalCalls(peers));
+  const low = lowAdoptionFinding(agentFacts(agent, totalOf(rows), skills, span), typicalCalls(peers));
   const findings = low.length > 0 ? low : sharedFinding({ ...agent, ...figuresOf(rows) });
   return {
     range,
     totals: { ...figuresOf(rows), found, picked },
     previous: figuresOf(both.filter((row) => row.span === 1)),
-    series: seriesOf(periods, periodSpans.length),
+    series: seriesOf(id),
     byTeam: [
       ...[...groupBy(seen, 'teamId')]
         .map(([teamId, use]) => ({ id: teamId, name: teamName(teamId), ...figuresOf(use) }))

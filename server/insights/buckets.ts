@@ -4,7 +4,7 @@ const MINUTE = 60_000;
  * The lengths of buckets, in minutes, each a multiple of the one before. Every zone's midnight falls on a
  * quarter of an hour; the larger buckets let a year be summed from a few dozen.
  */
-export const GRAINS = [15, 60, 240, 1440, 7200] as const;
+export const GRAINS = [15, 60, 240, 1440, 7200, 43_200] as const;
 
 /** Milliseconds since the epoch. `from` is included and `to` is not. */
 export interface Span {

@@ -118,7 +118,15 @@ export async function exportAdoption(
   { table, ...query }: z.infer<typeof adoptionExportSchema>,
 ): Promise<Download> {
   const every = Number.MAX_SAFE_INTEGER;
-  const limits: Limits = { agents: every, series: 0, workflows: 0, network: 0, findings: 0, [table]: every };
+  const limits: Limits = {
+    agents: every,
+    series: 0,
+    matrix: 0,
+    workflows: 0,
+    network: 0,
+    findings: 0,
+    [table]: every,
+  };
   const adoption = await readAdoption(caller, query, limits);
   return {
     fileName: `adoption-${table}-${adoption.range.from}-to-${adoption.range.to}.csv`,

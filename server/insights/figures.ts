@@ -35,13 +35,24 @@ function distinct(rows: CallRow[], key: 'agentId' | 'teamId' | 'shape'): number 
   return new Set(rows.filter((row) => row.calls > 0).map((row) => row[key])).size;
 }
 
-export function figuresOf(rows: UsageRow[]): Figures {
-  const { calls, successes, failures, costMicros, latencyMs } = totalOf(rows);
+export function measuresOf({
+  calls,
+  successes,
+  failures,
+  costMicros,
+  latencyMs,
+}: Usage): Omit<Figures, 'agents' | 'teams' | 'workflows'> {
   return {
     calls,
     successRate: successes + failures > 0 ? successes / (successes + failures) : null,
     costUsd: toUsd(costMicros),
     meanLatencyMs: successes > 0 ? latencyMs / successes : null,
+  };
+}
+
+export function figuresOf(rows: UsageRow[]): Figures {
+  return {
+    ...measuresOf(totalOf(rows)),
     agents: distinct(rows, 'agentId'),
     teams: distinct(rows, 'teamId'),
     workflows: distinct(rows, 'shape'),
@@ -56,16 +67,6 @@ export function groupBy<Row, Key extends keyof Row>(rows: Row[], key: Key): Map<
     else groups.set(row[key], [row]);
   }
   return groups;
-}
-
-export function seriesOf(rows: (CallRow & { span: number })[], periods: number): Series {
-  const bySpan = groupBy(rows, 'span');
-  const parts = Array.from({ length: periods }, (_, span) => bySpan.get(span) ?? []);
-  return {
-    calls: parts.map((part) => part.reduce((sum, row) => sum + row.calls, 0)),
-    workflows: parts.map((part) => distinct(part, 'shape')),
-    teams: parts.map((part) => distinct(part, 'teamId')),
-  };
 }
 
 export const byCalls = (a: { calls: number; name: string }, b: { calls: number; name: string }): number =>

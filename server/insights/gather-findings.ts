@@ -4,7 +4,7 @@ import { can } from '../domain/roles';
 import { duplicatesIn } from '../registry/discovery/duplicates';
 import { registryView } from '../registry/view';
 import type { Span } from './buckets';
-import { byCalls, figuresOf, groupBy, totalOf, type UsageRow } from './figures';
+import { byCalls, groupBy, totalOf } from './figures';
 import {
   duplicateFinding,
   lowAdoptionFinding,
@@ -12,12 +12,14 @@ import {
   unservedFinding,
   type Finding,
 } from './findings';
-import { ownTeams } from './read-usage';
-import { agentFacts, seenAgents, seesTeam, typicalCalls, type SeenAgent } from './scope';
+import { ownTeams, type AgentUse } from './read-usage';
+import { USAGE, sum } from './rollups';
+import { agentFacts, seesTeam, typicalCalls, type SeenAgent } from './scope';
 
 interface Facts {
   span: Span;
-  rows: UsageRow[];
+  byAgent: Map<string, AgentUse>;
+  /** All that exist for the caller. */
   agents: Map<string, SeenAgent>;
   unserved: { teamId: string; unserved: number }[];
   teamName: (teamId: string) => string;
@@ -26,37 +28,39 @@ interface Facts {
 /** The findings that the caller may know of, at most `limit` of each kind. */
 export async function gatherFindings(
   caller: Caller,
-  { span, rows, agents, unserved, teamName }: Facts,
+  { span, byAgent, agents, unserved, teamName }: Facts,
   limit: number,
 ): Promise<Finding[]> {
   const { principal } = caller;
   const registry = await registryView(caller.platform);
   const skillsOf = groupBy([...registry.listed.values()], 'agentId');
-  const rowsOf = groupBy(rows, 'agentId');
   const used = [...agents.values()]
-    .map((agent) => ({ ...agent, ...figuresOf(rowsOf.get(agent.id) ?? []) }))
+    .flatMap((agent) => {
+      const use = byAgent.get(agent.id);
+      return use ? { usage: use.usage, ...agent, ...use.figures } : [];
+    })
     .sort(byCalls);
 
   // Low adoption is claimed only of agents whose whole use the caller sees.
-  const { teamId } = ownTeams(caller);
-  const idle = await seenAgents(
-    caller,
-    {
-      id: { notIn: [...agents.keys()] },
-      teamId: teamId && { in: teamId },
-      versions: { some: { status: 'active' } },
-    },
-    limit,
-  );
+  const idle = [...agents.values()]
+    .filter(
+      ({ id }) =>
+        !byAgent.has(id) &&
+        skillsOf.get(id)?.some(({ versionId }) => registry.standing.get(versionId)?.status === 'active'),
+    )
+    .map((agent) => ({ usage: totalOf([]), ...agent }));
   const typical = typicalCalls(used);
-  const low = [...used.toReversed().filter((agent) => seesTeam(principal, agent.teamId)), ...idle].flatMap(
-    (agent) =>
-      lowAdoptionFinding(
-        agentFacts(agent, rowsOf.get(agent.id) ?? [], skillsOf.get(agent.id) ?? [], span),
-        typical,
-      ),
-  );
-
+  const low = [...used.toReversed(), ...idle]
+    .filter((agent) => seesTeam(principal, agent.teamId))
+    .flatMap((agent) =>
+      lowAdoptionFinding(agentFacts(agent, agent.usage, skillsOf.get(agent.id) ?? [], span), typical),
+    );
+  // Their own teams' requests only, even for their own agents.
+  const where = ownTeams(caller);
+  const close = where.teamId
+    ? await sum(caller.platform, USAGE, { spans: [span], by: ['agentId'], measures: ['nearMisses'], where })
+    : used.map(({ id, usage }) => ({ agentId: id, nearMisses: usage.nearMisses }));
+  const nearMisses = new Map(close.map((row) => [row.agentId, row.nearMisses]));
   const lowIds = new Set(low.flatMap((finding) => finding.agents.map(({ id }) => id)));
 
   const offer = (skill: Capability): Parameters<typeof duplicateFinding>[0] => ({
@@ -75,11 +79,7 @@ export async function gatherFindings(
         name: teamName(id),
         unserved: runs.reduce((sum, run) => sum + run.unserved, 0),
       })),
-      used.map((agent) => ({
-        ...agent,
-        nearMisses: totalOf((rowsOf.get(agent.id) ?? []).filter((row) => seesTeam(principal, row.teamId)))
-          .nearMisses,
-      })),
+      used.map(({ id, name }) => ({ id, name, nearMisses: nearMisses.get(id) ?? 0 })),
     ),
     ...low.slice(0, limit),
     ...duplicates.map(([a, b]) => duplicateFinding(offer(a), offer(b))),

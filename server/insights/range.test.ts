@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
-import { bucketOf, tile } from './buckets';
+import { GRAINS, bucketOf, tile } from './buckets';
 import { resolveRange } from './range';
 
 const QUARTER = 900_000;
@@ -17,7 +17,7 @@ test('tiles cover a span exactly, with whole buckets', () => {
       const span = { from: start * QUARTER, to: (start + length) * QUARTER };
       const tiles = tile(span);
       expectPartition(tiles, span);
-      expect(tiles.length).toBeLessThan(10);
+      expect(tiles.length).toBeLessThan(2 * GRAINS.length);
       for (const { from, to, minutes } of tiles)
         expect([bucketOf(from, minutes), bucketOf(to, minutes)]).toEqual([from, to]);
     }),

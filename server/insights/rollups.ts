@@ -1,4 +1,5 @@
 import type { Db } from '../platform/database';
+import { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { GRAINS, bucketOf, tile, type Span } from './buckets';
 
@@ -7,14 +8,23 @@ export interface Rollup<Key extends string, Measure extends string> {
   table: string;
   keys: readonly Key[];
   measures: readonly Measure[];
+  /** Tables that hold the same facts under fewer keys, the smallest first. They are written and chosen here. */
+  summaries?: readonly Rollup<string, string>[];
 }
+
+const USAGE_MEASURES = [
+  ...['calls', 'successes', 'failures', 'costMicros', 'latencyMs'],
+  ...['found', 'picked', 'lostOnReliability', 'lostOnPrice', 'lostOnHealth', 'nearMisses'],
+] as const;
 
 export const USAGE = {
   table: 'UsageRollup',
   keys: ['agentId', 'teamId', 'shape'],
-  measures: [
-    ...['calls', 'successes', 'failures', 'costMicros', 'latencyMs'],
-    ...['found', 'picked', 'lostOnReliability', 'lostOnPrice', 'lostOnHealth', 'nearMisses'],
+  measures: USAGE_MEASURES,
+  summaries: [
+    { table: 'AgentRollup', keys: ['agentId'], measures: USAGE_MEASURES },
+    { table: 'AgentShapeRollup', keys: ['agentId', 'shape'], measures: ['calls'] },
+    { table: 'AgentTeamRollup', keys: ['agentId', 'teamId'], measures: ['calls', 'successes', 'costMicros'] },
   ],
 } as const;
 export type Usage = Record<(typeof USAGE.measures)[number], number>;
@@ -29,6 +39,7 @@ export const HANDOFFS = {
   table: 'HandoffRollup',
   keys: ['teamId', 'fromAgentId', 'toAgentId'],
   measures: ['handoffs'],
+  summaries: [{ table: 'AgentPairRollup', keys: ['fromAgentId', 'toAgentId'], measures: ['handoffs'] }],
 } as const;
 
 export type Fact<R extends Rollup<string, string>> = { at: number } & Record<R['keys'][number], string> &
@@ -55,40 +66,81 @@ function merged(
   return [...sums.values()];
 }
 
-/** Adds each fact to its bucket of every length. */
+function upsertInto({ table, keys, measures }: Rollup<string, string>): string {
+  return `INSERT INTO "${table}" AS r (minutes, at, ${quoted(keys)}, ${quoted(measures)})
+    SELECT grain, date_bin(make_interval(mins => grain), at, 'epoch') AS bucket, ${quoted(keys)},
+           ${measures.map((name) => `coalesce(sum("${name}"), 0)`).join(', ')}
+    FROM facts, unnest(ARRAY[${GRAINS.join()}]) AS grain WHERE coalesce(${quoted(measures)}) IS NOT NULL
+    GROUP BY grain, bucket, ${quoted(keys)}
+    ON CONFLICT (minutes, at, ${quoted(keys)}) DO UPDATE
+    SET ${measures.map((name) => `"${name}" = r."${name}" + excluded."${name}"`).join(', ')}`;
+}
+
+/** Adds each fact to its bucket of every length, in the rollup and in its summaries. */
 export async function addFacts<R extends Rollup<string, string>>(
   db: Db,
-  { table, keys, measures }: R,
+  rollup: R,
   facts: Fact<R>[],
 ): Promise<void> {
   if (facts.length === 0) return;
-  const rows = merged(keys, measures, facts);
+  const { table, keys, measures, summaries = [] } = rollup;
   await db.$executeRawUnsafe(
-    `INSERT INTO "${table}" AS r (minutes, at, ${quoted(keys)}, ${quoted(measures)})
-     SELECT grain, date_bin(make_interval(mins => grain), at, 'epoch') AS bucket, ${quoted(keys)},
-       ${measures.map((name) => `coalesce(sum("${name}"), 0)`).join(', ')}
-     FROM json_populate_recordset(NULL::"${table}", $1::text::json), unnest(ARRAY[${GRAINS.join()}]) AS grain
-     GROUP BY grain, bucket, ${quoted(keys)}
-     ON CONFLICT (minutes, at, ${quoted(keys)}) DO UPDATE
-     SET ${measures.map((name) => `"${name}" = r."${name}" + excluded."${name}"`).join(', ')}`,
-    JSON.stringify(rows),
+    `WITH facts AS (SELECT * FROM json_populate_recordset(NULL::"${table}", $1::text::json))
+     ${summaries.map((summary, n) => `, summary${n} AS (${upsertInto(summary)})`).join('')}
+     ${upsertInto(rollup)}`,
+    JSON.stringify(merged(keys, measures, facts)),
   );
 }
 
-export interface SumQuery<Key extends string, By extends Key, Measure extends string> {
+type Ids<Key extends string> = Partial<Record<Key, readonly string[]>>;
+
+export interface Restriction<Key extends string> {
+  /** The ids that each key must be among. */
+  where?: Ids<Key>;
+  /** The same, but one key that is among its ids is enough. */
+  either?: Ids<Key>;
+  except?: Ids<Key>;
+  /** Any other condition on a row `r`. No summary is read with it. */
+  scope?: Prisma.Sql;
+}
+
+export interface SumQuery<
+  Key extends string,
+  By extends Key,
+  Measure extends string,
+> extends Restriction<Key> {
   spans: Span[];
   by: readonly By[];
   measures: readonly Measure[];
-  /** The ids that a key must be among. */
-  where?: Partial<Record<Key, readonly string[]>>;
 }
 
-/** Sums a rollup over each span. `span` in a row is an index into `spans`. */
-export async function sum<Key extends string, By extends Key, Measure extends string, Asked extends Measure>(
-  { pool }: Platform,
-  { table }: Rollup<Key, Measure>,
-  { spans, by, measures, where = {} }: SumQuery<Key, By, Asked>,
-): Promise<({ span: number } & Record<By, string> & Record<Asked, number>)[]> {
+/** What `sum` selects, for a query that goes on to count or rank the rows. */
+export function summed<Key extends string, Measure extends string>(
+  rollup: Rollup<Key, Measure>,
+  {
+    spans,
+    by,
+    measures,
+    where = {},
+    either = {},
+    except = {},
+    scope,
+  }: SumQuery<NoInfer<Key>, NoInfer<Key>, NoInfer<Measure>>,
+): Prisma.Sql {
+  const { sql, raw, join } = Prisma;
+  const needed = [...by, ...measures, ...Object.keys({ ...where, ...either, ...except })];
+  const holds = (summary: Rollup<string, string>): boolean =>
+    !scope && needed.every((name) => summary.keys.includes(name) || summary.measures.includes(name));
+  const { table } = rollup.summaries?.find(holds) ?? rollup;
+  const among = (ids: Ids<Key>): Prisma.Sql[] =>
+    Object.entries(ids).map(([key, list]) => sql`${raw(`"${key}"`)} = ANY(${list})`);
+  const anyOf = among(either);
+  const conditions = [
+    scope ?? sql`TRUE`,
+    ...among(where),
+    ...among(except).map((condition) => sql`NOT ${condition}`),
+    ...(anyOf.length > 0 ? [join(anyOf, ' OR ', '(', ')')] : []),
+  ];
   const tiles = spans.flatMap((span, index) =>
     tile(span).map(({ minutes, from, to }) => ({
       span: index,
@@ -97,22 +149,32 @@ export async function sum<Key extends string, By extends Key, Measure extends st
       until: new Date(to),
     })),
   );
-  const values: unknown[] = [JSON.stringify(tiles)];
-  const conditions = Object.entries(where).map(
-    ([key, ids]) => `AND "${key}" = ANY($${values.push(ids)}::uuid[])`,
-  );
-  const groups = quoted(['span', ...by]);
+  const groups = raw(quoted(['span', ...by]));
   // OFFSET 0 keeps the planner to one index range for each tile, whatever its statistics say.
-  const { rows } = await pool.query(
-    `SELECT ${groups}, ${measures.map((name) => `sum("${name}")::float8 AS "${name}"`).join(', ')}
-     FROM json_to_recordset($1::json) AS tile (span int, grain int, since timestamptz, until timestamptz),
-     LATERAL (
-       SELECT ${quoted([...by, ...measures])} FROM "${table}"
-       WHERE minutes = grain AND at >= since AND at < until ${conditions.join(' ')}
-       OFFSET 0
-     ) AS bucket
-     GROUP BY ${groups}`,
-    values,
+  return sql`SELECT ${groups}, ${raw(measures.map((name) => `sum("${name}"::float8) AS "${name}"`).join())}
+    FROM json_to_recordset(${JSON.stringify(tiles)}::json) AS tile (span int, grain int, since timestamptz, until timestamptz),
+    LATERAL (
+      SELECT ${raw(quoted([...by, ...measures]))} FROM ${raw(`"${table}"`)} r
+      WHERE minutes = grain AND at >= since AND at < until AND ${join(conditions, ' AND ')}
+      OFFSET 0
+    ) AS bucket
+    GROUP BY ${groups}`;
+}
+
+/** Reads many rows as one text, which takes the client a third of the time. */
+export async function rowsOf<Row>({ pool }: Platform, query: Prisma.Sql): Promise<Row[]> {
+  const { rows } = await pool.query<{ all: Row[] | null }>(
+    `SELECT json_agg(one) AS all FROM (${query.text}) one`,
+    query.values,
   );
-  return rows;
+  return rows[0]?.all ?? [];
+}
+
+/** Sums a rollup over each span. `span` in a row is an index into `spans`. */
+export function sum<Key extends string, By extends Key, Measure extends string, Asked extends Measure>(
+  platform: Platform,
+  rollup: Rollup<Key, Measure>,
+  query: SumQuery<Key, By, Asked>,
+): Promise<({ span: number } & Record<By, string> & Record<Asked, number>)[]> {
+  return rowsOf(platform, summed(rollup, query));
 }

@@ -9,7 +9,6 @@ import {
   saveConfiguration,
   type ConfigurationKind,
 } from '../policy/configuration';
-import { groupBy, totalOf, type UsageRow } from './figures';
 
 export const assumptionSchema = z.object({
   /** What a team would spend each month to build and keep an agent of its own. */
@@ -35,17 +34,17 @@ export async function saveAssumption(caller: Caller, body: Assumption): Promise<
   return body;
 }
 
+/** How many successes in `days` show that a team relies on an agent. */
+export const relianceOver = (days: number, { minCallsPerMonth }: Assumption): number =>
+  days > 0 ? (minCallsPerMonth * days) / DAYS_PER_MONTH : Infinity;
+
 /** What one agent saved over `days`, by sparing teams other than its own from keeping a copy. */
 export function savingsOf(
-  rows: UsageRow[],
+  relyingTeamIds: string[],
   ownTeamId: string,
   days: number,
-  { monthlyCostUsd, minCallsPerMonth }: Assumption,
+  { monthlyCostUsd }: Assumption,
 ): { reuses: number; savingsUsd: number } {
-  const months = days / DAYS_PER_MONTH;
-  const reuses = [...groupBy(rows, 'teamId')].filter(
-    ([teamId, use]) =>
-      teamId !== ownTeamId && totalOf(use).successes * DAYS_PER_MONTH >= minCallsPerMonth * days && days > 0,
-  ).length;
-  return { reuses, savingsUsd: Math.round(reuses * monthlyCostUsd * months * 100) / 100 };
+  const reuses = relyingTeamIds.filter((teamId) => teamId !== ownTeamId).length;
+  return { reuses, savingsUsd: Math.round(reuses * monthlyCostUsd * (days / DAYS_PER_MONTH) * 100) / 100 };
 }

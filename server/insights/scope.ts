@@ -6,8 +6,8 @@ import { can } from '../domain/roles';
 import type { Prisma } from '../platform/generated/client';
 import { wordsOf } from '../registry/discovery/duplicates';
 import type { Span } from './buckets';
-import { totalOf, type UsageRow } from './figures';
 import type { AgentFacts } from './findings';
+import type { Usage } from './rollups';
 
 const SETTLING_MS = 7 * 86_400_000;
 const FEW_WORDS = 6;
@@ -26,13 +26,11 @@ export type SeenAgent = Prisma.AgentGetPayload<{ select: typeof AGENT_FIELDS }>;
 export function seenAgents(
   { platform, principal }: Caller,
   where: Prisma.AgentWhereInput,
-  take?: number,
 ): Promise<SeenAgent[]> {
   return platform.db.agent.findMany({
     where: { AND: [where, visibleAgents(principal)] },
     select: AGENT_FIELDS,
     orderBy: { id: 'asc' },
-    take,
   });
 }
 
@@ -49,11 +47,11 @@ export function seesUse(principal: Principal, agent: { teamId: string }, usingTe
   return seesTeam(principal, agent.teamId) || seesTeam(principal, usingTeamId);
 }
 
-export function agentFacts(agent: SeenAgent, rows: UsageRow[], skills: Capability[], span: Span): AgentFacts {
+export function agentFacts(agent: SeenAgent, usage: Usage, skills: Capability[], span: Span): AgentFacts {
   return {
     id: agent.id,
     name: agent.name,
-    usage: totalOf(rows),
+    usage,
     // One with no skill on offer is retired or cut off, which needs no explaining.
     settled: skills.length > 0 && agent.createdAt.getTime() + SETTLING_MS <= Math.min(span.to, Date.now()),
     restricted: agent.permittedRoles.length + agent.permittedTeamIds.length > 0,

@@ -5,9 +5,9 @@ import type { Principal } from '../domain/principal';
 import { outcomeSchema, reasonCodeSchema, reviewKindSchema, reviewStateSchema } from '../domain/review';
 import { readPayload } from '../evidence/payloads';
 import type { Db } from '../platform/database';
-import type { Review } from '../platform/generated/client';
+import { Prisma, type Review } from '../platform/generated/client';
 import type { Keys } from '../platform/keys';
-import { maySee, ownerOf } from './eligibility';
+import { maySee, ownerOf, type Placed } from './eligibility';
 import { isOpen } from './lock';
 import { queueOf, readQueues } from './queues/configuration';
 import { loadStaff, staffingProblem } from './staff';
@@ -100,25 +100,29 @@ export async function reviewsOfRun(
 }
 
 /**
- * True while the viewer could decide an approval that this run waits for in a seeded queue. Comparing
- * the run's words or sources with the item would tell them whether it is a seed, so those are withheld.
+ * The runs that wait, in a seeded queue, for an approval that the viewer could decide. Comparing such a run's
+ * words or sources with the item would tell them whether it is a seed, so those are withheld.
  */
-export async function sealedFor(db: Db, viewer: Principal, runId: string): Promise<boolean> {
-  if (viewer.kind !== 'person' && !viewer.onBehalfOfId) return false;
-  const waits = await db.wait.findMany({ where: { runId, resolvedAt: null, reviewId: { not: null } } });
-  if (waits.length === 0) return false;
-  const reviews = await db.review.findMany({
-    where: {
-      id: { in: waits.flatMap((wait) => wait.reviewId ?? []) },
-      kind: 'approval',
-      ownerId: { not: ownerOf(viewer) },
-    },
-  });
+export async function sealedRuns(db: Db, viewer: Principal, only?: string): Promise<string[]> {
+  if (viewer.kind !== 'person' && !viewer.onBehalfOfId) return [];
   // A key sees no more than its maker would.
-  const [person] = await loadStaff(db, [ownerOf(viewer)]);
+  const personId = ownerOf(viewer);
+  const groups = await db.$queryRaw<(Placed & { invitedIds: string[]; runIds: string })[]>`
+    SELECT "queueKey", "teamId", "invitedIds"::text[], string_agg(w."runId"::text, ',') AS "runIds"
+    FROM "Wait" w JOIN "Review" r ON r.id = w."reviewId"
+    WHERE w."resolvedAt" IS NULL AND r.kind = 'approval' AND r."ownerId" <> ${personId}::uuid
+      ${only ? Prisma.sql`AND w."runId" = ${only}::uuid` : Prisma.empty}
+    GROUP BY 1, 2, 3`;
+  if (groups.length === 0) return [];
+  const [person] = await loadStaff(db, [personId]);
   const queues = await readQueues(db);
-  return reviews.some(
-    (review) =>
-      person && maySee(person, queues, review) && queueOf(queues, review.queueKey).body.seedRate > 0,
-  );
+  return groups
+    .filter(
+      (group) => person && maySee(person, queues, group) && queueOf(queues, group.queueKey).body.seedRate > 0,
+    )
+    .flatMap(({ runIds }) => runIds.split(','));
+}
+
+export async function sealedFor(db: Db, viewer: Principal, runId: string): Promise<boolean> {
+  return (await sealedRuns(db, viewer, runId)).length > 0;
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { v7 as uuidv7 } from 'uuid';
 import type { Caller } from '../access/caller';
 import { loadPrincipal } from '../access/principals';
 import { limitOf } from '../budget/allowance';
@@ -11,6 +10,7 @@ import { Refusal } from '../domain/errors';
 import { actorOf, runStream } from '../domain/event';
 import { toMicros } from '../domain/money';
 import { SYSTEM } from '../domain/principal';
+import { newRunId } from '../domain/run-id';
 import type { Platform } from '../platform/platform';
 import { wakeRun } from '../platform/run-inbox';
 import { transaction } from '../platform/transaction';
@@ -63,7 +63,7 @@ export async function startChild(
   await demandDelegation(caller);
   const parent = await platform.db.run.findUniqueOrThrow({ where: { id: step.runId } });
   const { envelope } = runStateSchema.parse(parent.state);
-  const id = uuidv7();
+  const id = newRunId(caller);
   const actor = { id: step.agentId, kind: 'agent', roles: [] };
   const cause = { stream: runStream(step.runId), seq: step.sentSeq };
   const deadlineMs = Math.max(1, step.expiresAt - Date.now());

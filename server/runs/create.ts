@@ -5,6 +5,7 @@ import { Refusal } from '../domain/errors';
 import { actorOf, runStream, type Actor, type EventRef } from '../domain/event';
 import { runHint } from '../domain/live';
 import { requestSchema, type RunRequest } from '../domain/plan';
+import { createdAtOf } from '../domain/run-id';
 import type { Reason } from '../domain/run-status';
 import type { PriorityMode } from '../domain/use-case';
 import { append } from '../evidence/append';
@@ -20,6 +21,7 @@ import { traceNewRun } from './observe';
 
 /** A run as every channel hands it in. */
 export interface RunOrder {
+  /** From `newRunId`. */
   id: string;
   request: RunRequest;
   envelope: Envelope;
@@ -61,7 +63,7 @@ export async function createRun(caller: Caller, order: RunOrder): Promise<{ id: 
   const envelope = repeats ? { ...order.envelope, restored: true } : order.envelope;
   const { caseId, useCaseKey } = envelope;
   const { teamId } = principal;
-  const createdAt = new Date(Date.now() - clockOffsetMs);
+  const createdAt = createdAtOf(id);
   const scope = { retention: 'content' as const, caseId, runId: id, subjects: [principal.id] };
   const sealed = sealPayload(platform.keys, request, scope, createdAt);
   const event = append(

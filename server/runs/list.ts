@@ -1,21 +1,28 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { noteContentRead } from '../access/records';
-import { visibleRuns } from '../access/visibility';
+import {
+  byAgent,
+  cursorSchema,
+  pageOfRuns,
+  totalSchema,
+  visibleSelection,
+  type Selection,
+} from '../access/select-runs';
 import { toMicros, toUsd } from '../domain/money';
 import { requestSchema } from '../domain/plan';
 import { reasonSchema, runStatusSchema } from '../domain/run-status';
 import { readPayloads } from '../evidence/payloads';
-import type { Prisma } from '../platform/generated/client';
+import { Prisma } from '../platform/generated/client';
+import { given } from '../review/cursor';
+import { waysToSpendOf } from './cost-tags';
 import { withheldFrom } from './find';
 import { runStateSchema } from './machine/state';
 
-const EXCERPT_LENGTH = 200;
-/** Counting stops here, so that a filter over millions of runs stays quick. */
-const COUNT_LIMIT = 10_000;
+const { sql } = Prisma;
 
+const EXCERPT_LENGTH = 200;
 const instant = z.iso.datetime({ offset: true });
-const cursorSchema = z.tuple([instant, z.uuid()]);
 
 export const runQuerySchema = z.object({
   status: runStatusSchema.optional(),
@@ -38,13 +45,7 @@ export const runQuerySchema = z.object({
   /** Runs created from this instant, and before `to`. */
   from: instant.optional(),
   to: instant.optional(),
-  cursor: z
-    .string()
-    .refine(
-      (cursor) => cursorSchema.safeParse(cursor.split('_')).success,
-      'must be a nextCursor of this list',
-    )
-    .optional(),
+  cursor: cursorSchema.optional(),
   limit: z.int().min(1).max(200).default(50),
 });
 type RunQuery = z.infer<typeof runQuerySchema>;
@@ -69,50 +70,43 @@ export const runPageSchema = z.object({
     }),
   ),
   nextCursor: z.string().nullable(),
-  /** On the first page: how many runs match. `more` means at least that many. */
-  total: z.object({ count: z.int(), more: z.boolean() }).nullable(),
+  total: totalSchema,
 });
 
-function matching({ principal }: Caller, query: RunQuery): Prisma.RunWhereInput[] {
-  const { status, reason, teamId, principalId, shape, origin, agentId, useCase, from, to, caseId } = query;
-  const [gte, lte] = [query.minUsd, query.maxUsd].map((usd) => (usd === undefined ? usd : toMicros(usd)));
-  return [
-    visibleRuns(principal),
-    {
-      status,
-      reason,
-      teamId,
-      principalId,
-      shape,
-      origin,
-      caseId,
-      useCaseKey: useCase,
-      spentMicros: { gte, lte },
-    },
-    { createdAt: { gte: from, lt: to }, calls: agentId ? { some: { agentId } } : undefined },
+function selectionOf({ principal }: Caller, query: RunQuery): Selection {
+  const { teamId, principalId, caseId, agentId, from, to } = query;
+  const [least, most] = [query.minUsd, query.maxUsd].map((usd) => (usd === undefined ? usd : toMicros(usd)));
+  const visible = visibleSelection(principal);
+  const conditions = [
+    visible.where,
+    given(query.status, (status) => sql`r.status = ${status}`),
+    given(query.reason, (reason) => sql`r.reason = ${reason}`),
+    given(query.shape, (shape) => sql`r.shape = ${shape}`),
+    given(query.origin, (origin) => sql`r.origin = ${origin}`),
+    given(query.useCase, (key) => sql`r."useCaseKey" = ${key}`),
+    given(teamId, (id) => sql`r."teamId" = ${id}::uuid`),
+    given(principalId, (id) => sql`r."principalId" = ${id}::uuid`),
+    given(caseId, (id) => sql`r."caseId" = ${id}::uuid`),
+    given(least, (micros) => sql`r."spentMicros" >= ${micros}`),
+    given(most, (micros) => sql`r."spentMicros" <= ${micros}`),
+    given(from, (at) => sql`r."createdAt" >= ${new Date(at)}`),
+    given(to, (at) => sql`r."createdAt" < ${new Date(at)}`),
+    given(agentId, (id) => sql`EXISTS (SELECT FROM "Call" WHERE "runId" = r.id AND "agentId" = ${id}::uuid)`),
   ];
-}
-
-function before(cursor: string | undefined): Prisma.RunWhereInput {
-  if (!cursor) return {};
-  const [at, id] = cursor.split('_');
-  return { createdAt: { lte: at }, OR: [{ createdAt: { lt: at } }, { id: { lt: id } }] };
+  const ways = visible.ways ?? (agentId ? [byAgent(agentId)] : waysToSpendOf(least ?? 0));
+  const narrow = teamId ?? principalId ?? caseId;
+  return { where: Prisma.join(conditions, ' AND '), ways: narrow ? undefined : ways, from, to };
 }
 
 export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer<typeof runPageSchema>> {
   demand(caller, 'runs.read');
   const { db, keys } = caller.platform;
-  const filters = matching(caller, query);
-  const rows = await db.run.findMany({
-    where: { AND: [...filters, before(query.cursor)] },
+  const { ids, nextCursor, total } = await pageOfRuns(db, selectionOf(caller, query), query);
+  const runs = await db.run.findMany({
+    where: { id: { in: ids } },
     orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
-    take: query.limit + 1,
     include: { principal: { select: { name: true } }, team: { select: { name: true } } },
   });
-  const runs = rows.slice(0, query.limit);
-  const last = rows.length > runs.length ? runs.at(-1) : undefined;
-  const count =
-    last && !query.cursor ? await db.run.count({ where: { AND: filters }, take: COUNT_LIMIT }) : runs.length;
 
   const readable: string[] = [];
   for (const run of runs) if (!(await withheldFrom(db, caller.principal, run))) readable.push(run.requestId);
@@ -141,7 +135,7 @@ export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer
         createdAt: run.createdAt.toISOString(),
       };
     }),
-    nextCursor: last ? `${last.createdAt.toISOString()}_${last.id}` : null,
-    total: query.cursor ? null : { count, more: count === COUNT_LIMIT },
+    nextCursor,
+    total,
   };
 }

@@ -1,8 +1,8 @@
-import { v7 as uuidv7 } from 'uuid';
 import { demand, type Caller } from '../access/caller';
 import { onBehalfOf } from '../access/end-users';
 import { Refusal } from '../domain/errors';
 import type { RunRequest } from '../domain/plan';
+import { newRunId } from '../domain/run-id';
 import { joinBacklog } from '../platform/backlog';
 import { isDelegate, startChild } from './children';
 import { createRun, earlierRun } from './create';
@@ -15,7 +15,7 @@ export async function submit(caller: Caller, request: RunRequest, terms: Terms):
   const { origin = 'request', idempotencyKey, after } = terms;
   const { envelope, release, priorityMode, priority } = await frameOf(caller, request, terms);
   const order = {
-    id: uuidv7(),
+    id: newRunId(caller),
     request,
     release,
     origin,

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { v7 as uuidv7 } from 'uuid';
+import { createdAtOf } from '../domain/run-id';
 import { sealPayload } from '../evidence/payloads';
 import type { Platform } from '../platform/platform';
 import { resourcesOf } from '../review/resources';
@@ -27,7 +29,7 @@ export async function copyWaitingRun(
   for (let done = 0; done < count; done += 1000) {
     const items = Array.from({ length: Math.min(1000, count - done) }, (_, index) => {
       const [runId, caseId, id, orderId] = [
-        randomUUID(),
+        uuidv7({ msecs: createdAtOf(wait.runId).getTime() }),
         randomUUID(),
         randomUUID(),
         `ORD-${100_000 + done + index}`,

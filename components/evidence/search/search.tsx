@@ -1,6 +1,6 @@
 'use client';
 
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { Dices, FileArchive } from 'lucide-react';
 import Link from 'next/link';
@@ -73,7 +73,15 @@ export function Search(): ReactNode {
       getNextPageParam: (page) => page.nextCursor,
     }),
   );
-  const total = runs.data?.pages[0]?.total;
+  const counted = runs.data?.pages[0]?.total;
+  // Counting a large population takes a while, so the list does not wait for it.
+  const whole = useQuery(
+    trpc.evidence.count.queryOptions(filter as Inputs['evidence']['count'], {
+      enabled: counted?.more === true,
+      staleTime: 60_000,
+    }),
+  );
+  const total = counted?.more && whole.data ? { ...whole.data, more: false } : counted;
   const count = total ? `${total.more ? 'At least ' : ''}${countOf(total.count, 'run')}` : '';
   const nothing = total?.count === 0 && 'No run matches.';
   const filtered = Object.keys(filter).length > 0;

@@ -223,6 +223,48 @@ CREATE TABLE "SpendRollup" (
 );
 
 -- CreateTable
+CREATE TABLE "TeamSpendRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "teamId" UUID NOT NULL,
+    "useCaseKey" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "meteredMicros" BIGINT NOT NULL,
+    "declaredMicros" BIGINT NOT NULL,
+    "estimatedMicros" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "promptTokens" BIGINT NOT NULL,
+    "cachedTokens" BIGINT NOT NULL,
+    "repeatedTokens" BIGINT NOT NULL,
+    "repeatedMicros" BIGINT NOT NULL,
+    "overcharges" INTEGER NOT NULL,
+
+    CONSTRAINT "TeamSpendRollup_pkey" PRIMARY KEY ("minutes","at","teamId","useCaseKey","model","source")
+);
+
+-- CreateTable
+CREATE TABLE "AgentSpendRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "meteredMicros" BIGINT NOT NULL,
+    "declaredMicros" BIGINT NOT NULL,
+    "estimatedMicros" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "promptTokens" BIGINT NOT NULL,
+    "cachedTokens" BIGINT NOT NULL,
+    "repeatedTokens" BIGINT NOT NULL,
+    "repeatedMicros" BIGINT NOT NULL,
+    "overcharges" INTEGER NOT NULL,
+
+    CONSTRAINT "AgentSpendRollup_pkey" PRIMARY KEY ("minutes","at","agentId","source")
+);
+
+-- CreateTable
 CREATE TABLE "CaseRollup" (
     "minutes" INTEGER NOT NULL,
     "at" TIMESTAMPTZ(3) NOT NULL,
@@ -432,6 +474,114 @@ CREATE TABLE "PlanShape" (
     "steps" JSONB NOT NULL,
 
     CONSTRAINT "PlanShape_pkey" PRIMARY KEY ("shape")
+);
+
+-- CreateTable
+CREATE TABLE "VoteRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "teamId" UUID NOT NULL,
+    "personId" UUID NOT NULL,
+    "decisions" INTEGER NOT NULL,
+    "onTime" INTEGER NOT NULL,
+    "judged" INTEGER NOT NULL,
+    "approved" INTEGER NOT NULL,
+    "edited" INTEGER NOT NULL,
+    "rejected" INTEGER NOT NULL,
+    "challenged" INTEGER NOT NULL,
+    "pairs" INTEGER NOT NULL,
+    "agreed" INTEGER NOT NULL,
+    "seconded" INTEGER NOT NULL,
+    "upheld" INTEGER NOT NULL,
+    "faulty" INTEGER NOT NULL,
+    "caught" INTEGER NOT NULL,
+    "sound" INTEGER NOT NULL,
+    "passed" INTEGER NOT NULL,
+
+    CONSTRAINT "VoteRollup_pkey" PRIMARY KEY ("minutes","at","queueKey","teamId","personId")
+);
+
+-- CreateTable
+CREATE TABLE "ClosureRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "teamId" UUID NOT NULL,
+    "onTime" INTEGER NOT NULL,
+    "late" INTEGER NOT NULL,
+    "expired" INTEGER NOT NULL,
+
+    CONSTRAINT "ClosureRollup_pkey" PRIMARY KEY ("minutes","at","queueKey","teamId")
+);
+
+-- CreateTable
+CREATE TABLE "DurationRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "queueKey" TEXT NOT NULL,
+    "teamId" UUID NOT NULL,
+    "personId" TEXT NOT NULL,
+    "bin" INTEGER NOT NULL,
+    "times" INTEGER NOT NULL,
+    "totalMs" BIGINT NOT NULL,
+
+    CONSTRAINT "DurationRollup_pkey" PRIMARY KEY ("minutes","at","queueKey","teamId","personId","bin")
+);
+
+-- CreateTable
+CREATE TABLE "AgentRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" UUID NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "successes" INTEGER NOT NULL,
+    "failures" INTEGER NOT NULL,
+    "costMicros" BIGINT NOT NULL,
+    "latencyMs" BIGINT NOT NULL,
+    "found" INTEGER NOT NULL,
+    "picked" INTEGER NOT NULL,
+    "lostOnReliability" INTEGER NOT NULL,
+    "lostOnPrice" INTEGER NOT NULL,
+    "lostOnHealth" INTEGER NOT NULL,
+    "nearMisses" INTEGER NOT NULL,
+
+    CONSTRAINT "AgentRollup_pkey" PRIMARY KEY ("minutes","at","agentId")
+);
+
+-- CreateTable
+CREATE TABLE "AgentTeamRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" UUID NOT NULL,
+    "teamId" UUID NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "successes" INTEGER NOT NULL,
+    "costMicros" BIGINT NOT NULL,
+
+    CONSTRAINT "AgentTeamRollup_pkey" PRIMARY KEY ("minutes","at","agentId","teamId")
+);
+
+-- CreateTable
+CREATE TABLE "AgentShapeRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "agentId" UUID NOT NULL,
+    "shape" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+
+    CONSTRAINT "AgentShapeRollup_pkey" PRIMARY KEY ("minutes","at","agentId","shape")
+);
+
+-- CreateTable
+CREATE TABLE "AgentPairRollup" (
+    "minutes" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "fromAgentId" UUID NOT NULL,
+    "toAgentId" UUID NOT NULL,
+    "handoffs" INTEGER NOT NULL,
+
+    CONSTRAINT "AgentPairRollup_pkey" PRIMARY KEY ("minutes","at","fromAgentId","toAgentId")
 );
 
 -- CreateTable
@@ -1119,6 +1269,7 @@ CREATE TABLE "Review" (
     "leaseUntil" TIMESTAMPTZ(3),
     "claimedAt" TIMESTAMPTZ(3),
     "closedAt" TIMESTAMPTZ(3),
+    "counted" BOOLEAN NOT NULL DEFAULT false,
     "outcome" TEXT,
     "reasonCode" TEXT,
     "noteId" UUID,
@@ -1457,6 +1608,9 @@ CREATE UNIQUE INDEX "Budget_scope_targetId_period_key" ON "Budget"("scope", "tar
 CREATE INDEX "Account_keepUntil_idx" ON "Account"("keepUntil");
 
 -- CreateIndex
+CREATE INDEX "SpendRollup_teamId_minutes_at_idx" ON "SpendRollup"("teamId", "minutes", "at");
+
+-- CreateIndex
 CREATE INDEX "Event_runId_idx" ON "Event"("runId");
 
 -- CreateIndex
@@ -1475,7 +1629,7 @@ CREATE INDEX "Leaf_stream_index_idx" ON "Leaf"("stream", "index");
 CREATE INDEX "Leaf_openedAt_idx" ON "Leaf"("openedAt");
 
 -- CreateIndex
-CREATE INDEX "RunTag_tag_idx" ON "RunTag"("tag");
+CREATE INDEX "RunTag_tag_runId_idx" ON "RunTag"("tag", "runId");
 
 -- CreateIndex
 CREATE INDEX "Expiry_useCaseKey_next_endedAt_idx" ON "Expiry"("useCaseKey", "next", "endedAt");
@@ -1491,6 +1645,9 @@ CREATE INDEX "FormerTerms_capabilityId_idx" ON "FormerTerms"("capabilityId");
 
 -- CreateIndex
 CREATE INDEX "UsageRollup_agentId_minutes_at_idx" ON "UsageRollup"("agentId", "minutes", "at");
+
+-- CreateIndex
+CREATE INDEX "UsageRollup_teamId_minutes_at_idx" ON "UsageRollup"("teamId", "minutes", "at");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Document_key_key" ON "Document"("key");
@@ -1511,7 +1668,7 @@ CREATE UNIQUE INDEX "Passage_documentId_position_key" ON "Passage"("documentId",
 CREATE INDEX "PassageVector_documentId_idx" ON "PassageVector"("documentId");
 
 -- CreateIndex
-CREATE INDEX "Citation_documentId_idx" ON "Citation"("documentId");
+CREATE INDEX "Citation_documentId_runId_idx" ON "Citation"("documentId", "runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "MemoryItem_payloadId_key" ON "MemoryItem"("payloadId");
@@ -1697,6 +1854,9 @@ CREATE INDEX "Run_status_createdAt_id_idx" ON "Run"("status", "createdAt", "id")
 CREATE INDEX "Run_shape_createdAt_id_idx" ON "Run"("shape", "createdAt", "id");
 
 -- CreateIndex
+CREATE INDEX "Run_useCaseKey_createdAt_id_idx" ON "Run"("useCaseKey", "createdAt", "id");
+
+-- CreateIndex
 CREATE INDEX "Run_caseId_idx" ON "Run"("caseId");
 
 -- CreateIndex
@@ -1718,7 +1878,7 @@ CREATE INDEX "Inbox_runId_idx" ON "Inbox"("runId");
 CREATE INDEX "Call_runId_idx" ON "Call"("runId");
 
 -- CreateIndex
-CREATE INDEX "Call_agentId_sentAt_idx" ON "Call"("agentId", "sentAt");
+CREATE INDEX "Call_agentId_runId_idx" ON "Call"("agentId", "runId");
 
 -- CreateIndex
 CREATE INDEX "Lesson_payloadId_idx" ON "Lesson"("payloadId");

@@ -9,8 +9,16 @@ import { readReport, reportQuerySchema, reportSchema } from '../../audit/reports
 import { erase, erasedSchema, erasureSchema } from '../../audit/retention/erase';
 import { holdSchema, listHolds, newHoldSchema, placeHold, releaseHold } from '../../audit/retention/holds';
 import { retentionSchedule, scheduleRowSchema } from '../../audit/retention/schedule';
-import { choicesSchema, searchChoices, searchPageSchema, searchRuns, searchSchema } from '../../audit/search';
+import {
+  choicesSchema,
+  countPopulation,
+  searchChoices,
+  searchPageSchema,
+  searchRuns,
+  searchSchema,
+} from '../../audit/search';
 import { runEvidence, runEvidenceSchema } from '../../audit/story/story';
+import { filterFields } from '../../domain/evidence/filter';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 export const evidenceRouter = router({
@@ -19,6 +27,11 @@ export const evidenceRouter = router({
     .input(searchSchema)
     .output(searchPageSchema)
     .query(({ ctx, input }) => searchRuns(ctx.caller, input)),
+  count: procedure
+    .meta(rest('GET', '/evidence/count', 'Count the runs that a search finds, however many there are'))
+    .input(z.object(filterFields))
+    .output(z.object({ count: z.int() }))
+    .query(({ ctx, input }) => countPopulation(ctx.caller, input)),
   choices: procedure.output(choicesSchema).query(({ ctx }) => searchChoices(ctx.caller)),
   run: procedure
     .meta(rest('GET', '/runs/{id}/story', 'Read a run’s actions, who allowed them and what they were shown'))

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { figuresQuerySchema, figuresSchema, oversightFigures } from '../../insights/oversight/figures';
 import { decisionPageSchema, decisionQuerySchema, listDecisions } from '../../review/decisions';
 import {
   backlogEntrySchema,
@@ -6,7 +7,6 @@ import {
   listBacklog,
   resolveBacklog,
 } from '../../review/feedback/backlog';
-import { figuresQuerySchema, figuresSchema, oversightFigures } from '../../review/oversight/figures';
 import { listOf, procedure, rest, router } from '../trpc';
 
 export const oversightRouter = router({

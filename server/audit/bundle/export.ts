@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
+import { pagesOf } from '../../access/select-runs';
 import { mayReadContent } from '../../access/visibility';
 import type { Download } from '../../domain/download';
 import { Refusal, notFound } from '../../domain/errors';
@@ -9,10 +10,11 @@ import { can } from '../../domain/roles';
 import { seal } from '../../evidence/log/seal';
 import { BrokenLog } from '../../evidence/log/tree';
 import { Prisma } from '../../platform/generated/client';
+import { sealedRuns } from '../../review/of-run';
 import { findRun } from '../../runs/find';
 import { indexRuns } from '../index-runs';
 import { noteExport, recordable, today } from '../note-export';
-import { boundsOf, countRuns, isPeriod, matching, pagesOf, underReview, within } from '../population';
+import { boundsOf, countRuns, isPeriod, matching, within } from '../population';
 import { activityStreams } from '../reports/activity';
 import { retiredBy, retiredStream } from '../retention/retire';
 import { demandUnsealed } from '../story/record';
@@ -125,7 +127,7 @@ export async function exportBundle(
   const bounds = boundsOf(principal, filter);
   const period = { ...bounds, to: bounds.to && bounds.to < checkpoint.time ? bounds.to : checkpoint.time };
 
-  const sealedIds = await underReview(db, principal);
+  const sealedIds = await sealedRuns(db, principal);
   // Even the number of such runs that cite a source would give a seed away.
   const found = matching(
     principal,
@@ -139,7 +141,7 @@ export async function exportBundle(
   const whole = isPeriod(filter) && withheld.runs === 0;
   const retired = Prisma.sql`${within(period)} AND ${retiredBy(checkpoint.size)}`;
   async function* otherStreams(): AsyncIterable<string[]> {
-    if (whole) for await (const ids of pagesOf(db, retired, PAGE)) yield ids.map(retiredStream);
+    if (whole) for await (const ids of pagesOf(db, { where: retired }, PAGE)) yield ids.map(retiredStream);
     if (administration) yield* activityStreams(db, period);
   }
   if (runs === 0 && !administration && !(whole && (await countRuns(db, retired, 1)).runs > 0))
@@ -157,7 +159,7 @@ export async function exportBundle(
       runCount: runs,
       withheldRuns: withheld.runs,
       period: whole ? period : null,
-      runs: pagesOf(db, where, PAGE),
+      runs: pagesOf(db, { where }, PAGE),
       otherStreams: otherStreams(),
     },
   );

@@ -5,6 +5,7 @@ import { filterFields } from '../../domain/evidence/filter';
 import { jsonObjectSchema } from '../../domain/json';
 import type { Db } from '../../platform/database';
 import { Prisma } from '../../platform/generated/client';
+import { given } from '../../review/cursor';
 import { readEvent } from '../story/record';
 
 const STREAMS_PER_PAGE = 50;
@@ -74,16 +75,23 @@ export async function listActivity(
   demand(caller, 'evidence.oversee');
   const { db } = caller.platform;
   const [ms, id] = cursor?.split('_') ?? [];
-  const conditions = [
-    ACTIVITY,
-    during(from, to),
-    cursor && Prisma.sql`(at, id) < (${new Date(Number(ms))}, ${id}::text::bigint)`,
+  const ofKind =
     kind === 'changes'
-      ? Prisma.sql`type <> ALL(${Object.values(KINDS).flat()})`
-      : kind && Prisma.sql`type = ANY(${KINDS[kind]})`,
-  ].filter((condition) => condition instanceof Object);
+      ? Prisma.sql`name <> ALL(${Object.values(KINDS).flat()})`
+      : given(kind, (known) => Prisma.sql`name = ANY(${KINDS[known]})`);
+  // The index is by type, so that a rare kind is found as fast as a common one. `types` skips through it.
   const rows = await db.$queryRaw<{ id: bigint; at: Date; body: unknown }[]>`
-    SELECT id, at, body FROM "Event" WHERE ${Prisma.join(conditions, ' AND ')} ORDER BY at DESC, id DESC LIMIT ${limit + 1}`;
+    WITH RECURSIVE types(name) AS (
+      SELECT '' UNION ALL
+      SELECT (SELECT min(type) FROM "Event" WHERE ${ACTIVITY} AND type > name) FROM types WHERE name IS NOT NULL
+    )
+    SELECT id, at, (SELECT body FROM "Event" WHERE id = latest.id) FROM (
+      SELECT e.* FROM types, LATERAL (
+        SELECT id, at FROM "Event" WHERE ${ACTIVITY} AND type = name AND ${during(from, to)}
+          AND ${given(cursor, () => Prisma.sql`(at, id) < (${new Date(Number(ms))}, ${id}::text::bigint)`)}
+        ORDER BY at DESC, id DESC LIMIT ${limit + 1}
+      ) e WHERE ${ofKind} ORDER BY at DESC, id DESC LIMIT ${limit + 1}
+    ) latest ORDER BY at DESC, id DESC`;
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const events = rows.slice(0, limit).map(({ body }) => readEvent(body));
   const subjectOf = ({ stream, data }: (typeof events)[number]): string =>

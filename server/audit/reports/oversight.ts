@@ -1,55 +1,76 @@
+import { GRAINS, bucketOf } from '../../insights/buckets';
+import { groupBy } from '../../insights/figures';
+import { foldOversight, timesOf, voteFacts } from '../../insights/oversight/fold';
+import { medianOf, type Bin } from '../../insights/oversight/median';
+import { DURATIONS, VOTES } from '../../insights/oversight/rollups';
+import { sum } from '../../insights/rollups';
+import { principalNames } from '../../access/principals';
+import { Prisma } from '../../platform/generated/client';
 import { boundsOf } from '../population';
-import type { Report } from './table';
+import type { Cell, Report } from './table';
 
-interface Counts {
-  name: string;
-  decisions: number;
-  approved: number;
-  edited: number;
-  rejected: number;
-  onTime: number;
-  seconds: number | null;
-  faulty: number;
-  caught: number;
-  sound: number;
-  passed: number;
+const QUARTER_MS = GRAINS[0] * 60_000;
+const BEFORE_MEDIAN = ['decisions', 'approved', 'edited', 'rejected', 'onTime'] as const;
+const AFTER_MEDIAN = ['faulty', 'caught', 'sound', 'passed'] as const;
+const MEASURES = [...BEFORE_MEDIAN, ...AFTER_MEDIAN];
+
+function rowOf(name: string, votes: Record<(typeof MEASURES)[number], number>[], times: Bin[] = []): Cell[] {
+  const total = (measure: (typeof MEASURES)[number]): number =>
+    votes.reduce((all, row) => all + row[measure], 0);
+  const median = medianOf(times);
+  return [
+    name,
+    ...BEFORE_MEDIAN.map(total),
+    median && Number((median / 1000).toFixed(1)),
+    ...AFTER_MEDIAN.map(total),
+  ];
 }
 
-/** Whether review was real: what each reviewer changed, how long they looked, and what they caught. */
+/** Whether review was real, over the items that closed: what each reviewer changed, how long they looked, and what they caught. */
 export const OVERSIGHT: Report = {
   headings: [
     ...['Reviewer', 'Decisions', 'Approved', 'Edited', 'Rejected', 'On time', 'Median seconds'],
     ...['Faulty seeds', 'Caught', 'Sound seeds', 'Passed'],
   ],
   async *rows({ platform, principal }, filter) {
-    const { from, to, teamIds } = boundsOf(principal, filter);
-    // A seed is closed by its first vote, so no open one is counted.
-    const rows = await platform.db.$queryRaw<Counts[]>`
-      SELECT CASE WHEN grouping(p.id) = 1 THEN 'Everyone' ELSE min(p.name) END AS name, grouping(p.id) AS total,
-        count(*) FILTER (WHERE s."reviewId" IS NULL)::int AS decisions,
-        count(*) FILTER (WHERE s."reviewId" IS NULL AND v.action = 'approve')::int AS approved,
-        count(*) FILTER (WHERE s."reviewId" IS NULL AND v.action = 'edit')::int AS edited,
-        count(*) FILTER (WHERE s."reviewId" IS NULL AND v.action = 'reject')::int AS rejected,
-        count(*) FILTER (WHERE s."reviewId" IS NULL AND v.at <= w."dueAt")::int AS "onTime",
-        percentile_cont(0.5) WITHIN GROUP (ORDER BY v."tookMs") FILTER (WHERE s."reviewId" IS NULL) / 1000 AS seconds,
-        count(s.correct) FILTER (WHERE s.fault IS NOT NULL)::int AS faulty,
-        count(*) FILTER (WHERE s.fault IS NOT NULL AND s.correct)::int AS caught,
-        count(s.correct) FILTER (WHERE s.fault IS NULL)::int AS sound,
-        count(*) FILTER (WHERE s.fault IS NULL AND s.correct)::int AS passed
-      FROM "Vote" v JOIN "Review" w ON w.id = v."reviewId" JOIN "Principal" p ON p.id = v."personId"
-        LEFT JOIN "Seed" s ON s."reviewId" = w.id
-      WHERE v.at >= ${from ?? '-infinity'}::text::timestamptz AND v.at < ${to ?? 'infinity'}::text::timestamptz
-        AND (${!teamIds} OR w."teamId" = ANY(${teamIds ?? []}::uuid[]))
-      GROUP BY ROLLUP (p.id) HAVING count(*) > 0 ORDER BY total DESC, name`;
-    yield rows.map((row) => [
-      ...[row.name, row.decisions, row.approved, row.edited, row.rejected, row.onTime],
-      ...[
-        row.seconds === null ? null : Number(row.seconds.toFixed(1)),
-        row.faulty,
-        row.caught,
-        row.sound,
-        row.passed,
-      ],
+    const { db } = platform;
+    const bounds = boundsOf(principal, filter);
+    const soon = Date.now() + QUARTER_MS;
+    const [from, to] = [
+      Math.max(0, Date.parse(bounds.from ?? '1970')),
+      Math.min(soon, bounds.to ? Date.parse(bounds.to) : soon),
+    ];
+    const scope = bounds.teamIds ? Prisma.sql`r."teamId" = ANY(${bounds.teamIds}::uuid[])` : Prisma.sql`TRUE`;
+    await foldOversight(platform);
+
+    // The rollups hold whole quarters of an hour. What is left at either end comes from the items themselves.
+    const start = Math.min(to, bucketOf(from + QUARTER_MS - 1, GRAINS[0]));
+    const end = Math.max(start, bucketOf(to, GRAINS[0]));
+    const closed = (since: number, until: number): Prisma.Sql =>
+      Prisma.sql`r."closedAt" >= ${new Date(since)} AND r."closedAt" < ${new Date(until)}`;
+    const spans = [{ from: start, to: end }];
+    const [edges, summed, binned] = await Promise.all([
+      voteFacts(db, Prisma.sql`${scope} AND (${closed(from, start)} OR ${closed(end, to)})`),
+      sum(platform, VOTES, { spans, scope, by: ['personId'], measures: MEASURES }),
+      sum(platform, DURATIONS, {
+        spans,
+        scope: Prisma.sql`${scope} AND r."personId" <> ''`,
+        by: ['personId', 'bin'],
+        measures: DURATIONS.measures,
+      }),
     ]);
+    const [votes, times] = [
+      [...summed, ...edges],
+      [...binned, ...timesOf(edges)],
+    ];
+    if (votes.length === 0) return;
+    const [votesOf, timesBy] = [groupBy(votes, 'personId'), groupBy(times, 'personId')];
+    const people = [...(await principalNames(db, [...votesOf.keys()]))].sort(([, a], [, b]) =>
+      a.localeCompare(b),
+    );
+    yield [
+      rowOf('Everyone', votes, times),
+      ...people.map(([id, name]) => rowOf(name, votesOf.get(id) ?? [], timesBy.get(id))),
+    ];
   },
 };

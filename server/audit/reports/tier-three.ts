@@ -1,4 +1,4 @@
-import { pagesOf } from '../population';
+import { pagesOf } from '../../access/select-runs';
 import { runRows } from '../rows';
 import { populationOf } from '../search';
 import { actionsOf } from '../story/actions';

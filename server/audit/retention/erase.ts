@@ -10,8 +10,8 @@ import { sourceTag } from '../../domain/result';
 import { eraseMemory, memoryNaming } from '../../knowledge/memory/forget';
 import type { Tx } from '../../platform/transaction';
 import { closeErased } from '../../review/erased';
+import { sealedRuns } from '../../review/of-run';
 import { indexRuns } from '../index-runs';
-import { underReview } from '../population';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';
 import { eraseLoose } from './loose';
@@ -93,7 +93,7 @@ async function casesFor(
   await indexRuns(platform);
   // Whether a waiting run names what an item names would tell its reviewer whether the item is a seed.
   const sealed = await db.run.findMany({
-    where: { id: { in: await underReview(db, principal) } },
+    where: { id: { in: await sealedRuns(db, principal) } },
     select: { id: true, caseId: true },
   });
   const hidden = new Set(sealed.map((run) => run.caseId));

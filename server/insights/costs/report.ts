@@ -53,7 +53,7 @@ export const costsSchema = z.object({
 
 const MONEY = ['meteredMicros', 'declaredMicros', 'estimatedMicros'] as const;
 type Money = Record<(typeof MONEY)[number], number>;
-type Row = Spend & Record<(typeof SPEND.keys)[number], string>;
+type Row = Spend & { source: string } & Partial<Record<(typeof KEYS)[Dimension], string>>;
 
 const total = <K extends string>(rows: Record<K, number>[], ...measures: K[]): number =>
   rows.reduce((all, row) => measures.reduce((part, measure) => part + row[measure], all), 0);
@@ -89,15 +89,11 @@ function figuresOf(rows: Row[], resolvedCases: number | null): z.infer<typeof fi
 
 type Label = Pick<Line, 'id' | 'name' | 'isToolServer'>;
 
-async function labelsFor(
-  { platform, principal }: Caller,
-  rows: Row[],
-): Promise<Record<Dimension, (id: string) => Label>> {
+async function labelsFor({ platform, principal }: Caller): Promise<Record<Dimension, (id: string) => Label>> {
   const { db } = platform;
   const select = { id: true, name: true };
-  const agentIds = [...new Set(rows.map(({ agentId }) => agentId).filter(Boolean))];
   const agents = await db.agent.findMany({
-    where: { AND: [{ id: { in: agentIds } }, visibleProviders(principal)] },
+    where: visibleProviders(principal),
     select: { ...select, kind: true },
   });
   const providers = agents.map(({ id, name, kind }) => ({
@@ -124,18 +120,20 @@ export async function costReport(caller: Caller, query: RangeQuery): Promise<z.i
   const { platform, principal } = caller;
   const { range, span, previousSpan, periodSpans } = resolveRange(query, Date.now());
   const where = can(principal, 'runs.read_all') ? {} : { teamId: principal.teamIds };
-  const [rows, cases, points] = await Promise.all([
-    sum(platform, SPEND, { spans: [span], by: SPEND.keys, measures: SPEND.measures, where }),
+  const whole = { spans: [span], measures: SPEND.measures, where };
+  const [rows, ofAgents, cases, points] = await Promise.all([
+    sum(platform, SPEND, { ...whole, by: ['teamId', 'useCaseKey', 'model', 'source'] }),
+    sum(platform, SPEND, { ...whole, by: ['agentId', 'source'] }),
     sum(platform, CASES, { spans: [span], by: CASES.keys, measures: CASES.measures, where }),
     sum(platform, SPEND, { spans: [previousSpan, ...periodSpans], by: [], measures: MONEY, where }),
   ]);
-  const labels = await labelsFor(caller, rows);
+  const labels = await labelsFor(caller);
 
   function linesBy(dimension: Dimension): Line[] {
     const key = KEYS[dimension];
     const groups = new Map<string, { label: Label; members: Row[] }>();
-    for (const row of rows) {
-      const label = labels[dimension](row[key]);
+    for (const row of (dimension === 'agent' ? ofAgents : rows) as Row[]) {
+      const label = labels[dimension](row[key] ?? '');
       const group = groups.get(label.id ?? label.name) ?? { label, members: [] };
       group.members.push(row);
       groups.set(label.id ?? label.name, group);

@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
-import { visibleRuns } from '../../access/visibility';
+import { byTag, pageOfRuns, visibleSelection } from '../../access/select-runs';
 import { sourceTag } from '../../domain/result';
 import { runStatusSchema } from '../../domain/run-status';
+import { Prisma } from '../../platform/generated/client';
 import { currentRelease } from '../../policy/configuration';
-import { sealedFor } from '../../review/of-run';
+import { sealedRuns } from '../../review/of-run';
 import { snapshotsAt } from '../snapshots';
 import { findDocument } from './find';
 
+const { sql } = Prisma;
+
 const LISTED = 200;
+const COUNT_LIMIT = 10_000;
 
 export const sourceEffectsSchema = z.object({
   /** The newest runs that were handed the document or cited it, among those that the caller may see. */
@@ -24,6 +28,8 @@ export const sourceEffectsSchema = z.object({
   ),
   /** Every such run, whoever may see it. */
   runCount: z.int(),
+  /** Counting stopped, so there are at least that many. */
+  moreRuns: z.boolean(),
   unfinishedCount: z.int(),
   /** Items of long-term memory that were taken from it. None is recalled once it is withdrawn. */
   memoryItems: z.int(),
@@ -40,20 +46,26 @@ export async function sourceEffects(
   const { platform, principal } = caller;
   const { db } = platform;
   const document = await findDocument(db, key);
-  const used = await db.$queryRaw<{ id: string; status: string; ended: boolean }[]>`
-    SELECT id, status, "endedAt" IS NOT NULL AS ended FROM "Run" WHERE id IN (
-      SELECT "runId" FROM "Citation" WHERE "documentId" = ${document.id}
-      UNION SELECT "runId" FROM "RunTag" WHERE tag = ${sourceTag(key)}
-    ) ORDER BY "createdAt" DESC`;
-  const known: typeof used = [];
+  const tag = sourceTag(key);
   // That a waiting run used it would tell its reviewer whether an item is a seed.
-  for (const run of used) if (run.ended || !(await sealedFor(db, principal, run.id))) known.push(run);
-
+  const sealed = sql`${await sealedRuns(db, principal)}::uuid[]`;
+  const handed = { table: sql`"Citation"`, key: sql`"documentId" = ${document.id}` };
+  const used = sql`r.id <> ALL(${sealed}) AND (
+    (SELECT TRUE FROM "RunTag" WHERE "runId" = r.id AND tag = ${tag})
+    OR (SELECT TRUE FROM "Citation" WHERE "runId" = r.id AND ${handed.key} LIMIT 1))`;
+  const { where, ways = [handed, byTag(tag)] } = visibleSelection(principal);
+  const [{ ids }, [counts]] = await Promise.all([
+    pageOfRuns(db, { where: sql`${where} AND ${used}`, ways }, { limit: LISTED, counted: false }),
+    db.$queryRaw<[{ runCount: number; unfinishedCount: number }]>`
+      SELECT least(count(*), ${COUNT_LIMIT})::int AS "runCount",
+        (SELECT count(*)::int FROM "Run" r WHERE "endedAt" IS NULL AND ${used}) AS "unfinishedCount"
+      FROM ((SELECT DISTINCT ON ("runId") "runId" FROM "Citation" WHERE ${handed.key} AND "runId" <> ALL(${sealed}) LIMIT ${COUNT_LIMIT})
+        UNION (SELECT "runId" FROM "RunTag" WHERE tag = ${tag} AND "runId" <> ALL(${sealed}) ORDER BY 1 LIMIT ${COUNT_LIMIT})) found`,
+  ]);
   const runs = await db.run.findMany({
-    where: { AND: [{ id: { in: known.slice(0, 50 * LISTED).map(({ id }) => id) } }, visibleRuns(principal)] },
+    where: { id: { in: ids } },
     select: { id: true, status: true, useCaseKey: true, createdAt: true },
     orderBy: { createdAt: 'desc' },
-    take: LISTED,
   });
   const acted = await db.runTag.findMany({
     where: { tag: 'tier:3', runId: { in: runs.map(({ id }) => id) } },
@@ -67,8 +79,8 @@ export async function sourceEffects(
       createdAt: createdAt.toISOString(),
       acted: acted.some(({ runId }) => runId === id),
     })),
-    runCount: known.length,
-    unfinishedCount: known.filter(({ ended }) => !ended).length,
+    ...counts,
+    moreRuns: counts.runCount === COUNT_LIMIT,
     memoryItems: await db.memoryItem.count({ where: { documentKey: key } }),
     snapshots: [...snapshots.values()].flatMap(({ body }) => (body.upTo >= document.id ? body.name : [])),
   };

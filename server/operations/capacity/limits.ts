@@ -6,6 +6,8 @@ import { openCallsAllowed } from '../../calls/bulkhead';
 import { budgetName } from '../../domain/budget';
 import { notFound } from '../../domain/errors';
 import { plainText } from '../../domain/json';
+import { SPEND } from '../../insights/costs/rollups';
+import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { registryView } from '../../registry/view';
 import { readProcesses } from '../health/processes';
@@ -60,8 +62,17 @@ export async function stateLimit(
   });
 }
 
-async function rateLimits({ db }: Platform, { spend }: Measured): Promise<Resource[]> {
-  const budgets = (await readBudgets(db)).filter(({ period }) => period === 'minute');
+async function rateLimits(platform: Platform, { span }: Measured): Promise<Resource[]> {
+  const budgets = (await readBudgets(platform.db)).filter(({ period }) => period === 'minute');
+  if (budgets.length === 0) return [];
+  const spend = await sum(platform, SPEND, {
+    spans: [span],
+    by: budgets.some(({ scope }) => scope === 'agent')
+      ? ['teamId', 'useCaseKey', 'agentId']
+      : ['teamId', 'useCaseKey'],
+    measures: ['tokens', 'calls'],
+    where: { source: ['run'] },
+  });
   return budgets.flatMap((budget) => {
     const field = ({ team: 'teamId', use_case: 'useCaseKey', agent: 'agentId' } as const)[budget.scope];
     const rows = spend.filter((row) => row[field] === budget.targetId);

@@ -38,11 +38,10 @@ type Rows<R extends { keys: readonly string[]; measures: readonly string[] }> = 
 /** The last week's use, by use case. */
 export interface Measured {
   profiles: Profile[];
-  calls: Rows<typeof CALLS>;
+  span: Span;
+  calls: Rows<{ keys: typeof CALLS.keys; measures: ['latencyMs'] }>;
   models: Rows<typeof MODELS>;
   reviews: Rows<typeof REVIEWS>;
-  /** What runs drew on the budgets. */
-  spend: Rows<typeof SPEND>;
 }
 
 /**
@@ -68,10 +67,10 @@ export async function readMeasured(platform: Platform, now: number): Promise<Mea
       where: { minutes: GRAINS[1], at: { gte: new Date(span.from) } },
       select: { useCaseKey: true, started: true },
     }),
-    sum(platform, CALLS, { spans, by: CALLS.keys, measures: CALLS.measures }),
+    sum(platform, CALLS, { spans, by: CALLS.keys, measures: ['latencyMs'] }),
     sum(platform, MODELS, { spans, by: MODELS.keys, measures: MODELS.measures }),
     sum(platform, REVIEWS, { spans, by: REVIEWS.keys, measures: REVIEWS.measures }),
-    sum(platform, SPEND, { spans, by: SPEND.keys, measures: SPEND.measures }),
+    sum(platform, SPEND, { spans, by: ['useCaseKey', 'source'], measures: ['tokens'] }),
     namesOf(platform, 'use_case'),
   ]);
   const spend = allSpend.filter(({ source }) => source === 'run');
@@ -95,5 +94,5 @@ export async function readMeasured(platform: Platform, now: number): Promise<Mea
       reviewMinutes: minutes && minutes * visitsOf(review),
     };
   });
-  return { profiles: profiles.sort((a, b) => b.runs - a.runs), calls, models, reviews, spend };
+  return { profiles: profiles.sort((a, b) => b.runs - a.runs), span, calls, models, reviews };
 }

@@ -38,10 +38,13 @@ export async function listBacklog(caller: Caller): Promise<z.infer<typeof backlo
   const rows = await caller.platform.db.$queryRaw<{ lastAt: Date }[]>`
     SELECT r."agentId", a.name AS "agentName", r."reasonCode" AS reason, array_agg(DISTINCT c.name) AS "skillNames",
       bool_or(a.kind = 'tool_server') AS "isToolServer",
-      count(*) FILTER (WHERE "resolvedAt" IS NULL)::int AS open, count(*) FILTER (WHERE label = 'edited')::int AS edited,
-      count(*) FILTER (WHERE label = 'rejected')::int AS rejected, max(at) AS "lastAt"
-    FROM "FeedbackCase" r JOIN "Agent" a ON a.id = r."agentId" JOIN "Capability" c ON c.id = r."capabilityId"
-    WHERE ${scope} GROUP BY 1, 2, 3 ORDER BY open DESC, "lastAt" DESC LIMIT 200`;
+      sum(open)::int AS open, sum(edited)::int AS edited, sum(rejected)::int AS rejected, max(at) AS "lastAt"
+    FROM (
+      SELECT "agentId", "reasonCode", "capabilityId", count(*) FILTER (WHERE "resolvedAt" IS NULL) AS open,
+        count(*) FILTER (WHERE label = 'edited') AS edited, count(*) FILTER (WHERE label = 'rejected') AS rejected, max(at) AS at
+      FROM "FeedbackCase" r WHERE ${scope} GROUP BY 1, 2, 3
+    ) r JOIN "Agent" a ON a.id = r."agentId" JOIN "Capability" c ON c.id = r."capabilityId"
+    GROUP BY 1, 2, 3 ORDER BY open DESC, "lastAt" DESC LIMIT 200`;
   return rows.map((row) => backlogEntrySchema.parse({ ...row, lastAt: row.lastAt.toISOString() }));
 }
 

@@ -17,6 +17,7 @@ import { eventBodySchema, runStream } from '../../domain/event';
 import type { JsonObject } from '../../domain/json';
 import { quoteOf } from '../../domain/money';
 import { MAX_REQUEST_LENGTH, requestSchema, workflowSchema, type RunRequest } from '../../domain/plan';
+import { newRunId } from '../../domain/run-id';
 import type { Reason } from '../../domain/run-status';
 import { canonicalJson } from '../../evidence/digest';
 import { readPayload } from '../../evidence/payloads';
@@ -136,7 +137,7 @@ export async function startToolRun(
 ): Promise<{ id: string } | ToolRefusal> {
   const { platform, principal, payer, step, release, priorityMode } = caller;
   if (step && !(await isStepOpen(platform, step))) throw stepIsOver();
-  const id = uuidv7();
+  const id = newRunId(caller);
   const {
     text: served,
     sources,

@@ -7,23 +7,20 @@ import { plainText } from '../../domain/json';
 import { calendarSchema } from '../../domain/queue';
 import { can } from '../../domain/roles';
 import { Prisma } from '../../platform/generated/client';
-import { given } from '../cursor';
-import { inScope, oversightSql } from '../eligibility';
-import { currentQueues } from '../queues/configuration';
-import { listQueues } from '../queues/manage';
-import { strandedItems } from '../queues/unstaffed';
-import { listReviewers, reviewerSchema } from '../reviewers';
-import { loadStaff } from '../staff';
-import { proportion, proportionSchema } from './proportion';
-import {
-  countClosed,
-  countDays,
-  countOpen,
-  countVotes,
-  type Grouped,
-  type OpenCounts,
-  type VoteCounts,
-} from './queries';
+import { given } from '../../review/cursor';
+import { inScope, oversightSql } from '../../review/eligibility';
+import { currentQueues } from '../../review/queues/configuration';
+import { listQueues } from '../../review/queues/manage';
+import { strandedItems } from '../../review/queues/unstaffed';
+import { listReviewers, reviewerSchema } from '../../review/reviewers';
+import { loadStaff } from '../../review/staff';
+import { proportion, proportionSchema } from '../../review/oversight/proportion';
+import { groupBy } from '../figures';
+import { sum } from '../rollups';
+import { foldOversight } from './fold';
+import { medianOf, type Bin } from './median';
+import { countOpen, type OpenCounts } from './open';
+import { CLOSURES, DURATIONS, VOTES, type VoteCounts } from './rollups';
 
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 366;
@@ -74,50 +71,30 @@ export const figuresSchema = z.object({
 });
 export type Figures = z.infer<typeof figuresSchema>;
 
+const totalOf = <Measure extends string>(rows: Record<Measure, number>[], ...measures: Measure[]): number =>
+  rows.reduce((all, row) => measures.reduce((part, measure) => part + row[measure], all), 0);
+
 function commonOf(
-  votes: Partial<VoteCounts> = {},
+  votes: VoteCounts[] = [],
+  times: Bin[] = [],
   open: Partial<OpenCounts> = {},
 ): z.infer<typeof commonSchema> {
-  const {
-    decisions = 0,
-    judged = 0,
-    approved = 0,
-    edited = 0,
-    rejected = 0,
-    challenged = 0,
-    onTime = 0,
-  } = votes;
-  const {
-    pairs = 0,
-    agreed = 0,
-    faulty = 0,
-    caught = 0,
-    sound = 0,
-    passed = 0,
-    medianReviewMs = null,
-  } = votes;
+  const rate = (part: keyof VoteCounts, whole: keyof VoteCounts): z.infer<typeof proportionSchema> =>
+    proportion(totalOf(votes, part), totalOf(votes, whole));
   return {
-    ...{
-      backlog: open.backlog ?? 0,
-      overdue: open.overdue ?? 0,
-      oldestOpenedAt: open.oldest?.toISOString() ?? null,
-    },
-    ...{
-      decisions,
-      medianReviewMs,
-      sla: proportion(onTime, decisions),
-      agreement: proportion(agreed, pairs),
-    },
-    ...{
-      approve: proportion(approved, judged),
-      edit: proportion(edited, judged),
-      reject: proportion(rejected, judged),
-    },
-    ...{
-      challenge: proportion(challenged, judged),
-      seedCatch: proportion(caught, faulty),
-      seedPass: proportion(passed, sound),
-    },
+    backlog: open.backlog ?? 0,
+    overdue: open.overdue ?? 0,
+    oldestOpenedAt: open.oldest?.toISOString() ?? null,
+    decisions: totalOf(votes, 'decisions'),
+    medianReviewMs: medianOf(times),
+    sla: rate('onTime', 'decisions'),
+    agreement: rate('agreed', 'pairs'),
+    approve: rate('approved', 'judged'),
+    edit: rate('edited', 'judged'),
+    reject: rate('rejected', 'judged'),
+    challenge: rate('challenged', 'judged'),
+    seedCatch: rate('caught', 'faulty'),
+    seedPass: rate('passed', 'sound'),
   };
 }
 
@@ -141,21 +118,19 @@ export async function oversightFigures(
   const queues = await currentQueues(platform);
   const { first, count } = daysOf(query);
   const scope = Prisma.sql`${oversightSql(principal, queues)} AND ${given(query.queueKey, (key) => Prisma.sql`r."queueKey" = ${key}`)}`;
-  const population = {
-    scope,
-    from: first.toJSDate(),
-    to: first.plus({ days: count }).startOf('day').toJSDate(),
-  };
-  const dayStarts = Array.from({ length: count }, (_, index) => first.plus({ days: index }).startOf('day'));
-  const [votes, closed, open, days, listed, people, staff] = await Promise.all([
-    countVotes(db, population),
-    countClosed(db, population),
+  const startOf = (day: number): DateTime => first.plus({ days: day }).startOf('day');
+  const dayStarts = Array.from({ length: count + 1 }, (_, day) => startOf(day));
+  const daySpans = dayStarts.slice(1).map((end, day) => ({ from: Number(dayStarts[day]), to: Number(end) }));
+  const range = { from: Number(first), to: Number(startOf(count)) };
+  const whole = { spans: [range], scope };
+
+  await foldOversight(platform);
+  const [votes, durations, closed, days, open, listed, people, staff] = await Promise.all([
+    sum(platform, VOTES, { ...whole, by: ['queueKey', 'personId'], measures: VOTES.measures }),
+    sum(platform, DURATIONS, { ...whole, by: ['queueKey', 'personId', 'bin'], measures: DURATIONS.measures }),
+    sum(platform, CLOSURES, { ...whole, by: ['queueKey'], measures: CLOSURES.measures }),
+    sum(platform, CLOSURES, { spans: daySpans, scope, by: [], measures: CLOSURES.measures }),
     countOpen(db, scope),
-    countDays(
-      db,
-      population,
-      dayStarts.map((day) => day.toJSDate()),
-    ),
     listQueues(caller),
     listReviewers(caller),
     loadStaff(db),
@@ -166,28 +141,32 @@ export async function oversightFigures(
       wanted(group.queueKey) && (can(principal, 'runs.read_all') || inScope(principal, queues, group)),
   );
 
-  const figuresOf = (queueKey: string | null, personId: string | null): z.infer<typeof commonSchema> => {
-    const is = (row: Grouped): boolean => row.queueKey === queueKey && row.personId === personId;
-    return commonOf(votes.find(is), open.find(is));
-  };
-  const queueFigures = (key: string | null): z.infer<typeof queueFiguresSchema> => {
-    const ended = closed.find((row) => row.queueKey === key);
+  const [times, waits] = [durations.filter((row) => row.personId), durations.filter((row) => !row.personId)];
+  const openFor = (queueKey: string | null, personId: string | null): OpenCounts | undefined =>
+    open.find((row) => row.queueKey === queueKey && row.personId === personId);
+  const [votesBy, timesBy] = [groupBy(votes, 'personId'), groupBy(times, 'personId')];
+  function personFigures(id: string): z.infer<typeof commonSchema> {
+    const own = votesBy.get(id) ?? [];
     return {
-      ...figuresOf(key, null),
-      ...{
-        sla: proportion(ended?.onTime ?? 0, ended?.closed ?? 0),
-        expired: ended?.expired ?? 0,
-        medianWaitMs: ended?.medianWaitMs ?? null,
-      },
-      unstaffed: stranded
-        .filter((group) => group.queueKey === (key ?? group.queueKey))
-        .reduce((sum, group) => sum + group.count, 0),
+      ...commonOf(own, timesBy.get(id), openFor(null, id)),
+      // A pair counts once for its queue, and once for each of its two people.
+      agreement: proportion(totalOf(own, 'agreed', 'upheld'), totalOf(own, 'pairs', 'seconded')),
+    };
+  }
+  const queueFigures = (key: string | null): z.infer<typeof queueFiguresSchema> => {
+    const inIt = <Row extends { queueKey: string }>(rows: Row[]): Row[] =>
+      rows.filter(({ queueKey }) => queueKey === (key ?? queueKey));
+    const ended = inIt(closed);
+    return {
+      ...commonOf(inIt(votes), inIt(times), openFor(key, null)),
+      sla: proportion(totalOf(ended, 'onTime'), totalOf(ended, ...CLOSURES.measures)),
+      expired: totalOf(ended, 'expired'),
+      medianWaitMs: medianOf(inIt(waits)),
+      unstaffed: totalOf(inIt(stranded), 'count'),
     };
   };
   // People of other teams, and people who have left, still answer for what they decided here.
-  const others = votes.flatMap(({ personId }) =>
-    personId && !people.some(({ id }) => id === personId) ? personId : [],
-  );
+  const others = [...votesBy.keys()].filter((personId) => !people.some(({ id }) => id === personId));
   const unlisted = {
     roles: [],
     teamIds: [],
@@ -203,14 +182,14 @@ export async function oversightFigures(
   ];
 
   return {
-    range: { from: population.from.toISOString(), to: population.to.toISOString() },
+    range: { from: new Date(range.from).toISOString(), to: new Date(range.to).toISOString() },
     total: queueFigures(null),
     queues: listed
       .filter(({ key }) => wanted(key))
       .map(({ key, name, seedRate, staff }) => ({ key, name, seedRate, staff, ...queueFigures(key) })),
-    reviewers: everyone.map((person) => ({ ...person, ...figuresOf(null, person.id) })),
-    days: dayStarts.map((start, index) => {
-      const { onTime = 0, late = 0, expired = 0 } = days.find((row) => row.day === index + 1) ?? {};
+    reviewers: everyone.map((person) => ({ ...person, ...personFigures(person.id) })),
+    days: dayStarts.slice(0, -1).map((start, index) => {
+      const { onTime = 0, late = 0, expired = 0 } = days.find((row) => row.span === index) ?? {};
       return { day: start.toISODate() ?? '', onTime, late, expired };
     }),
   };

@@ -3,7 +3,7 @@ import type { Caller } from '../../access/caller';
 import type { Download } from '../../domain/download';
 import { FLAGS, REASON_CODES } from '../../domain/review';
 import { toCsv } from '../../platform/csv';
-import { listBacklog } from '../feedback/backlog';
+import { listBacklog } from '../../review/feedback/backlog';
 import { figuresQuerySchema, oversightFigures, type Figures } from './figures';
 
 export const oversightExportSchema = figuresQuerySchema.extend({
