@@ -1,7 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { companyOf, type Company } from '../examples/company/company';
 import { demoEndpoints } from '../examples/company/endpoints';
 import { callerFor } from '../examples/company/install/people';
@@ -11,6 +9,7 @@ import { publicUrl, type Platform } from '../server/platform/platform';
 import { newRunSchema } from '../server/runs/request';
 import { startRun } from '../server/runs/start';
 import { copyWaitingRun } from '../server/testing/copy-waiting-run';
+import { DESKTOP, buildConsole, launchBrowser } from './support/browser';
 import { newSite } from './support/installation';
 import { median, quantile, rounded } from './support/load';
 
@@ -60,10 +59,9 @@ async function timeApproval(page: Page): Promise<number> {
 }
 
 async function workQueue(platform: Platform): Promise<number[]> {
-  const executablePath = process.env.CHROMIUM_PATH || ['/usr/bin/chromium'].find((path) => existsSync(path));
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launchBrowser();
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const page = await browser.newPage({ viewport: DESKTOP });
     const { email, password } = accountOf(companyOf(platform), 'reviewer');
     await page.goto(`${publicUrl(platform)}/queue`);
     await page.getByLabel('Email').fill(email);
@@ -79,7 +77,7 @@ async function workQueue(platform: Platform): Promise<number[]> {
 
 /** How long a reviewer waits between approving one item and seeing the next. */
 export default async function measure(): Promise<void> {
-  execFileSync(process.execPath, ['scripts/ensure.js', 'build'], { stdio: ['ignore', 2, 2] });
+  buildConsole();
   const site = await newSite();
   const platform = await start(loadConfig(site.settings), { demo: demoEndpoints });
   try {

@@ -32,25 +32,29 @@ async function onServer(serverUrl: string, sql: string): Promise<void> {
 /** A database of its own on the server in DATABASE_URL, or an embedded one when that is empty. */
 export async function newSite(overrides: Environment = {}): Promise<Site> {
   const serverUrl = overrides.DATABASE_URL ?? process.env.DATABASE_URL;
-  const dataDir = mkdtempSync(join(tmpdir(), 'signalbox-bench-'));
   const name = `signalbox_bench_${randomBytes(6).toString('hex')}`;
   if (serverUrl) await onServer(serverUrl, `CREATE DATABASE ${name}`);
-  return {
-    settings: {
-      PORT: '0',
-      SIGNALBOX_DATA_DIR: dataDir,
-      SIGNALBOX_BOOTSTRAP_KEY: randomBytes(24).toString('hex'),
-      SIGNALBOX_ALLOWED_NETWORKS: '127.0.0.0/8',
-      SIGNALBOX_LOG_LEVEL: 'error',
-      SIGNALBOX_EMBEDDING_MODEL: 'none',
-      ...overrides,
-      DATABASE_URL: serverUrl && Object.assign(new URL(serverUrl), { pathname: name }).href,
-    },
-    async remove() {
-      if (serverUrl) await onServer(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`);
-      rmSync(dataDir, { recursive: true, force: true });
-    },
+  const settings = {
+    PORT: '0',
+    SIGNALBOX_BOOTSTRAP_KEY: randomBytes(24).toString('hex'),
+    SIGNALBOX_ALLOWED_NETWORKS: '127.0.0.0/8',
+    SIGNALBOX_LOG_LEVEL: 'error',
+    SIGNALBOX_EMBEDDING_MODEL: 'none',
+    ...overrides,
+    SIGNALBOX_DATA_DIR: overrides.SIGNALBOX_DATA_DIR ?? mkdtempSync(join(tmpdir(), 'signalbox-bench-')),
+    DATABASE_URL: serverUrl && Object.assign(new URL(serverUrl), { pathname: name }).href,
   };
+  return { settings, remove: () => removeSite(settings, serverUrl) };
+}
+
+/** Deletes the database and the data folder that `newSite` made. */
+export async function removeSite(
+  { DATABASE_URL, SIGNALBOX_DATA_DIR }: Environment,
+  serverUrl = process.env.DATABASE_URL,
+): Promise<void> {
+  if (DATABASE_URL && serverUrl)
+    await onServer(serverUrl, `DROP DATABASE ${new URL(DATABASE_URL).pathname.slice(1)} WITH (FORCE)`);
+  if (SIGNALBOX_DATA_DIR) rmSync(SIGNALBOX_DATA_DIR, { recursive: true, force: true });
 }
 
 /** The whole product but the console, in this process, on a new site. */

@@ -1,0 +1,107 @@
+import { cpus } from 'node:os';
+import type { BrowserContext } from '@playwright/test';
+import { optionsOf } from './console/options';
+import { pageRoutes, pathOf } from './console/reads';
+import { loadSite } from './console/site';
+import { buildConsole, launchBrowser, openWindow } from './support/browser';
+import { median, rounded } from './support/load';
+
+/** Each library's mark in its code, and what it leaves in a page. */
+const LIBRARIES = {
+  charts: ['recharts-wrapper', '.recharts-wrapper'],
+  graph: ['react-flow__viewport', '.react-flow'],
+  editor: ['cm-scroller', '.cm-editor'],
+} as const;
+
+/** Runs in the page. It notes the first frame with a heading and nothing loading, save for a chart, and the first with nothing at all. */
+function watchPaint(): void {
+  const marks: { main?: number; all?: number } = {};
+  Object.assign(window, { marks });
+  function look(): void {
+    const loading = [...document.querySelectorAll('[role=status][aria-label=Loading]')];
+    const ready = document.querySelector('main h1') !== null;
+    // The timer runs once this frame has been painted.
+    if (ready && loading.every((one) => one.hasAttribute('data-on-demand')))
+      setTimeout(() => (marks.main ??= performance.now()));
+    if (ready && loading.length === 0) setTimeout(() => (marks.all ??= performance.now()));
+    else requestAnimationFrame(look);
+  }
+  requestAnimationFrame(look);
+}
+
+interface Visit {
+  mainMs: number;
+  allMs: number;
+  scriptsKb: number;
+  fetched: string[];
+  unused: string[];
+}
+
+async function visit(window: BrowserContext, path: string): Promise<Visit> {
+  const page = await window.newPage();
+  const scripts: Promise<string>[] = [];
+  page.on('response', (reply) => {
+    if (new URL(reply.url()).pathname.endsWith('.js')) scripts.push(reply.text().catch(() => ''));
+  });
+  await page.addInitScript(watchPaint);
+  await page.goto(path);
+  const marks = await page.waitForFunction<{ main: number; all: number }>('window.marks.all && window.marks');
+  const { main, all } = await marks.jsonValue();
+  // Time for whatever is fetched ahead of need.
+  await page.waitForTimeout(300);
+  const code = (await Promise.all(scripts)).join('');
+  const fetched = Object.entries(LIBRARIES).filter(([, [mark]]) => code.includes(mark));
+  const unused = [];
+  for (const [name, [, selector]] of fetched)
+    if ((await page.locator(selector).count()) === 0) unused.push(name);
+  await page.close();
+  return {
+    mainMs: main,
+    allMs: all,
+    scriptsKb: code.length / 1000,
+    fetched: fetched.map(([name]) => name),
+    unused,
+  };
+}
+
+/** `npm run -s bench -- paint [SIZE] [--keep FOLDER] [--only PATTERN] [--rounds N]`: see docs/benchmarks.md. */
+export default async function paint(args: string[]): Promise<void> {
+  const { runs, keep, only, rounds } = optionsOf(args, 3);
+  const serve = await loadSite(runs, keep);
+  buildConsole();
+  const [site, browser] = [await serve(), await launchBrowser()];
+  try {
+    console.log(`Each page as an admin, with ${runs} runs, ${cpus().length} cores`);
+    const rows = [];
+    for (const route of pageRoutes().filter((one) => only.test(one))) {
+      const path = pathOf(route, site.subjects);
+      const window = await openWindow(browser, site.url, site.cookies.admin);
+      const first = await visit(window, path);
+      const later: Visit[] = [];
+      while (later.length < rounds) later.push(await visit(window, path));
+      await window.close();
+      rows.push({
+        page: route,
+        firstMs: rounded(first.mainMs, 0),
+        mainMs: rounded(median(later.map(({ mainMs }) => mainMs)), 0),
+        allMs: rounded(median(later.map(({ allMs }) => allMs)), 0),
+        scriptsKb: rounded(first.scriptsKb, 0),
+        fetched: first.fetched.join(),
+        unused: first.unused.join(),
+      });
+    }
+    console.table(rows.sort((a, b) => b.mainMs - a.mainMs));
+    console.log(
+      JSON.stringify({
+        worstMainMs: rows[0]?.mainMs,
+        worstFirstMs: Math.max(...rows.map(({ firstMs }) => firstMs)),
+        worstAllMs: Math.max(...rows.map(({ allMs }) => allMs)),
+        pagesWithUnusedLibraries: rows.filter(({ unused }) => unused).length,
+        pages: rows.length,
+      }),
+    );
+  } finally {
+    await browser.close();
+    await site.close();
+  }
+}
