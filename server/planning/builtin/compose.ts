@@ -3,9 +3,9 @@ import type { Capability } from '../../domain/capability';
 import type { Limits } from '../../domain/envelope';
 import type { Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
+import { chooseGoals, insist, relayedIn } from './match/choose-goals';
 import { assemble } from './steps/assemble';
 import { rarityAmong } from './match/reading';
-import { chooseGoals, insist, relayedIn } from './match/goals';
 import { profileOfFamily, readRequest } from './read-request';
 
 /** All that a plan depends on. */
@@ -47,8 +47,11 @@ export async function composePlan(brief: Brief): Promise<Plan | null> {
       capability.tier === 1 &&
       capability.dataDomains.every((domain) => limits.dataDomains?.includes(domain) ?? true),
   );
-  const bench = { drafts: [], helpers, input, principal, everything, earlier };
-  const steps = assemble(text, goals, bench, { costMicros: limits.costLimitMicros, steps: limits.stepLimit });
+  const assembly = { drafts: [], helpers, input, principal, everything, earlier };
+  const steps = assemble(text, goals, assembly, {
+    costMicros: limits.costLimitMicros,
+    steps: limits.stepLimit,
+  });
   return {
     source: 'builtin',
     steps,

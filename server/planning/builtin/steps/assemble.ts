@@ -1,53 +1,54 @@
 import { quoteOf, type Micros } from '../../../domain/money';
 import type { PlanStep } from '../../../domain/plan';
+import type { Goal, Goals } from '../match/goal';
 import { argumentsIn } from '../values/arguments';
 import type { Profile } from '../cards/profile';
 import { feeds, listsFor } from '../cards/supply';
+import type { Assembly, Purpose } from './assembly';
 import { addDraft, type Draft } from './draft';
 import { isChecker, isWriter } from '../cards/finishers';
-import type { Goal, Goals } from '../match/goals';
 import { stepReferredTo } from './references';
 import type { Clause } from '../text/clauses';
 import { TRANSFORMS } from '../text/english';
-import { wireInputs, type Bench, type Job } from './wire';
+import { wireInputs } from './wire';
 
 const MOST_RECORDS_A_CLAUSE = 10;
 
 /** "In March against April" is two periods to look at, where "from March to April" is one. */
-function periodsOf({ action, inputs }: Profile, job: Job): Job[] {
-  const dates = job.own.filter(({ kind }) => kind === 'date');
-  const [first, second] = dates.map((date) => job.own.indexOf(date));
-  const joint = job.own
+function periodsOf({ action, inputs }: Profile, purpose: Purpose): Purpose[] {
+  const dates = purpose.own.filter(({ kind }) => kind === 'date');
+  const [first, second] = dates.map((date) => purpose.own.indexOf(date));
+  const joint = purpose.own
     .slice(first, second)
     .map(({ lower }) => lower)
     .join(' ');
   const compares = dates.length === 2 && /\b(?:vs|versus|against|compared?|than)\b/.test(joint);
-  if (!compares || action || !inputs.some(({ kind }) => kind === 'date')) return [job];
+  if (!compares || action || !inputs.some(({ kind }) => kind === 'date')) return [purpose];
   return dates.map((date) => ({
-    ...job,
-    own: job.own.filter((token) => token === date || !dates.includes(token)),
-    instruction: `${job.instruction}\n\nThis step is for ${date.text} alone.`,
+    ...purpose,
+    own: purpose.own.filter((token) => token === date || !dates.includes(token)),
+    instruction: `${purpose.instruction}\n\nThis step is for ${date.text} alone.`,
   }));
 }
 
-/** One job for each record that a clause names, when the skill takes them one at a time. */
-function jobsOf(profile: Profile, job: Job): Job[] {
-  const several = [...argumentsIn(profile, job.own)].find(
+/** One step for each record that a clause names, when the skill takes them one at a time. */
+function purposesOf(profile: Profile, purpose: Purpose): Purpose[] {
+  const several = [...argumentsIn(profile, purpose.own)].find(
     ([slot, mentions]) =>
       !slot.list &&
       (slot.kind !== 'choice' || !profile.action) &&
       mentions.length > 1 &&
       mentions.every(({ certain }) => certain),
   );
-  if (!several) return periodsOf(profile, job);
+  if (!several) return periodsOf(profile, purpose);
   const [slot, mentions] = several;
   const distinct = [...new Map(mentions.map((mention) => [mention.value, mention])).values()];
   // Which amount goes with which record is too much to guess when money moves.
-  const own = profile.action ? job.own.filter(({ amount }) => amount === undefined) : job.own;
+  const own = profile.action ? purpose.own.filter(({ amount }) => amount === undefined) : purpose.own;
   return distinct.slice(0, MOST_RECORDS_A_CLAUSE).map((mention) => ({
-    ...job,
+    ...purpose,
     own: own.filter((token) => !distinct.some((other) => other !== mention && other.tokens.includes(token))),
-    instruction: `${job.instruction}\n\nThis step is for ${String(mention.value)} alone.`,
+    instruction: `${purpose.instruction}\n\nThis step is for ${String(mention.value)} alone.`,
     fixed: new Map([[slot, mention]]),
   }));
 }
@@ -55,7 +56,7 @@ function jobsOf(profile: Profile, job: Job): Job[] {
 /** With no contract to go by, a step follows those whose work its words point to. */
 function predecessorsOf(
   profile: Profile,
-  { clause }: Job,
+  { clause }: Purpose,
   earlier: Draft[],
   inputs: Draft['inputs'],
 ): Draft[] {
@@ -81,9 +82,9 @@ function predecessorsOf(
   return profile.action && clause.follows ? earlier.slice(-1) : [];
 }
 
-function addGoal(goal: Goal, background: Clause[], instruction: string, bench: Bench): void {
+function addGoal(goal: Goal, background: Clause[], instruction: string, assembly: Assembly): void {
   const partners: Draft[] = [];
-  const job: Job = {
+  const purpose: Purpose = {
     clause: goal.clause,
     instruction,
     partners,
@@ -94,12 +95,12 @@ function addGoal(goal: Goal, background: Clause[], instruction: string, bench: B
     const answers = !goal.profiles
       .slice(index + 1)
       .some((later) => feeds(profile, later) && !isWriter(later));
-    const earlier = bench.drafts.filter((draft) => draft.answers);
+    const earlier = assembly.drafts.filter((draft) => draft.answers);
     const checks = isChecker(profile) && earlier.some((draft) => isWriter(draft.profile));
-    const added = jobsOf(profile, job).map((one) => {
-      const inputs = wireInputs(profile, one, bench);
+    const added = purposesOf(profile, purpose).map((one) => {
+      const inputs = wireInputs(profile, one, assembly);
       const after = predecessorsOf(profile, one, earlier, inputs);
-      return addDraft(bench.drafts, {
+      return addDraft(assembly.drafts, {
         profile,
         inputs,
         after,
@@ -114,29 +115,29 @@ function addGoal(goal: Goal, background: Clause[], instruction: string, bench: B
 }
 
 /** Adds a step that was not asked for, if it can be given all that it needs and the budget has room. */
-function addFinish(profile: Profile, job: Job, bench: Bench, limit: Limit): Draft | undefined {
-  const inputs = wireInputs(profile, job, { ...bench, helpers: [] });
-  const cost = [profile, ...bench.drafts.map((draft) => draft.profile)].reduce(
+function addFinish(profile: Profile, purpose: Purpose, assembly: Assembly, limit: Limit): Draft | undefined {
+  const inputs = wireInputs(profile, purpose, { ...assembly, helpers: [] });
+  const cost = [profile, ...assembly.drafts.map((draft) => draft.profile)].reduce(
     (sum, { capability }) => sum + quoteOf(capability.priceMicros),
     0,
   );
   const complete = profile.inputs.every(({ name, required }) => !required || inputs[name]);
-  if (!complete || cost > limit.costMicros || bench.drafts.length >= limit.steps) return undefined;
+  if (!complete || cost > limit.costMicros || assembly.drafts.length >= limit.steps) return undefined;
   const checks = isChecker(profile);
   // A writer follows every step, so that it still has something to say when one of them fails.
-  const after = checks ? bench.drafts.slice(-1) : [...bench.drafts];
-  return addDraft(bench.drafts, {
+  const after = checks ? assembly.drafts.slice(-1) : [...assembly.drafts];
+  return addDraft(assembly.drafts, {
     profile,
     inputs,
     after,
     checks,
     answers: !checks,
-    instruction: job.instruction,
+    instruction: purpose.instruction,
   });
 }
 
-function finish(job: Job, bench: Bench, limit: Limit): void {
-  const { drafts, helpers } = bench;
+function finish(purpose: Purpose, assembly: Assembly, limit: Limit): void {
+  const { drafts, helpers } = assembly;
   const has = (is: (profile: Profile) => boolean): boolean => drafts.some(({ profile }) => is(profile));
   // The agent's own word on a change must reach the requester unaltered, and so must a verdict or a translation.
   const final = ({ action, verbs }: Profile): boolean =>
@@ -146,11 +147,11 @@ function finish(job: Job, bench: Bench, limit: Limit): void {
     const wanted = helpers.filter(
       (writer) => isWriter(writer) && (drafts.length > 1 || has((profile) => feeds(profile, writer))),
     );
-    wanted.some((writer) => addFinish(writer, job, bench, limit));
+    wanted.some((writer) => addFinish(writer, purpose, assembly, limit));
   }
   const last = drafts.at(-1);
   if (last && isWriter(last.profile) && !has(isChecker))
-    helpers.filter(isChecker).some((checker) => addFinish(checker, job, bench, limit));
+    helpers.filter(isChecker).some((checker) => addFinish(checker, purpose, assembly, limit));
 }
 
 export interface Limit {
@@ -179,7 +180,7 @@ function stepOf({ id, profile, instruction, inputs, after, checks, match }: Draf
 export function assemble(
   text: string,
   { goals, background, uncovered }: Goals,
-  bench: Bench,
+  assembly: Assembly,
   limit: Limit,
 ): PlanStep[] {
   for (const goal of goals) {
@@ -187,7 +188,7 @@ export function assemble(
       (a, b) => (a.tokens[0]?.start ?? 0) - (b.tokens[0]?.start ?? 0),
     );
     const alone = goals.length === 1 && uncovered.length === 0;
-    addGoal(goal, background, alone ? text : clauses.map((clause) => clause.text).join('\n'), bench);
+    addGoal(goal, background, alone ? text : clauses.map((clause) => clause.text).join('\n'), assembly);
   }
   const [first] = goals;
   if (first)
@@ -199,8 +200,8 @@ export function assemble(
         background: [],
         partners: [],
       },
-      bench,
+      assembly,
       limit,
     );
-  return bench.drafts.map(stepOf);
+  return assembly.drafts.map(stepOf);
 }

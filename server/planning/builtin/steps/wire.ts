@@ -1,44 +1,17 @@
-import type { JsonObject } from '../../../domain/json';
 import type { Wire } from '../../../domain/plan';
-import type { Principal } from '../../../domain/principal';
 import { argumentsIn, type Arguments } from '../values/arguments';
 import { CLAIM, claimOn, type Profile } from '../cards/profile';
 import type { Slot } from '../cards/slots';
 import { areKin, listsFor, supplyOf } from '../cards/supply';
+import type { Assembly, Purpose } from './assembly';
 import { addDraft, type Draft } from './draft';
 import type { Mention } from '../values/mentions';
 import { draftSlot, findingsSlot, isChecker, isWriter } from '../cards/finishers';
+import { concernsAnother, fromSteps, fromText } from './from-steps';
 import { stepReferredTo, wireByReference } from './references';
-import type { Clause } from '../text/clauses';
 import { TRANSFORMS } from '../text/english';
-import type { Earlier } from '../text/earlier';
 import { isSpecific } from '../match/reading';
 import type { Token } from '../text/tokens';
-
-/** What stays the same while a plan is put together. */
-export interface Bench {
-  drafts: Draft[];
-  /** Skills that may be added unasked: they only read, and the envelope allows them. */
-  helpers: Profile[];
-  input: JsonObject;
-  principal: Principal;
-  everything: Token[];
-  /** Empty but in a follow-up that names nothing itself. */
-  earlier: Earlier;
-}
-
-/** What one step is for. */
-export interface Job {
-  clause: Clause;
-  instruction: string;
-  /** Its own words first, then those of the background. */
-  own: Token[];
-  background: Token[];
-  /** Steps that serve the same clause. */
-  partners: Draft[];
-  /** Fields whose value is settled, when one clause names several records. */
-  fixed?: Map<Slot, Mention>;
-}
 
 const MOST_SUPPLY_DEPTH = 3;
 /** After one of these, the amount meant is not the one on record. */
@@ -49,29 +22,6 @@ const valueOf = (slot: Slot, mentions: Mention[]): Wire => ({
   from: 'value',
   value: slot.list ? [...new Set(mentions.map(({ value }) => value))] : mentions[0]?.value,
 });
-
-function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
-  const offers = drafts.flatMap((draft) => {
-    const supply = supplyOf(draft.profile, slot);
-    // A step that was handed the key only repeats it, so the next need not wait for that step.
-    const repeats = slot.key && !slot.pattern && draft.inputs[slot.name]?.from === 'step';
-    return supply && !repeats ? [{ ...supply, step: draft.id }] : [];
-  });
-  const [best] = offers.toReversed().sort((a, b) => b.agreement - a.agreement);
-  return best && { from: 'step', step: best.step, path: best.path };
-}
-
-function concernsAnother(draft: Draft, { inputs: slots }: Profile, inputs: Record<string, Wire>): boolean {
-  return slots.some(({ name, kind }) => {
-    const [own, other] = [inputs[name], draft.inputs[name]];
-    return (
-      (kind === 'identifier' || kind === 'name') &&
-      own?.from === 'value' &&
-      other?.from === 'value' &&
-      own.value !== other.value
-    );
-  });
-}
 
 /** Whether a field holds something that people look up rather than type. */
 function isLookedUp(slot: Slot, supplier: Profile): boolean {
@@ -88,17 +38,17 @@ function isLookedUp(slot: Slot, supplier: Profile): boolean {
 function fromSupplier(
   slot: Slot,
   consumer: Profile,
-  job: Job,
-  bench: Bench,
+  purpose: Purpose,
+  assembly: Assembly,
   chain: Profile[],
 ): Wire | undefined {
   if (chain.length > MOST_SUPPLY_DEPTH) return undefined;
-  const said = new Set(job.own.flatMap((token) => token.terms));
-  const offers = bench.helpers.flatMap((profile) => {
+  const said = new Set(purpose.own.flatMap((token) => token.terms));
+  const offers = assembly.helpers.flatMap((profile) => {
     const supply = chain.includes(profile) ? null : supplyOf(profile, slot);
     if (!supply || !isLookedUp(slot, profile)) return [];
-    const trial = { ...bench, drafts: [...bench.drafts] };
-    const inputs = wireInputs(profile, job, trial, [...chain, profile]);
+    const trial = { ...assembly, drafts: [...assembly.drafts] };
+    const inputs = wireInputs(profile, purpose, trial, [...chain, profile]);
     const lacking = profile.inputs.filter(({ name, required }) => required && !inputs[name]);
     // What the requester must be asked for anyway, the supplier may ask for and hand on.
     const complete = lacking.every(
@@ -128,39 +78,28 @@ function fromSupplier(
   });
   const [best] = offers.sort((a, b) => b.merit - a.merit);
   if (!best) return undefined;
-  bench.drafts.push(...best.drafts.slice(bench.drafts.length));
+  assembly.drafts.push(...best.drafts.slice(assembly.drafts.length));
   const { profile, inputs, path } = best;
-  const { id } = addDraft(bench.drafts, {
+  const { id } = addDraft(assembly.drafts, {
     profile,
     inputs,
-    instruction: job.instruction,
+    instruction: purpose.instruction,
     answers: false,
   });
   return { from: 'step', step: id, path };
 }
 
-/** The text of earlier steps, for a skill that writes from findings or checks a draft. */
-function fromText(slot: Slot, profile: Profile, { drafts }: Bench): Wire | undefined {
-  const answers = drafts.filter((draft) => draft.answers);
-  const writes = isWriter(profile) && slot === findingsSlot(profile);
-  const steps = writes ? answers : isChecker(profile) && slot === draftSlot(profile) ? answers.slice(-1) : [];
-  if (steps.length === 0) return undefined;
-  // A writer that loses its findings can still write from the last thing that was gathered for them.
-  const gathered = writes ? drafts.findLast((draft) => !draft.answers) : undefined;
-  return { from: 'text', steps: steps.map(({ id }) => id), ...(gathered && { otherwise: [gathered.id] }) };
-}
-
 /**
- * Finds each input of a skill, adding supplying steps to the bench where they are needed. What cannot be
+ * Finds each input of a skill, adding supplying steps to the assembly where they are needed. What cannot be
  * found is left out, and the run asks for it.
  */
 export function wireInputs(
   profile: Profile,
-  job: Job,
-  bench: Bench,
+  purpose: Purpose,
+  assembly: Assembly,
   chain = [profile],
 ): Record<string, Wire> {
-  const { clause, partners, fixed } = job;
+  const { clause, partners, fixed } = purpose;
   // What is quoted in a report of a fault is an error message, which says little without the words around it.
   const [goal = profile] = chain;
   const reportsFault =
@@ -169,10 +108,10 @@ export function wireInputs(
     goal.inputs.every(({ kind }) => kind !== 'prose');
   const givenBy = (tokens: Token[]): Arguments =>
     new Map([...argumentsIn(profile, tokens)].filter(([{ kind }]) => !reportsFault || kind !== 'prose'));
-  const own = givenBy(job.own);
-  const around = givenBy(job.background);
-  const anywhere = argumentsIn(profile, bench.everything);
-  const earlier = bench.drafts.filter((draft) => draft.answers || partners.includes(draft));
+  const own = givenBy(purpose.own);
+  const around = givenBy(purpose.background);
+  const anywhere = argumentsIn(profile, assembly.everything);
+  const earlier = assembly.drafts.filter((draft) => draft.answers || partners.includes(draft));
   const isGoal = chain.length === 1;
   const material = TRANSFORMS.has(profile.verbs[0] ?? '') ? partners.at(-1) : undefined;
   const referred = isGoal ? (material ?? stepReferredTo(clause, earlier, profile)) : undefined;
@@ -207,11 +146,11 @@ export function wireInputs(
   const guessesAmount = (slot: Slot): boolean =>
     profile.action !== null &&
     slot.kind === 'money' &&
-    (PART.test(job.instruction) || job.own.some((token) => token.kind === 'money'));
+    (PART.test(purpose.instruction) || purpose.own.some((token) => token.kind === 'money'));
 
-  fill(({ name }) => Object.hasOwn(bench.input, name) && { from: 'input', path: name });
+  fill(({ name }) => Object.hasOwn(assembly.input, name) && { from: 'input', path: name });
   fill(({ name }) => {
-    const value = bench.principal.attributes[profile.capability.bindings[name] ?? ''];
+    const value = assembly.principal.attributes[profile.capability.bindings[name] ?? ''];
     return value !== undefined && { from: 'value', value };
   });
   fill((slot) => fixed?.has(slot) && { from: 'value', value: fixed.get(slot)?.value });
@@ -219,7 +158,7 @@ export function wireInputs(
   // Capitalised words that another skill lists as an option are no name, unless this one lists them too.
   const isOption = ({ certain, value: said }: Mention): boolean =>
     !certain &&
-    bench.helpers.some(({ inputs: slots }) =>
+    assembly.helpers.some(({ inputs: slots }) =>
       slots.some(
         ({ kind, values }) =>
           kind === 'choice' &&
@@ -246,8 +185,8 @@ export function wireInputs(
   const isLookedUpInstead = (slot: Slot): boolean =>
     slot.key &&
     !slot.pattern &&
-    !job.own.some(({ lower }) => ['id', 'number', 'identifier'].includes(lower)) &&
-    bench.helpers.some(
+    !purpose.own.some(({ lower }) => ['id', 'number', 'identifier'].includes(lower)) &&
+    assembly.helpers.some(
       (other) =>
         other !== profile &&
         other.nameTerms[0] === profile.nameTerms[0] &&
@@ -258,7 +197,7 @@ export function wireInputs(
   for (const slot of profile.inputs.filter(isLookedUpInstead))
     for (const found of [own, around, anywhere]) found.delete(slot);
   fill((slot) => (!finishes || slot.kind === 'prose') && stated(slot, own.get(slot)));
-  fill((slot) => fromText(slot, profile, bench));
+  fill((slot) => fromText(slot, profile, assembly));
   fill(
     (slot) =>
       !finishes &&
@@ -272,8 +211,8 @@ export function wireInputs(
       ),
   );
   fill((slot) => slot.required && slot.kind === 'identifier' && stated(slot, sure(anywhere.get(slot))));
-  const recalled = argumentsIn(profile, bench.earlier.tokens);
-  const hasSubject = bench.everything.some(isSpecific);
+  const recalled = argumentsIn(profile, assembly.earlier.tokens);
+  const hasSubject = assembly.everything.some(isSpecific);
   const goesOn = clause.refersBack || !hasSubject;
   fill((slot) => {
     const mentions = sure(recalled.get(slot));
@@ -291,7 +230,7 @@ export function wireInputs(
     (slot) =>
       continues(slot) &&
       !guessesAmount(slot) &&
-      fromSame(slot, slot.kind === 'prose' ? earlier : bench.drafts),
+      fromSame(slot, slot.kind === 'prose' ? earlier : assembly.drafts),
   );
   const open = [...waiting].filter(({ required, kind }) => required && kind !== 'choice' && kind !== 'date');
   const pointed =
@@ -314,9 +253,9 @@ export function wireInputs(
       (slot.required || slot.key) &&
       (fromSame(
         slot,
-        bench.drafts.filter((draft) => !draft.answers && !guessesAmount(slot)),
+        assembly.drafts.filter((draft) => !draft.answers && !guessesAmount(slot)),
       ) ??
-        fromSupplier(slot, profile, job, bench, chain)),
+        fromSupplier(slot, profile, purpose, assembly, chain)),
   );
   // What is to be taken must first be found, unless the request says exactly which.
   const isOffered = (slot: Slot, lister: Profile): boolean =>
@@ -326,22 +265,24 @@ export function wireInputs(
     !lister.inputs.some(({ name, required }) => required && name === slot.name);
   const lister =
     isGoal &&
-    bench.helpers.find(
+    assembly.helpers.find(
       (other) => listsFor(other, profile) && [...waiting].some((slot) => isOffered(slot, other)),
     );
   if (lister) {
     const { id } =
-      bench.drafts.findLast((draft) => draft.profile === lister) ??
-      addDraft(bench.drafts, {
+      assembly.drafts.findLast((draft) => draft.profile === lister) ??
+      addDraft(assembly.drafts, {
         profile: lister,
-        inputs: wireInputs(lister, job, bench, [...chain, lister]),
-        instruction: job.instruction,
+        inputs: wireInputs(lister, purpose, assembly, [...chain, lister]),
+        instruction: purpose.instruction,
         answers: false,
       });
     fill((slot) => isOffered(slot, lister) && { from: 'step', step: id, path: slot.name });
   }
   const words =
-    goesOn && !profile.action ? `${bench.earlier.text}\n${job.instruction}`.trim() : job.instruction;
+    goesOn && !profile.action
+      ? `${assembly.earlier.text}\n${purpose.instruction}`.trim()
+      : purpose.instruction;
   fill((slot) => {
     const explains = slot.words.includes('reason');
     const isWork = slot === findingsSlot(profile) || slot === draftSlot(profile);
@@ -357,8 +298,10 @@ export function wireInputs(
       }
     );
   });
-  // A step that was added for this job has worked on the same words, so what it found is worth passing on.
-  const suppliers = bench.drafts.filter((draft) => !draft.answers && draft.instruction === job.instruction);
+  // A step that was added for this purpose has worked on the same words, so what it found is worth passing on.
+  const suppliers = assembly.drafts.filter(
+    (draft) => !draft.answers && draft.instruction === purpose.instruction,
+  );
   // An optional figure is a filter, and what one search found must not narrow the next.
   fill((slot) => slot.kind !== 'number' && !guessesAmount(slot) && fromSame(slot, suppliers));
   return inputs;
