@@ -4,22 +4,14 @@ import { principalNames } from '../access/principals';
 import { tierSchema } from '../domain/capability';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
-import { definitionSchema, holderKindSchema, termsSchema, transportSchema } from '../domain/tool';
+import { definitionSchema, holderKindSchema, termsSchema } from '../domain/tool';
 import type { Db } from '../platform/database';
 import { readStops } from '../policy/stop-switches';
 import { ownersIn } from '../registry/tell-owner';
 import { ensureDeclared } from './declared';
 import { claimsOf, definitionProblem, descriptionOf, diffDefinitions, titleOf } from './definition';
 import { isHeld } from './listing';
-import {
-  TOOL_INCLUDE,
-  findTool,
-  mayManage,
-  ownHolderIds,
-  visibleServers,
-  visibleTools,
-  type ToolRow,
-} from './ownership';
+import { TOOL_INCLUDE, findTool, mayManage, ownHolderIds, visibleTools, type ToolRow } from './ownership';
 
 const statusSchema = z.enum(['accepted', 'new', 'changed', 'declined', 'gone']);
 
@@ -78,21 +70,6 @@ export const toolDetailSchema = toolSummarySchema.extend({
   ),
   /** Who could own it. */
   owners: z.array(z.object({ id: z.string(), name: z.string() })),
-});
-
-export const serverSummarySchema = z.object({
-  id: z.string(),
-  key: z.string(),
-  name: z.string(),
-  teamName: z.string(),
-  transport: transportSchema,
-  /** Shown to those who manage it: an address can hold a secret. */
-  url: z.string().nullable(),
-  credentialKind: z.string().nullable(),
-  listedAt: z.string(),
-  error: z.string().nullable(),
-  tools: z.int(),
-  mayManage: z.boolean(),
 });
 
 function statusOf(tool: ToolRow): Summary['status'] {
@@ -205,31 +182,4 @@ export async function getTool(caller: Caller, id: string): Promise<z.infer<typeo
     })),
     owners: summary.mayManage ? await ownersIn(db, tool.server.agent.teamId) : [],
   };
-}
-
-export async function listServers(caller: Caller): Promise<z.infer<typeof serverSummarySchema>[]> {
-  demand(caller, 'tools.read');
-  const { platform, principal } = caller;
-  await ensureDeclared(platform);
-  const servers = await platform.db.toolServer.findMany({
-    where: visibleServers(principal),
-    include: {
-      agent: { include: { team: true, credentials: { select: { kind: true } } } },
-      _count: { select: { tools: { where: { offeredDigest: { not: null } } } } },
-    },
-    orderBy: { key: 'asc' },
-  });
-  return servers.map((server) => ({
-    id: server.id,
-    key: server.key,
-    name: server.agent.name,
-    teamName: server.agent.team.name,
-    transport: transportSchema.parse(server.transport),
-    url: mayManage(principal, server) ? server.url : null,
-    credentialKind: server.agent.credentials[0]?.kind ?? null,
-    listedAt: server.listedAt.toISOString(),
-    error: server.listError,
-    tools: server._count.tools,
-    mayManage: mayManage(principal, server),
-  }));
 }

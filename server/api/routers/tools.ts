@@ -10,14 +10,8 @@ import {
 import { ensureDeclared } from '../../tools/declared';
 import { entitle, migrate, newEntitlementSchema, revoke } from '../../tools/entitle';
 import { inventoryQuerySchema, inventorySchema, readInventory } from '../../tools/inventory/read';
-import {
-  getTool,
-  listServers,
-  listTools,
-  serverSummarySchema,
-  toolDetailSchema,
-  toolSummarySchema,
-} from '../../tools/read';
+import { listServers, serverSummarySchema } from '../../tools/list-servers';
+import { getTool, listTools, toolDetailSchema, toolSummarySchema } from '../../tools/read';
 import {
   changeServer,
   connectServer,
