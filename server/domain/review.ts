@@ -16,7 +16,6 @@ export const reviewKindSchema = z.enum(keysOf(REVIEW_KINDS));
 export type ReviewKind = z.infer<typeof reviewKindSchema>;
 
 export const reviewStateSchema = z.enum(['open', 'decided', 'expired', 'withdrawn']);
-export type ReviewState = z.infer<typeof reviewStateSchema>;
 
 export const PRIORITIES = { urgent: 'Urgent', high: 'High', normal: 'Normal', low: 'Low' };
 export const prioritySchema = z.enum(keysOf(PRIORITIES));

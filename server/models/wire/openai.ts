@@ -14,7 +14,6 @@ const toolCallSchema = z.looseObject({
   id: text,
   function: z.looseObject({ name: text, arguments: text }).optional(),
 });
-export type ToolCall = z.infer<typeof toolCallSchema>;
 
 const partSchema = z.looseObject({
   type: z.string(),
