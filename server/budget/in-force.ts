@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { budgetName, budgetScopeSchema, periodSchema, type BudgetScope, type Period } from '../domain/budget';
+import { groupBy } from '../domain/group-by';
 import { formatUsd, toUsd, type Micros } from '../domain/money';
 import type { Db } from '../platform/database';
 import type { Platform } from '../platform/platform';
@@ -77,12 +78,8 @@ export function windowOf(budget: Budget, now: number): Window {
 
 /** By scope and target. Each keeps the window that it was last asked for, as time zones are slow to work out. */
 export const budgetsView = view('budgets', async ({ db }) => {
-  const byTarget = new Map<string, { budget: Budget; window?: Window }[]>();
-  for (const budget of await readBudgets(db)) {
-    const target = `${budget.scope}:${budget.targetId}`;
-    byTarget.set(target, [...(byTarget.get(target) ?? []), { budget }]);
-  }
-  return byTarget;
+  const kept = (await readBudgets(db)).map((budget): { budget: Budget; window?: Window } => ({ budget }));
+  return groupBy(kept, ({ budget }) => `${budget.scope}:${budget.targetId}`);
 });
 
 export async function windowsFor(platform: Platform, spender: Spender, now: number): Promise<Window[]> {

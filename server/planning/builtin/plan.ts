@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
-import type { Capability } from '../../domain/capability';
 import type { Limits } from '../../domain/envelope';
+import { groupBy } from '../../domain/group-by';
 import type { NearMiss, Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
@@ -12,20 +12,6 @@ import { composePlan, type Brief } from './compose';
 import { nearMisses } from './match/near-misses';
 
 const SEARCH_DEPTH = 25;
-
-function byFamily(
-  capabilities: Iterable<Capability>,
-  agentId: string | undefined,
-): Map<string, Capability[]> {
-  const families = new Map<string, Capability[]>();
-  for (const capability of capabilities) {
-    if (agentId && capability.agentId !== agentId) continue;
-    const members = families.get(capability.family) ?? [];
-    families.set(capability.family, members);
-    members.push(capability);
-  }
-  return families;
-}
 
 /** What a requester may use, and a search of it that asks about any words only once. */
 export async function briefOf(
@@ -47,9 +33,9 @@ export async function briefOf(
     return found;
   }
 
-  const families = byFamily(
+  const families = groupBy(
     usableIn(within ?? (await registryView(platform)), principal, false).values(),
-    agentId,
+    (capability) => (agentId && capability.agentId !== agentId ? undefined : capability.family),
   );
   const byMeaning = currentSpace(platform) !== null;
   return { request, principal, limits, families, search, byMeaning, now: DateTime.utc() };

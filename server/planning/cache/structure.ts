@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Capability } from '../../domain/capability';
+import { groupBy } from '../../domain/group-by';
 import { wireSchema, type Plan } from '../../domain/plan';
 import { canonicalJson, sha256 } from '../../evidence/digest';
 import type { Registry } from '../../registry/view';
@@ -41,12 +42,8 @@ const familiesByView = new WeakMap<Registry, Map<string, Capability[]>>();
 
 /** A family's listed skills, whether or not they are healthy. */
 export function membersOf(registry: Registry, family: string): Capability[] {
-  let families = familiesByView.get(registry);
-  if (!families) {
-    familiesByView.set(registry, (families = new Map()));
-    for (const skill of registry.listed.values())
-      families.set(skill.family, [...(families.get(skill.family) ?? []), skill]);
-  }
+  const families = familiesByView.get(registry) ?? groupBy(registry.listed.values(), (skill) => skill.family);
+  familiesByView.set(registry, families);
   return families.get(family) ?? [];
 }
 

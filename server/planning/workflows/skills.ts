@@ -1,5 +1,6 @@
 import { demand, type Caller } from '../../access/caller';
 import { mayUse, type Capability } from '../../domain/capability';
+import { groupBy } from '../../domain/group-by';
 import type { Principal } from '../../domain/principal';
 import type { StoredWorkflow } from '../../domain/workflow';
 import { registryView, type Registry } from '../../registry/view';
@@ -14,12 +15,8 @@ const nameable = ({ listed, entitled }: Registry): Set<Capability> =>
 
 /** The listed skills with an id, whether or not their agents are up. */
 export function listedAs(registry: Registry, key: string): Capability[] {
-  let index = indexes.get(registry);
-  if (!index) {
-    indexes.set(registry, (index = new Map()));
-    for (const capability of nameable(registry))
-      index.set(capability.key, [...(index.get(capability.key) ?? []), capability]);
-  }
+  const index = indexes.get(registry) ?? groupBy(nameable(registry), (capability) => capability.key);
+  indexes.set(registry, index);
   return index.get(key) ?? [];
 }
 
