@@ -274,7 +274,7 @@ test('the reference page has every call, and loads nothing from elsewhere', asyn
 
 test('the commands register, run, reply, export and diagnose', async () => {
   async function command(...args) {
-    const child = spawnSignalbox(args, { SIGNALBOX_URL: box.url });
+    const child = spawnSignalbox(args, { SIGNALBOX_URL: box.url, SIGNALBOX_API_KEY: TEST_KEY });
     return { code: await child.exited, output: child.output() };
   }
   const run = (input, { text }) => {
