@@ -74,6 +74,7 @@ const STAGES = {
     inputs: [
       'package-lock.json',
       'next.config.mjs',
+      'instrumentation-client.ts',
       'postcss.config.mjs',
       'app',
       'components',

@@ -107,7 +107,7 @@ export function People(): ReactNode {
                           )
                         ) : lastSignInAt ? (
                           <>
-                            Last <Time at={lastSignInAt} relative />
+                            Signed in <Time at={lastSignInAt} relative />
                           </>
                         ) : (
                           'Not yet'

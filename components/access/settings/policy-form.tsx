@@ -36,7 +36,7 @@ export function PolicyForm({ saved, status }: { saved: Policy; status: SsoStatus
   return (
     <Form error={preview.error} className="grid-cols-1 gap-5" onSubmit={() => preview.mutate()}>
       <Rules rules={policy.rules} seen={status.groups} onChange={(rules) => set({ rules })} />
-      <Card title="People whose groups say nothing">
+      <Card title="People with no mapped group">
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="With no mapped role, they get">
             <Select
@@ -77,7 +77,7 @@ export function PolicyForm({ saved, status }: { saved: Policy; status: SsoStatus
             label="Who may use a password"
             hint={
               status.provider
-                ? 'Admins only keeps a way in while the provider is down.'
+                ? '“Admins only” keeps a way in while the provider is down.'
                 : 'Needs single sign-on.'
             }
           >

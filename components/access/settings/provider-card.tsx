@@ -12,7 +12,7 @@ export type SsoStatus = Outputs['access']['provider'];
 function Address({ label, url }: { label: string; url: string }): ReactNode {
   return (
     <Fact label={label}>
-      <span className="-my-1 flex items-center gap-1">
+      <span className="flex items-center gap-1 md:-my-1">
         <code className="text-xs">{url}</code>
         <CopyButton text={url} label={`Copy the ${label.toLowerCase()}`} />
       </span>
