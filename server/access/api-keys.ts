@@ -12,7 +12,7 @@ import { demand, type Caller } from './caller';
 import { command } from './command';
 import { keyTermsSchema, setKeyTerms } from './key-terms';
 import { PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal } from './principals';
-import { readPolicy } from './policy';
+import { readPolicy } from './sign-in-policy';
 import { withdrawing } from './withdraw';
 import { newToken } from './tokens';
 

@@ -1,6 +1,6 @@
 import type { Doorway, Waiting } from '../domain/console-handle';
 import type { Platform } from '../platform/platform';
-import { readPolicy, whoMayUsePasswords } from './policy';
+import { readPolicy, whoMayUsePasswords } from './sign-in-policy';
 import { isClosed } from './principals';
 import { sessionOf } from './sessions';
 import { needsSetup } from './setup';

@@ -2,7 +2,7 @@ import { Refusal } from '../domain/errors';
 import type { Db } from '../platform/database';
 import type { Platform } from '../platform/platform';
 import { lockName, type Tx } from '../platform/transaction';
-import { whoMayUsePasswords } from './policy';
+import { whoMayUsePasswords } from './sign-in-policy';
 import { ssoSettings } from './sso/settings';
 
 /** The admins who can sign in as things stand. One who is only invited does not count. */

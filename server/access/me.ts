@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { principalSchema } from '../domain/principal';
 import { PERMISSIONS, can } from '../domain/roles';
 import type { Caller } from './caller';
-import { readPolicy } from './policy';
+import { readPolicy } from './sign-in-policy';
 
 export const meSchema = principalSchema.extend({
   teamName: z.string(),

@@ -4,7 +4,7 @@ import { roleSchema } from '../domain/roles';
 import { signInPolicySchema, standingOf } from '../domain/sign-in';
 import { demand, type Caller } from './caller';
 import { ableAdminIds, keepingAnAdmin } from './last-admin';
-import { readPolicy, writePolicy } from './policy';
+import { readPolicy, writePolicy } from './sign-in-policy';
 import { applyMapping, differs } from './sso/apply-mapping';
 import { ssoSettings } from './sso/settings';
 import { demandTeams } from './teams';

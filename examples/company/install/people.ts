@@ -3,7 +3,7 @@ import { systemCaller, type Caller } from '../../../server/access/caller';
 import { command } from '../../../server/access/command';
 import { hashPassword } from '../../../server/access/local/passwords';
 import { insertPerson } from '../../../server/access/people';
-import { readPolicy } from '../../../server/access/policy';
+import { readPolicy } from '../../../server/access/sign-in-policy';
 import { loadPrincipal } from '../../../server/access/principals';
 import { savePolicy } from '../../../server/access/save-policy';
 import { createTeam, listTeams } from '../../../server/access/teams';

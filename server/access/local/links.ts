@@ -10,7 +10,7 @@ import { systemCaller, type Caller } from '../caller';
 import { command, recordingAs, type CommandTx, type Recorded } from '../command';
 import { lockPeople } from '../last-admin';
 import { insertPerson, personById, type inviteeSchema } from '../people';
-import { mayUsePassword } from '../policy';
+import { mayUsePassword } from '../sign-in-policy';
 import { isClosed, principalStream } from '../principals';
 import type { Client } from '../sessions';
 import { newToken } from '../tokens';

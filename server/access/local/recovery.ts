@@ -7,7 +7,7 @@ import { systemCaller } from '../caller';
 import { command } from '../command';
 import { lockPeople } from '../last-admin';
 import { insertPerson } from '../people';
-import { readPolicy, writePolicy } from '../policy';
+import { readPolicy, writePolicy } from '../sign-in-policy';
 import { principalStream } from '../principals';
 import { LOCAL } from '../sso/connect';
 import { shutOut } from '../sessions';

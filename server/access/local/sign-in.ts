@@ -5,7 +5,7 @@ import type { Platform } from '../../platform/platform';
 import { transaction } from '../../platform/transaction';
 import type { Caller } from '../caller';
 import { command, type CommandTx, type Recorded } from '../command';
-import { mayUsePassword } from '../policy';
+import { mayUsePassword } from '../sign-in-policy';
 import { isClosed, principalStream } from '../principals';
 import { noteFailedSignIn } from '../records';
 import { openSession, shutOut, type Client } from '../sessions';

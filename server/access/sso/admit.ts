@@ -7,7 +7,7 @@ import { transaction } from '../../platform/transaction';
 import { NO_EXTRAS } from '../api-keys';
 import { recordingAs, type CommandTx } from '../command';
 import { ableAdminIds, lockPeople } from '../last-admin';
-import { readPolicy } from '../policy';
+import { readPolicy } from '../sign-in-policy';
 import { isClosed, principalStream } from '../principals';
 import { openSession, type Client } from '../sessions';
 import { recordStanding } from '../standing';

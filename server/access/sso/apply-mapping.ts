@@ -2,7 +2,7 @@ import { rulesFor, standingOf, type MappedStanding, type SignInPolicy } from '..
 import type { Prisma } from '../../platform/generated/client';
 import type { CommandTx } from '../command';
 import { rebindKeys } from '../key-terms';
-import { readPolicy } from '../policy';
+import { readPolicy } from '../sign-in-policy';
 import { recordStanding } from '../standing';
 import { defaultTeamId } from '../teams';
 

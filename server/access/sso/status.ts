@@ -4,7 +4,7 @@ import { SSO_CALLBACK_PATH, SSO_LOGOUT_PATH } from '../../domain/sso';
 import { publicUrl, type Platform } from '../../platform/platform';
 import { demand, type Caller } from '../caller';
 import { ableAdminIds } from '../last-admin';
-import { readPolicy } from '../policy';
+import { readPolicy } from '../sign-in-policy';
 import { newToken } from '../tokens';
 import { SsoFailure, providerOf, redeemCode } from './provider';
 import { ssoSettings } from './settings';
