@@ -1,5 +1,6 @@
-import { Environment, type ParseResult } from '@marcbachmann/cel-js';
+import { Environment } from '@marcbachmann/cel-js';
 import { LRUCache } from 'lru-cache';
+import { boundedParser, patternProblem, type Program } from './expression-bounds';
 
 /** CEL conditions over one set of variables. */
 export interface Conditions<Name extends string> {
@@ -19,15 +20,14 @@ export function conditionsOver<Name extends string>(
   });
   for (const [name, [type]] of Object.entries<readonly [string, string]>(variables))
     cel.registerVariable(name, type);
-  const programs = new LRUCache<string, ParseResult>({
-    max: 2000,
-    memoMethod: (source) => cel.parse(source),
-  });
+  const programs = new LRUCache<string, Program>({ max: 2000, memoMethod: boundedParser(cel) });
   return {
     problem(source) {
       const { valid, type, error } = cel.check(source);
       if (!valid) return error?.summary ?? 'it cannot be read';
-      return type === 'bool' || type === 'dyn' ? null : `it gives a ${type}, not true or false`;
+      return type === 'bool' || type === 'dyn'
+        ? patternProblem(cel, source)
+        : `it gives a ${type}, not true or false`;
     },
     evaluate(source, values) {
       try {

@@ -1,5 +1,11 @@
 import { RE2JS } from 're2js';
 
+const MAX_PATTERN_LENGTH = 4000;
+/** A repeat such as `{1000}` is compiled to that many copies, so a short pattern can be a long program. */
+const MAX_PROGRAM_SIZE = 20_000;
+/** At worst, each character of the text meets each instruction of the program. */
+const MOST_WORK = 100_000_000;
+
 /** An escape, a character class or a single character. */
 const TOKEN = /\\[^]|\[(?:\\[^]|[^\\\]])*\]|[^]/g;
 
@@ -15,15 +21,23 @@ function outermost(pattern: string, wanted: ')' | '|'): number {
 
 function compile(pattern: string): (text: string) => boolean {
   const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-  return (text) => compiled.matcher(text).find();
+  const size = compiled.programSize();
+  if (size > MAX_PROGRAM_SIZE) throw new Error('a pattern repeats too much');
+  return (text) => {
+    if (size * text.length > MOST_WORK) throw new RangeError('The text is too long for its pattern.');
+    return compiled.matcher(text).find();
+  };
 }
 
 /**
  * Patterns come from agents, so they run on an engine whose time is linear in the input. It has no lookahead.
  * But lookaheads that follow the opening `^`, as in generated schemas for e-mail addresses and host names, are
- * just further patterns that the text must or must not match.
+ * just further patterns that the text must or must not match. `test` throws a RangeError when it would
+ * take seconds.
  */
 export function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  if (pattern.length > MAX_PATTERN_LENGTH)
+    throw new Error(`a pattern is over ${MAX_PATTERN_LENGTH.toLocaleString('en-US')} characters long`);
   const tests: ((text: string) => boolean)[] = [];
   let rest = pattern;
   const divisible = outermost(pattern, '|') < 0;

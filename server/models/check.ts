@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import { schemaProblem, violationOf } from '../domain/contract';
-import { linearRegExp } from '../domain/linear-regexp';
 import { parseJson, type JsonObject } from '../domain/json';
 import type { ChatRequest, Completion } from './wire/openai';
 
@@ -11,12 +10,17 @@ const schemas = new LRUCache<string, JsonObject>({
   sizeCalculation: (_, text) => text.length,
 });
 
-function keepsSchema(text: string, given: JsonObject | null | undefined): boolean {
-  const value = parseJson(text);
-  if (value === undefined || !given) return value !== undefined;
+function kept(given: JsonObject): JsonObject {
   const source = JSON.stringify(given);
   const schema = schemas.get(source) ?? given;
   schemas.set(source, schema);
+  return schema;
+}
+
+function keepsSchema(text: string, given: JsonObject | null | undefined): boolean {
+  const value = parseJson(text);
+  if (value === undefined || !given) return value !== undefined;
+  const schema = kept(given);
   return schemaProblem(schema) !== null || violationOf(schema, value) === null;
 }
 
@@ -41,7 +45,7 @@ function faultOfChoice(
   if (!text) return 'empty';
   if (wantsJson(request) && !keepsSchema(text, request.response_format?.json_schema?.schema))
     return 'bad_json';
-  return mustMatch && !linearRegExp(mustMatch).test(text) ? 'no_match' : null;
+  return mustMatch && violationOf(kept({ pattern: mustMatch }), text) ? 'no_match' : null;
 }
 
 /** How an output fails its check, as a code, or null when it passes. */
