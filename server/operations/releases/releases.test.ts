@@ -12,8 +12,7 @@ import { stepsOf } from './testing/steps';
 
 const box = useSignalbox();
 const [skill, newDesk, runs] = [useSkills(box), useDesks(box), runsOf(box)];
-const { api, status, open, releaseOf, digestOf, saveUseCase, gate, nextVersion, pin, toolServer } =
-  stepsOf(box);
+const { api, status, open, releaseOf, saveUseCase, gate, nextVersion, pin, toolServer } = stepsOf(box);
 const CLEARS = { eligibility: [{ name: 'Small', when: 'args.amount < 100.0' }] };
 
 async function saveWorkflow(key, useCase, steps) {
