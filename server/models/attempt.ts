@@ -12,7 +12,7 @@ import { draftOf, newModelStream, type ModelCall } from './open-call';
 import { costOf, dearestPrompt, quoteOf } from './prices';
 import type { PromptSize } from './prompt-size';
 import type { Upstream } from './upstreams';
-import type { Usage } from './wire/openai';
+import { promptTokensOf, type Usage } from './wire/openai';
 
 export interface Model {
   upstream: Upstream;
@@ -45,7 +45,7 @@ export interface Progress {
   content: { prompt?: unknown; reply?: unknown };
 }
 
-export interface Job<T> {
+export interface Work<T> {
   demand: Demand;
   send(model: Model, maxTokens: number, marks: Marks, progress: Progress): Promise<T>;
 }
@@ -56,7 +56,7 @@ export type Attempt<T> =
   | { is: 'unaffordable'; error: GatewayError; budgetId?: string };
 
 function figuresOf({ upstream, model }: Model, demand: Demand, usage: Usage): JsonObject & Figures {
-  const promptTokens = usage.input + usage.cacheRead + usage.cacheWrite;
+  const promptTokens = promptTokensOf(usage);
   const quote = quoteOf(upstream, model, promptTokens);
   const repeatedTokens = Math.round(promptTokens * demand.repeatedShare);
   return {
@@ -84,14 +84,14 @@ function figuresWithoutUsage({ micros, tokens }: Held, mayBeBilled: boolean): Js
 /** The call path for one model: reserve and record, send, and settle on every exit. */
 export async function attempt<T>(
   call: ModelCall,
-  job: Job<T>,
+  work: Work<T>,
   target: Model,
   marks: Marks,
   least: { outputTokens: number; tentative: boolean },
 ): Promise<Attempt<T>> {
   const { platform, payer } = call;
   const { actor, run } = payer;
-  const { demand } = job;
+  const { demand } = work;
   const id = newModelStream();
   const facts = { upstreamId: target.upstream.id, model: target.model, ...marks };
   const quote = quoteOf(target.upstream, target.model, demand.mostTokens);
@@ -127,7 +127,7 @@ export async function attempt<T>(
   let outcome = { code: 'internal_error', mayBeBilled: true };
   try {
     const value = await traceModel(call, target, progress, () =>
-      job.send(target, held.units, marks, progress),
+      work.send(target, held.units, marks, progress),
     );
     outcome = { code: 'succeeded', mayBeBilled: true };
     return { is: 'answered', value };

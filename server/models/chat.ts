@@ -1,6 +1,6 @@
 import { parseJson } from '../domain/json';
 import type { Platform } from '../platform/platform';
-import type { Job, Marks, Model, Progress } from './attempt';
+import type { Work, Marks, Model, Progress } from './attempt';
 import { faultOf, wantsJson } from './check';
 import { GatewayError } from './errors';
 import { UpstreamFailure, exchange, unreadable } from './exchange';
@@ -72,12 +72,12 @@ async function ask(
 async function cascade(
   call: ModelCall,
   request: ChatRequest,
-  direct: Job<Completion>,
+  direct: Work<Completion>,
   strong: NonNullable<ModelCall['route']['cascade']>,
   onChunk?: ChunkListener,
 ): Promise<Served<Completion>> {
   let fault: string | null = null;
-  const checked: Job<Completion> = {
+  const checked: Work<Completion> = {
     demand: direct.demand,
     async send(...sending) {
       const reply = await ask(call, request, sending);
@@ -110,7 +110,7 @@ export async function chat(
     await refuse(call, new GatewayError('prompt_injection', message));
   }
   const asked = request.max_completion_tokens ?? request.max_tokens ?? Infinity;
-  const job: Job<Completion> = {
+  const work: Work<Completion> = {
     demand: {
       ...sizeOf(platform, payer, request),
       outputTokens: Math.min(asked, route.maxOutputTokens),
@@ -119,6 +119,6 @@ export async function chat(
     send: (...sending) => ask(call, request, sending, onChunk),
   };
   return route.cascade
-    ? cascade(call, request, job, route.cascade, onChunk)
-    : askInTurn(call, job, targetsOf(call));
+    ? cascade(call, request, work, route.cascade, onChunk)
+    : askInTurn(call, work, targetsOf(call));
 }

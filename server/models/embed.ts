@@ -1,6 +1,6 @@
 import { parseJson, readPath } from '../domain/json';
 import type { Platform } from '../platform/platform';
-import type { Job } from './attempt';
+import type { Work } from './attempt';
 import { exchange, unreadable } from './exchange';
 import { askInTurn, targetsOf, type Served } from './failover';
 import { openCall, type CallOptions } from './open-call';
@@ -27,7 +27,7 @@ export async function embed(
       (sum, item) => sum + (typeof item === 'string' ? Buffer.byteLength(item) + FRAME_TOKENS : 1),
       1,
     );
-  const job: Job<Buffer> = {
+  const work: Work<Buffer> = {
     demand: { mostTokens, repeatedShare: 0, outputTokens: 0, choices: 1 },
     async send({ upstream, model }, _maxTokens, _marks, progress) {
       progress.content.prompt = input;
@@ -44,5 +44,5 @@ export async function embed(
       return body;
     },
   };
-  return askInTurn(call, job, targetsOf(call));
+  return askInTurn(call, work, targetsOf(call));
 }

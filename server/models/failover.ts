@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Target } from '../domain/model-route';
 import { perPlatform } from '../platform/platform';
 import { activeStops } from '../policy/stop-switches';
-import { attempt, type Attempt, type Job, type Marks, type Model } from './attempt';
+import { attempt, type Attempt, type Work, type Marks, type Model } from './attempt';
 import { GatewayError } from './errors';
 import { countRefusal } from './observe';
 import { refuse, type ModelCall } from './open-call';
@@ -42,7 +42,7 @@ function isCheaper(a: Model, b: Model): boolean {
 /** Asks each model in turn until one answers. Once a reply has begun to reach the caller, no other is asked. */
 export async function askInTurn<T>(
   call: ModelCall,
-  job: Job<T>,
+  work: Work<T>,
   targets: Target[],
   given: Partial<Marks> = {},
 ): Promise<Served<T>> {
@@ -73,7 +73,7 @@ export async function askInTurn<T>(
     }
     const tentative = later.some((model) => isCheaper(model, target));
     const least = { outputTokens: tentative ? AMPLE_REPLY : SHORTEST_REPLY, tentative };
-    const result = await attempt(call, job, target, { ...marks }, least);
+    const result = await attempt(call, work, target, { ...marks }, least);
     if (result.is === 'answered') {
       failures.delete(nameOf(target));
       return { value: result.value, model: target.model, marks };

@@ -4,7 +4,7 @@ import { OTHER, counter, firstSubjects, histogram } from '../platform/telemetry/
 import { traced } from '../platform/telemetry/trace';
 import type { Model, Progress } from './attempt';
 import type { ModelCall } from './open-call';
-import type { Usage } from './wire/openai';
+import { promptTokensOf, type Usage } from './wire/openai';
 
 const MODEL = ['route', 'model'];
 
@@ -17,8 +17,6 @@ const metricsOf = perPlatform((platform) => ({
   refused: counter(platform, 'model_refusals_total', 'Requests that no model was asked.', ['code']),
 }));
 
-const promptTokens = ({ input, cacheRead, cacheWrite }: Usage): number => input + cacheRead + cacheWrite;
-
 export function countModelCall(
   { platform, route: { key } }: ModelCall,
   { model }: Model,
@@ -30,7 +28,7 @@ export function countModelCall(
   seconds.observe(labels, ms / 1000);
   cost.inc(labels, toUsd(Math.max(0, micros)));
   if (!usage) return;
-  tokens.inc({ kind: 'input', ...labels }, Math.max(0, promptTokens(usage)));
+  tokens.inc({ kind: 'input', ...labels }, Math.max(0, promptTokensOf(usage)));
   tokens.inc({ kind: 'output', ...labels }, Math.max(0, usage.output));
 }
 
@@ -61,7 +59,7 @@ export function traceModel<T>(
     send,
     (span) =>
       span.setAttributes({
-        'gen_ai.usage.input_tokens': progress.usage ? promptTokens(progress.usage) : undefined,
+        'gen_ai.usage.input_tokens': progress.usage ? promptTokensOf(progress.usage) : undefined,
         'gen_ai.usage.output_tokens': progress.usage?.output,
       }),
   );

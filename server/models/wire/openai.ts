@@ -97,6 +97,9 @@ export interface Usage {
   output: number;
 }
 
+export const promptTokensOf = ({ input, cacheRead, cacheWrite }: Usage): number =>
+  input + cacheRead + cacheWrite;
+
 const usageSchema = z.object({
   prompt_tokens: count.min(1),
   completion_tokens: count.nullish(),
