@@ -11,7 +11,7 @@ import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
 import type { Agent } from '../platform/generated/client';
 import { cardSourceSchema } from './inputs';
-import { endpointOf, obtainCard, requireReachable, type ObtainedCard } from './obtain-card';
+import { endpointOf, obtainCard, demandReachable, type ObtainedCard } from './obtain-card';
 import { actingTeam, agentStream, lockAgent, lockAgentName } from './ownership';
 import { holdChange, pendingDigest } from './pending';
 import { addInstances, saveVersion } from './save-version';
@@ -57,7 +57,7 @@ export function createRegistrationKey(
 }
 
 /** A key never outranks its maker. */
-async function requireStanding({ platform, principal }: Caller): Promise<void> {
+async function demandStanding({ platform, principal }: Caller): Promise<void> {
   if (!principal.onBehalfOfId) return;
   const maker = await loadPrincipal(platform.db, principal.onBehalfOfId);
   if (!maker || !can(maker, 'agents.manage'))
@@ -136,7 +136,7 @@ export async function announceAgent(
   input: z.infer<typeof announcementSchema>,
 ): Promise<Announced> {
   demand(caller, 'agents.announce');
-  await requireStanding(caller);
+  await demandStanding(caller);
   const { platform, principal } = caller;
   const { teamId } = principal;
   if (input.endpoint && (await trustOf(platform.db, teamId)).requireSignatures)
@@ -150,7 +150,7 @@ export async function announceAgent(
     endpoints: [endpointOf(obtained, input.endpoint)],
     serverless: input.serverless,
   };
-  requireReachable(platform, arrival.endpoints[0]);
+  demandReachable(platform, arrival.endpoints[0]);
 
   return command(caller, 'agents.announce', async (tx) => {
     const { name } = obtained.card;

@@ -9,7 +9,7 @@ import type { EventDraft } from '../evidence/append';
 import { Prisma, type Agent } from '../platform/generated/client';
 import { storeCredential } from './credentials';
 import { audienceSchema, credentialSchema } from './inputs';
-import { actingTeam, agentStream, lockManagedAgent, requireTeams } from './ownership';
+import { actingTeam, agentStream, lockManagedAgent, demandTeamsExist } from './ownership';
 
 /** An owner's change to one agent: checked, locked and recorded on the agent's stream. */
 export function changeAgent(
@@ -36,7 +36,7 @@ export function updateAgent(
 ): Promise<{ id: string }> {
   return changeAgent(caller, id, async (tx, agent) => {
     const teamId = await actingTeam(tx.db, caller.principal, changes.teamId ?? agent.teamId);
-    await requireTeams(tx.db, changes.permittedTeamIds);
+    await demandTeamsExist(tx.db, changes.permittedTeamIds);
     if (changes.ownerId && changes.ownerId !== agent.ownerId) {
       const owner = await loadPrincipal(tx.db, changes.ownerId);
       if (

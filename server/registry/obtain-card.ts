@@ -35,7 +35,7 @@ export function endpointOf({ card }: ObtainedCard, override: string | undefined)
 }
 
 /** Refuses at once what every call would refuse later. A name is judged only when it is looked up. */
-export function requireReachable({ config }: Platform, url: string): void {
+export function demandReachable({ config }: Platform, url: string): void {
   const refusal = refusalOfLiteral(new URL(url).hostname, config.allowedNetworks);
   if (refusal) throw new Refusal('invalid', `The endpoint cannot be called: ${refusal.message}`);
 }

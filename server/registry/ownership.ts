@@ -43,11 +43,11 @@ export async function actingTeam(db: Db, principal: Principal, asked: string | u
   const teamId = asked ?? principal.teamId;
   if (!principal.teamIds.includes(teamId) && !can(principal, 'agents.manage_all'))
     throw new Refusal('forbidden', 'You are not in that team.');
-  await requireTeams(db, [teamId]);
+  await demandTeamsExist(db, [teamId]);
   return teamId;
 }
 
-export async function requireTeams(db: Db, ids: string[] = []): Promise<void> {
+export async function demandTeamsExist(db: Db, ids: string[] = []): Promise<void> {
   if (ids.length > 0 && (await db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size)
     throw notFound('team');
 }

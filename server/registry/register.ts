@@ -6,7 +6,14 @@ import type { Agent } from '../platform/generated/client';
 import { storeCredential } from './credentials';
 import type { CardSource, Registration } from './inputs';
 import { endpointOf, obtainCard, originGivenFor, type ObtainedCard } from './obtain-card';
-import { actingTeam, agentStream, lockAgent, lockAgentName, managedAgent, requireTeams } from './ownership';
+import {
+  actingTeam,
+  agentStream,
+  lockAgent,
+  lockAgentName,
+  managedAgent,
+  demandTeamsExist,
+} from './ownership';
 import { dropFormerEndpoint, saveVersion } from './save-version';
 
 export const registeredSchema = z.object({
@@ -50,7 +57,7 @@ export async function registerAgent(caller: Caller, input: Registration): Promis
   const { name, description } = obtained.card;
 
   return command(caller, 'agents.manage', async (tx) => {
-    await requireTeams(tx.db, permittedTeamIds);
+    await demandTeamsExist(tx.db, permittedTeamIds);
     await lockAgentName(tx, teamId, name);
     const existing = named ?? (await findSame(tx.db, teamId, obtained, endpoint));
     const columns = { name, description, permittedRoles, permittedTeamIds, dataDomains };

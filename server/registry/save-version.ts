@@ -7,7 +7,7 @@ import { Prisma } from '../platform/generated/client';
 import type { Tx } from '../platform/transaction';
 import { familyFor, sameContract } from './family';
 import { MAX_INSTANCES, type CardSettings } from './inputs';
-import { requireReachable, type ObtainedCard } from './obtain-card';
+import { demandReachable, type ObtainedCard } from './obtain-card';
 import {
   applySettings,
   checkTerms,
@@ -125,7 +125,7 @@ export async function addInstances(
   await tx.db.instance.updateMany({ where: { versionId }, data: wire });
   const ids: string[] = [];
   for (const endpoint of new Set(endpoints)) {
-    requireReachable(tx.platform, endpoint);
+    demandReachable(tx.platform, endpoint);
     // A card that is hosted elsewhere says nothing about whether the instance is up.
     const servesCard =
       cardUrl && endpoint === endpoints[0] && new URL(cardUrl).origin === new URL(endpoint).origin;

@@ -7,7 +7,7 @@ import { plainText } from '../domain/json';
 import type { Principal } from '../domain/principal';
 import { lacksReconciliation, termsSchema } from '../domain/tool';
 import type { Entitlement, ToolVersion } from '../platform/generated/client';
-import { requireTeams } from '../registry/ownership';
+import { demandTeamsExist } from '../registry/ownership';
 import { demandManager, lockTool, mayManage, ownHolderIds, toolStream, type ToolRow } from './ownership';
 
 export const newEntitlementSchema = z.strictObject({
@@ -64,7 +64,7 @@ export function entitle(
         `A tier ${terms.riskTier} tool needs a reconciliation procedure on record before anyone is entitled to it.`,
       );
     }
-    if (teamId) await requireTeams(tx.db, [teamId]);
+    if (teamId) await demandTeamsExist(tx.db, [teamId]);
     else if (!(await tx.db.agent.count({ where: { id: agentId, ...visibleAgents(principal) } })))
       throw notFound('agent');
 

@@ -48,7 +48,7 @@ export const upstreamChangeSchema = z.strictObject({
 /** Upstreams and routes refer to each other, so their writers take turns. */
 export const lockModels = (tx: Tx): Promise<void> => lockName(tx, 'release');
 
-async function requireFreeName(tx: Tx, { id, name }: { id: string; name?: string }): Promise<void> {
+async function demandFreeName(tx: Tx, { id, name }: { id: string; name?: string }): Promise<void> {
   if (name && (await tx.db.upstream.count({ where: { name, id: { not: id } } })))
     throw new Refusal('conflict', `Another upstream is named “${name}”.`);
 }
@@ -83,7 +83,7 @@ export async function addUpstream(
 
   return command(caller, 'models.manage', async (tx) => {
     await lockModels(tx);
-    await requireFreeName(tx, upstream);
+    await demandFreeName(tx, upstream);
     await tx.db.upstream.create({
       data: {
         id,
@@ -117,7 +117,7 @@ export function changeUpstream(
     await lockModels(tx);
     const before = await tx.db.upstream.findUnique({ where: { id } });
     if (!before) throw notFound('upstream');
-    await requireFreeName(tx, { id, name: change.name });
+    await demandFreeName(tx, { id, name: change.name });
     const address = new URL(change.baseUrl ?? before.baseUrl);
     if (before.sealedKey && !key && address.origin !== new URL(before.baseUrl).origin)
       throw new Refusal('invalid', 'Enter the key again: a stored key is never sent to a new host.');
