@@ -26,7 +26,7 @@ import type { Platform } from './platform/platform';
 import { startIndexer } from './registry/discovery/indexer';
 import { startReputation } from './registry/reputation/fold';
 import { startReview } from './review/service';
-import { startRegistryUpkeep } from './registry/upkeep';
+import { startRegistry } from './registry/service';
 import { startReruns } from './runs/rerun';
 import { startSweeper } from './runs/sweep';
 import { startWorker } from './runs/worker';
@@ -54,7 +54,7 @@ const SHARED: Service[] = [
 
 /** What a worker runs. Each registers its own shutdown. */
 const BACKGROUND: Service[] = [
-  startRegistryUpkeep,
+  startRegistry,
   // Runs come first, so that they are the last to be shut down.
   watchRestores,
   startSweeper,

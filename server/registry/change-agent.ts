@@ -7,8 +7,7 @@ import { notFound, Refusal } from '../domain/errors';
 import { can } from '../domain/roles';
 import type { EventDraft } from '../evidence/append';
 import { Prisma, type Agent } from '../platform/generated/client';
-import { storeCredential } from './credentials';
-import { audienceSchema, credentialSchema } from './inputs';
+import { audienceSchema } from './inputs';
 import { actingTeam, agentStream, lockManagedAgent, demandTeamsExist } from './ownership';
 
 /** An owner's change to one agent: checked, locked and recorded on the agent's stream. */
@@ -81,32 +80,5 @@ export function setVersionStatus(
         'Another version has taken over its endpoint. Register its card again to bring it back.',
       );
     return { type: 'agent.status_changed', data: { versionIds: changed.map((row) => row.id), status } };
-  });
-}
-
-export const credentialChangeSchema = z.strictObject({ id: z.uuid(), credential: credentialSchema });
-
-export function setCredential(
-  caller: Caller,
-  { id, credential }: z.infer<typeof credentialChangeSchema>,
-): Promise<{ id: string }> {
-  return changeAgent(caller, id, async (tx) => {
-    const addresses = credential.origin
-      ? [credential.origin]
-      : (
-          await tx.db.instance.findMany({ where: { version: { agentId: id, status: { not: 'retired' } } } })
-        ).map(({ endpoint }) => endpoint);
-    const [origin, ...others] = new Set(addresses.map((address) => new URL(address).origin));
-    if (!origin || others.length > 0) throw new Refusal('invalid', 'Say which origin the credential is for.');
-    const credentialId = await storeCredential(tx, id, origin, credential);
-    return { type: 'agent.credential_set', data: { credentialId, kind: credential.kind } };
-  });
-}
-
-export function removeCredential(caller: Caller, id: string, credentialId: string): Promise<{ id: string }> {
-  return changeAgent(caller, id, async (tx) => {
-    const { count } = await tx.db.credential.deleteMany({ where: { id: credentialId, agentId: id } });
-    if (count === 0) throw notFound('credential');
-    return { type: 'agent.credential_removed', data: { credentialId } };
   });
 }

@@ -1,22 +1,14 @@
 import { z } from 'zod';
 import { healthSchema, vitalsSchema } from '../../domain/agent-health';
 import { agentDetailSchema } from '../../registry/agent-detail';
-import {
-  announceAgent,
-  announcedSchema,
-  announcementSchema,
-  createRegistrationKey,
-  registrationKeySchema,
-} from '../../registry/announce';
+import { announceAgent, announcedSchema, announcementSchema } from '../../registry/announce';
 import {
   agentUpdateSchema,
-  credentialChangeSchema,
-  removeCredential,
-  setCredential,
   setVersionStatus,
   updateAgent,
   versionChangeSchema,
 } from '../../registry/change-agent';
+import { credentialChangeSchema, removeCredential, setCredential } from '../../registry/change-credential';
 import {
   addInstance,
   newInstanceSchema,
@@ -24,6 +16,7 @@ import {
   removeInstance,
 } from '../../registry/change-instance';
 import { skillChangeSchema, updateSkill } from '../../registry/change-skill';
+import { changeDecisionSchema, decideChange } from '../../registry/decide-change';
 import { getAgent, getSimilarSkills } from '../../registry/get-agent';
 import { recordHeartbeat } from '../../registry/health/vitals';
 import { agentHistory, historyQuerySchema, historySchema } from '../../registry/history';
@@ -31,9 +24,9 @@ import { agentIdentitySchema, getAgentIdentity, setAgentIdentity } from '../../r
 import { cardSourceSchema, registrationSchema } from '../../registry/inputs';
 import { inspectCard, inspectionSchema, similarSchema } from '../../registry/inspect';
 import { agentListSchema, agentQuerySchema, listAgents } from '../../registry/list-agents';
-import { changeDecisionSchema, decideChange } from '../../registry/pending';
 import { refreshAgent, refreshOutcomeSchema } from '../../registry/refresh';
 import { registerAgent, registeredSchema } from '../../registry/register';
+import { createRegistrationKey, registrationKeySchema } from '../../registry/registration-key';
 import { changeTrust, getTrust, trustChangeSchema, trustSchema } from '../../registry/trust';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 

@@ -5,6 +5,6 @@ import { startBreakers } from './health/watch';
 import { startCardRefresh } from './refresh';
 
 /** The loops that keep the registry true to the agents. Any number of workers can run them. */
-export function startRegistryUpkeep(platform: Platform): void {
+export function startRegistry(platform: Platform): void {
   for (const start of [startProbes, startBreakers, startVitals, startCardRefresh]) start(platform);
 }
