@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { budgetSummarySchema, listBudgets } from '../../budget/burn';
+import { budgetSummarySchema, listBudgets } from '../../budget/list-budgets';
 import { budgetInputSchema, removeBudget, saveBudget } from '../../budget/save-budget';
 import { costReport, costsSchema } from '../../insights/costs/report';
 import { rangeFields } from '../../insights/range';

@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import {
-  listNotices,
-  markRead,
-  noticePageSchema,
-  noticeQuerySchema,
-  preferencesSchema,
-  readPreferences,
-  savePreferences,
-} from '../../notices/inbox';
+import { listNotices, markRead, noticePageSchema, noticeQuerySchema } from '../../notices/list';
+import { preferencesSchema, readPreferences, savePreferences } from '../../notices/preferences';
 import { attemptSchema, listAttempts } from '../../notices/webhook-attempts';
 import {
   addWebhook,
