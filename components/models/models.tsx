@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Card, Fact, Facts } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
+import { Copyable } from '@/components/ui/copy-button';
 import { Loaded } from '@/components/ui/states';
 import { FirstUpstream } from './connect';
 import { Planner } from './planner';
@@ -18,10 +18,7 @@ function HowToCall({ gatewayUrl, routes }: Overview): ReactNode {
     <Card title="Calling the gateway" description="Any OpenAI client works. It needs these three things.">
       <Facts>
         <Fact label="Base URL">
-          <span className="-my-1 inline-flex items-center gap-1">
-            <code className="text-xs">{gatewayUrl}</code>
-            <CopyButton text={gatewayUrl} label="Copy the base URL" />
-          </span>
+          <Copyable text={gatewayUrl} label="Copy the base URL" />
         </Fact>
         <Fact label="Key">
           Within a run, the token that comes with each step. Outside one, a model key from the Access tab of

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card, Fact, Facts } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
+import { Copyable } from '@/components/ui/copy-button';
 import { MCP_PATH } from '@/server/domain/tool';
 
 export function Endpoint(): ReactNode {
@@ -13,10 +13,7 @@ export function Endpoint(): ReactNode {
     >
       <Facts>
         <Fact label="Address">
-          <span className="flex flex-wrap items-center gap-x-1.5">
-            <code className="wrap-anywhere">{url}</code>
-            <CopyButton text={url} label="Copy the address" />
-          </span>
+          <Copyable text={url} label="Copy the address" />
         </Fact>
         <Fact label="An agent in a run">
           Sends the token that comes with its step. The run’s limits apply.
