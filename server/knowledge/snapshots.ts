@@ -48,7 +48,7 @@ type Serving = z.infer<typeof servingSchema>;
 const SERVING_KEY = 'corpus';
 const LIVE: Serving = { snapshot: null, lastKnownGood: null, fallingBack: false };
 
-export const SNAPSHOTS: ConfigurationKind<Snapshot> = {
+const SNAPSHOTS: ConfigurationKind<Snapshot> = {
   name: 'knowledge_snapshot',
   schema: snapshotSchema,
   builtIn: {},

@@ -48,7 +48,7 @@ export function quoteOf(upstream: Priced, model: string, promptTokens = 0): Quot
 }
 
 /** Up to a whole micro, but not for the error that multiplying fractions leaves. */
-export const wholeMicros = (amount: number): Micros => Math.max(0, Math.ceil(amount - 1e-6));
+const wholeMicros = (amount: number): Micros => Math.max(0, Math.ceil(amount - 1e-6));
 
 export function costOf(price: Price, usage: Usage): Micros {
   const { input, output, cacheRead = input, cacheWrite = input } = price;

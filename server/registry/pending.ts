@@ -8,7 +8,7 @@ import type { Tx } from '../platform/transaction';
 import { tellOwner } from './tell-owner';
 
 /** A card that waits for the owner. Until they accept it, calls go on as the accepted card describes. */
-export const pendingSchema = z.object({
+const pendingSchema = z.object({
   card: cardSchema,
   cardUrl: z.string().nullable(),
   warnings: z.array(z.string()),

@@ -79,7 +79,7 @@ function statusOf(tool: ToolRow): Summary['status'] {
 }
 
 /** The names of agents and teams, by id. */
-export async function holderNames(db: Db, ids: string[]): Promise<Map<string, string>> {
+async function holderNames(db: Db, ids: string[]): Promise<Map<string, string>> {
   const named = { where: { id: { in: [...new Set(ids)] } }, select: { id: true, name: true } };
   const rows = [...(await db.agent.findMany(named)), ...(await db.team.findMany(named))];
   return new Map(rows.map(({ id, name }) => [id, name]));

@@ -15,7 +15,7 @@ export function startTools(platform: Platform): void {
 }
 
 /** Lists again the servers whose turn has come. Claiming them first keeps two workers from asking the same one. */
-export async function relistDue(platform: Platform): Promise<void> {
+async function relistDue(platform: Platform): Promise<void> {
   const { db } = platform;
   const launchable = [...toolSettings(platform).commands.keys()];
   const due = await db.$queryRaw<{ id: string }[]>`

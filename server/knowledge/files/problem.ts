@@ -13,7 +13,7 @@ export class FileProblem extends Error {
 }
 
 /** About a thousand pages. */
-export const MAX_CHARACTERS = 2_000_000;
+const MAX_CHARACTERS = 2_000_000;
 
 export function demandShort(characters: number): void {
   if (characters > MAX_CHARACTERS)

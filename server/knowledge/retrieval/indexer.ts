@@ -13,7 +13,7 @@ export const unembedded = (model: string): Prisma.DocumentWhereInput => ({
 });
 
 /** Makes a few of the vectors that are missing, for the newest document first. True while there is more. */
-export async function embedSome(platform: Platform): Promise<boolean> {
+async function embedSome(platform: Platform): Promise<boolean> {
   const space = currentSpace(platform);
   if (!space) return false;
   const { db } = platform;

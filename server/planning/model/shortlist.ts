@@ -10,7 +10,7 @@ import { FIT } from '../../registry/discovery/find';
 /** Of the skills shown for a sub-task, the first are search's best, and the rest supply or finish those. */
 const SKILLS_A_SUB_TASK = { found: 6, most: 10 };
 /** A longer request is cut into this many runs of clauses. */
-export const MOST_SUB_TASKS = 8;
+const MOST_SUB_TASKS = 8;
 
 /** A skill that a model may use. */
 export interface Offer {

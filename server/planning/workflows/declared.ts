@@ -43,7 +43,7 @@ async function matching(run: RunContext, workflows: Stored[]): Promise<Match<Sto
   return matchWorkflow(run.platform, workflows, (body) => profilesOf(run, body), text);
 }
 
-export async function planOfStored(
+async function planOfStored(
   run: RunContext,
   { key, version, body }: Configured<WorkflowFile>,
 ): Promise<Plan> {

@@ -11,7 +11,7 @@ import { overlapOf, termsOf } from '../../search/terms';
 import { callReturnedSchema, ofCountedRuns, pastOf, planMadeSchema } from '../reputation/run-facts';
 
 /** A skill learns from this many different requests. */
-export const MAX_LESSONS = 20;
+const MAX_LESSONS = 20;
 /** Once it has them all, the oldest makes way only at this age, which bounds the work of learning. */
 const KEPT_MS = 7 * 86_400_000;
 const SAME_REQUEST = 0.8;

@@ -34,7 +34,7 @@ export interface StepFacts {
 /** A skill is a newcomer until it has served this many calls. */
 export const NEWCOMER_CALLS = 10;
 /** The share of a family's steps that its newcomers and its agents on trial get between them. */
-export const TRYOUT_SHARE = 0.1;
+const TRYOUT_SHARE = 0.1;
 
 function scoreAll(contenders: Contender[], step: StepFacts): (Contender & { candidate: Candidate })[] {
   const { thrift, speed } = MODES[step.priorityMode].weights;

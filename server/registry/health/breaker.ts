@@ -1,8 +1,8 @@
 import type { Health, HealthCause } from '../../domain/agent-health';
 
 export const MISSED_PROBES = 3;
-export const GOOD_PROBES = 3;
-export const TRIAL_CALLS = 3;
+const GOOD_PROBES = 3;
+const TRIAL_CALLS = 3;
 
 export interface BreakerPolicy {
   windowSeconds: number;

@@ -61,7 +61,7 @@ async function probe(
   }
 }
 
-export async function recordProbes(platform: Platform, results: ProbeResult[]): Promise<void> {
+async function recordProbes(platform: Platform, results: ProbeResult[]): Promise<void> {
   const { rows } = await platform.pool.query<{ id: string; inDoubt: boolean }>(
     `UPDATE "Instance" i SET
        "probeError" = r.error,

@@ -65,7 +65,7 @@ function agreement(producer: Profile, output: Slot, input: Slot): number {
 }
 
 /** The least agreement at which two fields are taken for the same thing with no word from the requester. */
-export const SAME_FIELD = 0.7;
+const SAME_FIELD = 0.7;
 
 /** The output of a skill that best fills an input, by name, type and description. */
 export function supplyOf(producer: Profile, input: Slot): Supply | null {

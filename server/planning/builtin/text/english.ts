@@ -31,7 +31,7 @@ export function isFiller(word: string): boolean {
 }
 
 /** Words that go with any subject. They choose between skills, but do not say what a request is about. */
-export const GENERAL =
+const GENERAL =
   stemSet(`accept add allow amount answer available background based best big biggest bring build calculate check company
   cost count cover create current data date deal detail detailed different display document explain fault fetch figure find fix free full generate
   get give guide day hour history include info information issue item large last latest list locate long lookup main make manage many money month name new number obtain offer office old open option overview
