@@ -16,7 +16,8 @@ import { exportCanary } from '../operations/releases/canary/report';
 import { exportEffects } from '../operations/releases/effects/list';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
 import { answerFile, answerFileSchema } from '../runs/answer-file';
-import { exportInventory, inventoryExportSchema } from '../tools/inventory/read';
+import { exportInventory } from '../tools/inventory/export';
+import { inventoryExportSchema } from '../tools/inventory/read';
 import { parseInput } from './errors';
 import { byId } from './trpc';
 

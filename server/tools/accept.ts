@@ -1,41 +1,15 @@
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import { command, type CommandTx } from '../access/command';
-import { loadPrincipal } from '../access/principals';
 import { Refusal } from '../domain/errors';
-import { fieldsOf } from '../domain/fields';
 import type { JsonObject } from '../domain/json';
-import { toMicros } from '../domain/money';
-import { preconditionProblem } from '../domain/preconditions';
-import {
-  definitionSchema,
-  lacksReconciliation,
-  termsSchema,
-  type Definition,
-  type Terms,
-} from '../domain/tool';
-import { canonicalJson, sha256 } from '../evidence/digest';
+import { definitionSchema, type Terms } from '../domain/tool';
 import { asJson } from '../platform/database';
 import type { Tx } from '../platform/transaction';
 import { definitionProblem, descriptionOf, titleOf } from './definition';
 import { repin } from './entitle';
-import { demandManager, lockTool, mayManage, toolStream, type ToolRow } from './ownership';
-
-/** A field that is left out stays as it is. */
-const termsChangeSchema = z
-  .strictObject({
-    riskTier: termsSchema.shape.riskTier.unwrap(),
-    idempotent: termsSchema.shape.idempotent.unwrap(),
-    dataDomains: termsSchema.shape.dataDomains.unwrap(),
-    sideEffects: termsSchema.shape.sideEffects.unwrap(),
-    reconciliation: termsSchema.shape.reconciliation.unwrap(),
-    preconditions: termsSchema.shape.preconditions.unwrap(),
-    bindings: termsSchema.shape.bindings.unwrap(),
-    costUsd: termsSchema.shape.costUsd.unwrap(),
-    timeoutMs: termsSchema.shape.timeoutMs.unwrap(),
-    discoverable: termsSchema.shape.discoverable.unwrap(),
-  })
-  .partial();
+import { demandManager, lockTool, toolStream, type ToolRow } from './ownership';
+import { columnsOf, storeTerms, termsChangeSchema, termsFor } from './terms';
 
 export const offerSchema = z.strictObject({
   id: z.uuid(),
@@ -45,52 +19,6 @@ export const acceptanceSchema = offerSchema.extend({
   ...termsChangeSchema.shape,
   migrate: z.boolean().default(false).describe('Also moves everyone who is entitled to the new version'),
 });
-export const toolChangeSchema = termsChangeSchema.extend({ id: z.uuid(), ownerId: z.uuid().optional() });
-
-function termsFor(tool: ToolRow, definition: Definition, changes: Partial<Terms>): Terms {
-  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
-  const terms = termsSchema.parse({ ...termsSchema.parse(tool.terms ?? {}), ...given });
-  for (const { name, when } of terms.preconditions) {
-    const problem = preconditionProblem(when);
-    if (problem) throw new Refusal('invalid', `The precondition “${name}” cannot be used: ${problem}.`);
-  }
-  const fields = fieldsOf(definition.inputSchema);
-  const unknown = Object.keys(terms.bindings).find((bound) => !fields.some(({ name }) => name === bound));
-  if (unknown) throw new Refusal('invalid', `The tool has no argument called ${unknown} to bind.`);
-  if (tool.entitlements.length > 0 && lacksReconciliation(terms))
-    throw new Refusal(
-      'invalid',
-      `The tool is in use, so at tier ${terms.riskTier} it needs a reconciliation procedure.`,
-    );
-  return terms;
-}
-
-/** The terms that a skill has too are kept where a skill's are. */
-function columnsOf({
-  riskTier,
-  idempotent,
-  bindings,
-  costUsd,
-  timeoutMs,
-}: Terms): { tier: number; priceMicros: number | null } & Pick<
-  Terms,
-  'idempotent' | 'bindings' | 'timeoutMs'
-> {
-  return {
-    tier: riskTier,
-    idempotent,
-    bindings,
-    timeoutMs,
-    priceMicros: costUsd === null ? null : toMicros(costUsd),
-  };
-}
-
-async function storeTerms(tx: Tx, toolId: string, terms: Terms): Promise<JsonObject> {
-  await tx.db.tool.update({ where: { id: toolId }, data: { terms: asJson(terms) } });
-  await tx.db.capability.updateMany({ where: { family: toolId }, data: columnsOf(terms) });
-  const { riskTier, idempotent, dataDomains, costUsd } = terms;
-  return { riskTier, idempotent, dataDomains, costUsd, termsDigest: sha256(canonicalJson(terms)) };
-}
 
 /** Makes what the server offers the tool's next version. Returns it, and what its event should say. */
 export async function storeVersion(
@@ -175,29 +103,5 @@ export function declineTool(caller: Caller, offer: z.infer<typeof offerSchema>):
       result: { id },
       event: await tx.record(toolStream(id), { type: 'tool.declined', data: { key, digest } }),
     };
-  });
-}
-
-export function changeTool(
-  caller: Caller,
-  { id, ownerId, ...changes }: z.infer<typeof toolChangeSchema>,
-): Promise<{ id: string }> {
-  return command(caller, 'tools.manage', async (tx) => {
-    const tool = await lockTool(tx, caller.principal, { id });
-    demandManager(caller.principal, tool.server);
-    const [current] = tool.versions;
-    if (!current) throw new Refusal('conflict', 'Accept the tool first.');
-    if (ownerId && ownerId !== tool.ownerId) {
-      const owner = await loadPrincipal(tx.db, ownerId);
-      if (!owner || !mayManage(owner, tool.server))
-        throw new Refusal(
-          'invalid',
-          'The owner must be an admin, or have the owner role in the server’s team.',
-        );
-      await tx.db.tool.update({ where: { id }, data: { ownerId } });
-    }
-    const terms = termsFor(tool, definitionSchema.parse(current.definition), changes);
-    const data = { key: tool.key, ownerId, ...(await storeTerms(tx, id, terms)) };
-    return { result: { id }, event: await tx.record(toolStream(id), { type: 'tool.updated', data }) };
   });
 }

@@ -11,7 +11,7 @@ import { ownersIn } from '../registry/tell-owner';
 import { toServerView } from '../registry/view-tools';
 import type { Listing } from './definition';
 import { TOOL_INCLUDE, toolStream, type ToolRow } from './ownership';
-import { listTools } from './wire/connections';
+import { listUpstream } from './wire/connections';
 
 /** Whether the server lists a definition that nobody has accepted or turned down. */
 export function isHeld({
@@ -81,7 +81,7 @@ export async function relist(platform: Platform, id: string): Promise<string | n
   if (server.transport === 'builtin') return null;
   const credentials = await db.credential.findMany({ where: { agentId: id } });
   try {
-    await noteListing(platform, id, await listTools(platform, toServerView(server, credentials), 0));
+    await noteListing(platform, id, await listUpstream(platform, toServerView(server, credentials), 0));
     return null;
   } catch (error) {
     if (!(error instanceof WireError)) throw error;

@@ -13,7 +13,7 @@ import { builtinTools } from './builtins';
 import { noteListing } from './listing';
 import { observeTool } from './observe';
 import { toolSettings } from './settings';
-import { callUpstream, listTools } from './wire/connections';
+import { callUpstream, listUpstream } from './wire/connections';
 import { replyOfResult } from './wire/content';
 
 /** `blocks` are the server's own, for a caller that speaks MCP too. */
@@ -52,7 +52,7 @@ export function listAhead(platform: Platform, registry: Registry, { agentId }: C
   const { recheckMs } = toolSettings(platform);
   // A failure is reported by `sendTool`, which asks again.
   if (server && server.transport !== 'builtin' && recheckMs > 0)
-    listTools(platform, server, recheckMs).catch(() => {});
+    listUpstream(platform, server, recheckMs).catch(() => {});
 }
 
 async function send(
@@ -69,10 +69,10 @@ async function send(
 
   // What changes something is checked against a listing made for this call. A read goes by a recent one.
   const maxAgeMs = tier === 1 && idempotent ? toolSettings(platform).recheckMs : 0;
-  const listing = await within(signal, false, listTools(platform, server, maxAgeMs));
+  const listing = await within(signal, false, listUpstream(platform, server, maxAgeMs));
   if (listing.get(tool.name)?.digest !== tool.digest) {
     // The listing may be older than an acceptance, so the one that is noted is made now.
-    const fresh = maxAgeMs > 0 ? await within(signal, false, listTools(platform, server, 0)) : listing;
+    const fresh = maxAgeMs > 0 ? await within(signal, false, listUpstream(platform, server, 0)) : listing;
     if (fresh.get(tool.name)?.digest !== tool.digest) {
       await noteListing(platform, server.id, fresh);
       throw new WireError('tool_changed', changedUpstream(capability), false);

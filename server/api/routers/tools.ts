@@ -1,12 +1,6 @@
 import { z } from 'zod';
-import {
-  acceptTool,
-  acceptanceSchema,
-  changeTool,
-  declineTool,
-  offerSchema,
-  toolChangeSchema,
-} from '../../tools/accept';
+import { acceptTool, acceptanceSchema, declineTool, offerSchema } from '../../tools/accept';
+import { changeTool, toolChangeSchema } from '../../tools/change';
 import { ensureDeclared } from '../../tools/declared';
 import { entitle, migrate, newEntitlementSchema, revoke } from '../../tools/entitle';
 import { inventoryQuerySchema, inventorySchema, readInventory } from '../../tools/inventory/read';

@@ -1,12 +1,8 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
-import { command } from '../../access/command';
-import { principalStream } from '../../access/principals';
-import type { Download } from '../../domain/download';
 import { Refusal } from '../../domain/errors';
 import { plainText } from '../../domain/json';
 import { dayOf } from '../../domain/knowledge';
-import { toCsv } from '../../platform/csv';
 import { databaseNow } from '../../platform/transaction';
 import { actionSchema, actionsIn, type Action } from './actions';
 import { standingAt } from './standing';
@@ -28,7 +24,7 @@ export const inventoryExportSchema = z.object({
   domain: plainText(100).optional().describe(`A data domain, or ${NO_DOMAIN}`),
   q: plainText(200).optional().describe('Part of the name of an agent, team, server or action'),
 });
-type Filter = z.infer<typeof inventoryExportSchema>;
+export type Filter = z.infer<typeof inventoryExportSchema>;
 
 export const inventoryQuerySchema = inventoryExportSchema.extend({
   cursor: z
@@ -58,7 +54,7 @@ function momentOf(asked: string | undefined, now: Date): Date {
 }
 
 /** The one reading behind the screen and the export. */
-async function take(
+export async function takeInventory(
   caller: Caller,
   { at: asked, tier, domain, q = '' }: Filter,
 ): Promise<{ at: string; release: number; found: Action[]; actions: Action[] }> {
@@ -85,7 +81,7 @@ export async function readInventory(
 ): Promise<z.infer<typeof inventorySchema>> {
   // Later pages are of the moment of the first, so that no row is lost or repeated between them.
   const [pinned, offset = '0'] = cursor?.split('_') ?? [];
-  const { at, release, found, actions } = await take(
+  const { at, release, found, actions } = await takeInventory(
     caller,
     pinned ? { ...filter, at: new Date(Number(pinned)).toISOString() } : filter,
   );
@@ -110,38 +106,5 @@ export async function readInventory(
       ),
     items: actions.slice(Number(offset), end),
     nextCursor: end < actions.length ? `${Date.parse(at)}_${end}` : null,
-  };
-}
-
-const COLUMNS: Record<string, (action: Action) => string | number | null> = {
-  Actor: ({ actorName }) => actorName,
-  'Actor id': ({ actorId }) => actorId,
-  Team: ({ teamName }) => teamName,
-  Action: ({ name }) => name,
-  'Action id': ({ key }) => key,
-  Kind: ({ kind }) => kind,
-  Server: ({ serverName }) => serverName,
-  Version: ({ version }) => version,
-  Tier: ({ tier }) => tier,
-  'Data domains': ({ dataDomains }) => dataDomains.join('; '),
-  'Who may trigger it': ({ triggeredBy }) => triggeredBy,
-  'Use cases': ({ useCases }) => useCases.join('; '),
-  Controls: ({ controls }) => controls.join('; '),
-  Blocked: ({ blocked }) => blocked,
-};
-
-export async function exportInventory(caller: Caller, filter: Filter): Promise<Download> {
-  const { at, release, actions } = await take(caller, filter);
-  await command(caller, 'inventory.read', async (tx) => ({
-    result: null,
-    event: await tx.record(principalStream(caller.principal.id), {
-      type: 'inventory.exported',
-      data: { at, rows: actions.length },
-    }),
-  }));
-  const rows = actions.map((action) => [...Object.values(COLUMNS).map((cell) => cell(action)), at, release]);
-  return {
-    fileName: `inventory-${at.slice(0, 10)}.csv`,
-    body: Buffer.from(toCsv([[...Object.keys(COLUMNS), 'As of (UTC)', 'Release'], ...rows])),
   };
 }

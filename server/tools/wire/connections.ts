@@ -103,7 +103,7 @@ async function using<T>(
 }
 
 /** What the server lists, as of at most `maxAgeMs` ago. Calls at the same moment share one request. */
-export function listTools(platform: Platform, server: ToolServerView, maxAgeMs: number): Promise<Listing> {
+export function listUpstream(platform: Platform, server: ToolServerView, maxAgeMs: number): Promise<Listing> {
   return using(platform, server, { calling: false, again: true }, (client, connection) => {
     const now = performance.now();
     if (connection.listing && now - connection.listing.at < maxAgeMs) return connection.listing.value;
