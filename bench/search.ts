@@ -5,7 +5,7 @@ import { createKey } from '../server/access/api-keys';
 import type { Platform } from '../server/platform/platform';
 import { currentSpace } from '../server/search/embedder';
 import { literalOf } from '../server/search/vector';
-import { nearestSkills } from '../server/search/vectors';
+import { nearestSkills } from '../server/search/stored-vectors';
 import type { Installation } from './support/installation';
 import { median, quantile, rounded } from './support/load';
 import { indexed, installForSearch } from './support/search';

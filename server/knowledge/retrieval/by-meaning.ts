@@ -1,5 +1,5 @@
 import type { Platform } from '../../platform/platform';
-import { WALK_ON } from '../../search/vectors';
+import { WALK_ON } from '../../search/stored-vectors';
 import { IN_SCOPE, holdsAtMost, scopeValues, type Scope } from './scope';
 
 /** Up to this many passages are each measured, so that a narrow scope loses none to the index. */

@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { start } from '../../main';
 import { loadConfig } from '../../platform/config';
 import { embedderStatus } from '../../search/embedder';
-import { nearestSkills } from '../../search/vectors';
+import { nearestSkills } from '../../search/stored-vectors';
 import { registerTestAgent } from '../../testing/agents';
 import { startModelServer } from '../../testing/embeddings';
 import { ENDED } from '../../testing/runs';

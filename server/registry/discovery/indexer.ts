@@ -4,7 +4,7 @@ import { perPlatform, type Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import { currentSpace } from '../../search/embedder';
 import type { Space } from '../../search/space';
-import { storeVectors, storedVectors, type StoredVector } from '../../search/vectors';
+import { storeVectors, storedVectors, type StoredVector } from '../../search/stored-vectors';
 import { registryView, type Registry } from '../view';
 import { foldLessons, lessonTexts } from './lessons';
 import { cardParts, cardVector, learnedVector } from './profile';

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Capability } from '../../domain/capability';
 import { perPlatform, type Platform } from '../../platform/platform';
 import { currentSpace } from '../../search/embedder';
-import { EXACT_UP_TO, nearestSkills } from '../../search/vectors';
+import { EXACT_UP_TO, nearestSkills } from '../../search/stored-vectors';
 import type { Registry } from '../view';
 import type { Closeness } from './fuse';
 
