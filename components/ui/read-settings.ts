@@ -1,7 +1,7 @@
 import { YAMLParseError, parse } from 'yaml';
 import type { z } from 'zod';
 import { strayKeys } from '@/server/domain/stray-keys';
-import { decodeText } from '@/server/domain/yaml-file';
+import { decodeText } from '@/server/domain/decode-text';
 
 const MAX_BYTES = 100_000;
 

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { isJsonObject, parseJson, type JsonObject } from '../domain/json';
-import { idOf, isMessage, objectsIn, stateOf, unwrap } from './decode';
+import { idOf, isMessage, merged, objectsIn, stateOf, unwrap } from './decode';
 
 export interface StreamReader {
   /** Returns true once the stream has said all that it will. */
@@ -12,14 +12,16 @@ export interface StreamReader {
 export interface StreamOptions {
   /** A stream that continues a task may open with the task as it stood, still asking for input. */
   continues: boolean;
-  /** Given the task, without its artifacts, each time that its status says it is under way. */
+  /** Given the task, without its artifacts and metadata, each time that its status says it is under way. */
   onWorking?: (task: JsonObject) => void;
 }
 
 /** Folds server-sent events, in the shapes of either version, into one task or message. */
 export function createStreamReader({ continues, onWorking }: StreamOptions): StreamReader {
   const decoder = new TextDecoder();
-  const artifacts = new Map<unknown, JsonObject>();
+  // Pieces are collected and put together once, as a stream may have tens of thousands.
+  const artifacts = new Map<unknown, { pieces: JsonObject[]; parts: JsonObject[] }>();
+  const metadata: JsonObject[] = [];
   let task: JsonObject | undefined;
   let final: JsonObject | undefined;
   let done = false;
@@ -27,14 +29,15 @@ export function createStreamReader({ continues, onWorking }: StreamOptions): Str
   function addArtifact(artifact: JsonObject, append: boolean): void {
     const id = artifact.artifactId ?? artifacts.size;
     const earlier = append ? artifacts.get(id) : undefined;
-    const parts = objectsIn(earlier?.parts);
+    const { pieces, parts } = earlier ?? { pieces: [], parts: [] };
+    pieces.push(artifact);
     for (const part of objectsIn(artifact.parts)) {
       const last = parts.at(-1);
       // Appended text continues mid-word.
       if (earlier && typeof last?.text === 'string' && typeof part.text === 'string') last.text += part.text;
       else parts.push(part);
     }
-    artifacts.set(id, { ...earlier, ...artifact, parts });
+    artifacts.set(id, { pieces, parts });
   }
 
   function take(envelope: JsonObject): void {
@@ -52,13 +55,14 @@ export function createStreamReader({ continues, onWorking }: StreamOptions): Str
     if (isMessage(event)) task.history = [event];
     if (event.status) task.status = event.status;
     if (event.history) task.history = event.history;
-    if (isJsonObject(event.metadata)) task.metadata = { ...(task.metadata ?? {}), ...event.metadata };
+    if (isJsonObject(event.metadata)) metadata.push(event.metadata);
     for (const artifact of objectsIn(event.artifacts ?? [event.artifact]))
       addArtifact(artifact, event.append === true);
     const state = stateOf(task);
     const isStale = continues && isOpening && (state === 'input_required' || state === 'auth_required');
     done = state !== 'working' && !isStale;
-    if (state === 'working' && event.status && idOf(task.id)) onWorking?.(task);
+    if (state === 'working' && event.status && idOf(task.id))
+      onWorking?.({ ...task, history: event.history });
   }
 
   const parser = createParser({
@@ -72,6 +76,12 @@ export function createStreamReader({ continues, onWorking }: StreamOptions): Str
       parser.feed(decoder.decode(chunk, { stream: true }));
       return done;
     },
-    body: () => final ?? (task && { ...task, artifacts: [...artifacts.values()] }),
+    body: () =>
+      final ??
+      (task && {
+        ...task,
+        metadata: merged(metadata),
+        artifacts: [...artifacts.values()].map(({ pieces, parts }) => ({ ...merged(pieces), parts })),
+      }),
   };
 }

@@ -1,6 +1,5 @@
-import { isJsonObject, type JsonObject } from '../domain/json';
+import { MAX_NESTING, isDeeperThan, isJsonObject, type JsonObject } from '../domain/json';
 import type { FilePart } from '../domain/result';
-import { isDeeperThan, MAX_DEPTH } from './card-json';
 import { reportSchema, SIGNALBOX_EXTENSION } from './extension';
 import { WireError, type Reply } from './wire';
 
@@ -44,26 +43,30 @@ export function unwrap(result: JsonObject): JsonObject {
   return isJsonObject(inner) ? inner : result;
 }
 
+/** In one pass: spreading each into the last would take minutes for a reply of many small parts. */
+export const merged = (objects: JsonObject[]): JsonObject | null =>
+  objects.length > 0 ? Object.fromEntries(objects.flatMap((object) => Object.entries(object))) : null;
+
 type Content = Pick<Reply, 'text' | 'data' | 'files'>;
 
 /** `nested` is for 0.3 over HTTP+JSON, which wraps each data part once more. */
 function contentOf(holders: JsonObject[], nested: boolean): Content {
   const texts: string[] = [];
   const files: FilePart[] = [];
-  let data: JsonObject | null = null;
+  const data: JsonObject[] = [];
   for (const holder of holders) {
     for (const part of objectsIn(holder.parts ?? holder.content)) {
       if (typeof part.text === 'string') {
         if (part.text) texts.push(part.text);
       } else if (part.data !== undefined && part.data !== null) {
-        if (isDeeperThan(part.data, MAX_DEPTH))
-          throw badReply(`The reply’s data is nested more than ${MAX_DEPTH} levels deep.`);
+        if (isDeeperThan(part.data, MAX_NESTING))
+          throw badReply(`The reply’s data is nested more than ${MAX_NESTING} levels deep.`);
         const value = nested && !part.kind && isJsonObject(part.data) ? (part.data.data ?? {}) : part.data;
-        data = { ...(data as JsonObject | null), ...(isJsonObject(value) ? value : { value }) };
+        data.push(isJsonObject(value) ? value : { value });
       } else files.push(...fileOf(part));
     }
   }
-  return { text: texts.join('\n'), data, files };
+  return { text: texts.join('\n'), data: merged(data), files };
 }
 
 function fileOf(part: JsonObject): FilePart[] {
@@ -79,11 +82,9 @@ function fileOf(part: JsonObject): FilePart[] {
 }
 
 function reportOf(holders: JsonObject[]): Reply['report'] {
-  let report: JsonObject | undefined;
-  for (const { metadata } of holders) {
-    const said = isJsonObject(metadata) ? metadata[SIGNALBOX_EXTENSION] : undefined;
-    if (isJsonObject(said)) report = { ...report, ...said };
-  }
+  const report = merged(
+    objectsIn(holders.map(({ metadata }) => isJsonObject(metadata) && metadata[SIGNALBOX_EXTENSION])),
+  );
   return report ? reportSchema.parse(report) : {};
 }
 

@@ -123,7 +123,7 @@ test.each([
   ['<html>internal page</html>', /^The card is not valid JSON\. It must begin with “\{”\.$/],
   ['{"name": "A",}', /stray comma/],
   ['[]', /JSON object/],
-  [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
+  [Buffer.from('{"name": "Café"}', 'latin1'), /UTF-8/],
   [`{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`, /nested/],
   [' '.repeat(600_000), /limit of 512 KB/],
 ])('text that is no card gets the cause (%#)', (source, cause) =>

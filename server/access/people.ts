@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal, notFound } from '../domain/errors';
+import { instantSchema } from '../domain/instant';
 import { plainText } from '../domain/json';
 import { auditScopeSchema, principalSchema } from '../domain/principal';
 import { grantSchema, roleSchema } from '../domain/roles';
@@ -24,7 +25,7 @@ const standingSchema = z.object({
   attributes: z.record(plainText(100), plainText(500)).optional(),
   useCaseKeys: z.array(plainText(100)).max(50).optional(),
   /** These two are for an account whose only role is auditor. Null lifts the limit. */
-  expiresAt: z.iso.datetime({ offset: true }).nullish(),
+  expiresAt: instantSchema.nullish(),
   auditScope: auditScopeSchema.nullish(),
 });
 export const emailSchema = z.string().trim().toLowerCase().max(320).pipe(z.email());

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { instantSchema } from '../domain/instant';
 import type { Principal } from '../domain/principal';
 import { firstIdAt } from '../domain/run-id';
 import type { Db } from '../platform/database';
@@ -39,7 +40,7 @@ export function visibleSelection(principal: Principal): Selection {
 export const cursorSchema = z
   .string()
   .refine(
-    (cursor) => z.tuple([z.iso.datetime({ offset: true }), z.uuid()]).safeParse(cursor.split('_')).success,
+    (cursor) => z.tuple([instantSchema, z.uuid()]).safeParse(cursor.split('_')).success,
     'must be a nextCursor of this list',
   );
 

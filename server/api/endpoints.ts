@@ -13,7 +13,7 @@ import { SSO_LOGOUT_PATH } from '../domain/sso';
 import type { Platform } from '../platform/platform';
 import { authenticate } from './authenticate';
 import { DOWNLOADS } from './downloads';
-import { toApiError } from './errors';
+import { demandShallow, toApiError } from './errors';
 import { streamLive } from './live';
 import { peerEndpoints } from './peer/endpoint';
 import { whileUnchanged } from './recheck';
@@ -57,7 +57,11 @@ export function apiEndpoints(platform: Platform): Router {
       .json(reply);
   });
   endpoints.use(peerEndpoints(platform, MAX_BODY_BYTES));
-  endpoints.use('/api/trpc', createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES }));
+  // The console sends no batches, and one would pass a thousand calls off as one request.
+  endpoints.use(
+    '/api/trpc',
+    createExpressMiddleware({ ...served, maxBodySize: MAX_BODY_BYTES, allowBatching: false }),
+  );
   endpoints.use('/api/v1', referenceEndpoints(platform));
   endpoints.get('/api/v1/runs/:id/events', (request, response) =>
     streamRunEvents(platform, request, response),
@@ -84,6 +88,8 @@ export function apiEndpoints(platform: Platform): Router {
     '/api/v1',
     express.json({ limit: MAX_BODY_BYTES }),
     (request, _response, next) => {
+      // The adapter writes the body out again before any procedure sees it.
+      demandShallow(request.body);
       // An action such as cancel has no body, and so needs no content type.
       if (!Number(request.headers['content-length']) && !request.headers['transfer-encoding']) {
         request.headers['content-type'] = 'application/json';
@@ -105,8 +111,8 @@ export function errorReply(platform: Platform): ErrorRequestHandler {
     const error = toApiError(cause);
     if (error.code === 'INTERNAL_SERVER_ERROR')
       platform.log.error({ err: cause, path: request.path }, 'A request failed');
-    if (response.headersSent) response.destroy();
-    else
-      response.status(getHTTPStatusCodeFromError(error)).json({ code: error.code, message: error.message });
+    if (response.headersSent) return void response.destroy();
+    if (error.code === 'TOO_MANY_REQUESTS') response.setHeader('retry-after', '1');
+    response.status(getHTTPStatusCodeFromError(error)).json({ code: error.code, message: error.message });
   };
 }

@@ -1,6 +1,7 @@
 import { TRPCError, type TRPC_ERROR_CODE_KEY } from '@trpc/server';
 import { ZodError, type ZodType } from 'zod';
 import { Refusal, type ErrorCode } from '../domain/errors';
+import { MAX_BODY_NESTING, isDeeperThan } from '../domain/json';
 
 const TRPC_CODES: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
   invalid: 'BAD_REQUEST',
@@ -55,4 +56,9 @@ export function parseInput<T>(schema: ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new Refusal('invalid', describeIssues(parsed.error));
   return parsed.data;
+}
+
+export function demandShallow(body: unknown): void {
+  if (isDeeperThan(body, MAX_BODY_NESTING))
+    throw new Refusal('invalid', `The body is nested more than ${MAX_BODY_NESTING} levels deep.`);
 }

@@ -9,6 +9,7 @@ import { errorReply } from './endpoints';
 import { serveGateway } from './gateway/endpoint';
 import { serveMcp } from './mcp/endpoint';
 import { trustedProxies } from './proxy';
+import { rateLimit } from './rate';
 import { watchRequests } from './requests';
 import { securityHeaders } from './security-headers';
 
@@ -28,6 +29,7 @@ export async function listen(platform: Platform): Promise<Listener> {
   // A wrong setting stops the start, and not the first sign-in.
   trustedProxies(platform);
   ssoSettings(platform);
+  rateLimit(platform);
   let app: express.Express | undefined;
   let gateway = false;
   const server = createServer(

@@ -6,7 +6,9 @@ import type { Caller } from '../access/caller';
 import { noteDenial } from '../access/records';
 import type { Platform } from '../platform/platform';
 import { authenticate, authenticateDelegable } from './authenticate';
-import { toApiError } from './errors';
+import { demandShallow, toApiError } from './errors';
+import { withinRate } from './rate';
+import { unstorableRefusal } from './unstorable';
 
 export interface Context {
   platform: Platform;
@@ -17,7 +19,11 @@ export interface Context {
 
 export function createContext(platform: Platform, request: IncomingMessage): Context {
   let caller: Promise<Caller> | undefined;
-  return { platform, request, authenticate: () => (caller ??= authenticate(platform, request)) };
+  return {
+    platform,
+    request,
+    authenticate: () => (caller ??= authenticate(platform, request).then(withinRate)),
+  };
 }
 
 /** Puts a call that the caller may not make on record. */
@@ -32,25 +38,33 @@ const t = initTRPC.context<Context>().meta<OpenApiMeta>().create({ isDev: false 
 export const router = t.router;
 
 /** For the few calls that come before anyone can be signed in. */
-export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {
+export const publicProcedure = t.procedure.use(async ({ ctx, path, getRawInput, next }) => {
   const result = await next();
   if (result.ok) return result;
-  const error = toApiError(result.error);
+  const input = await getRawInput().catch(() => null);
+  const error = toApiError(unstorableRefusal(result.error.cause, input) ?? result.error);
   await noteIfDenied(ctx, error, path);
   if (error.code === 'INTERNAL_SERVER_ERROR')
     ctx.platform.log.error({ err: error.cause, path }, 'A call failed');
   throw error;
 });
 
+const refuseDeepInput = t.middleware(async ({ getRawInput, next }) => {
+  demandShallow(await getRawInput());
+  return next();
+});
+
 /** Knows who is calling. What they may do is checked by the function that it calls. */
-export const procedure = publicProcedure.use(async ({ ctx, next }) =>
-  next({ ctx: { caller: await ctx.authenticate() } }),
-);
+export const procedure = publicProcedure
+  .use(async ({ ctx, next }) => next({ ctx: { caller: await ctx.authenticate() } }))
+  .use(refuseDeepInput);
 
 /** Also open to an agent that holds a step token, for the child runs of its step. */
-export const delegableProcedure = publicProcedure.use(async ({ ctx, next }) =>
-  next({ ctx: { caller: await authenticateDelegable(ctx.platform, ctx.request) } }),
-);
+export const delegableProcedure = publicProcedure
+  .use(async ({ ctx, next }) =>
+    next({ ctx: { caller: withinRate(await authenticateDelegable(ctx.platform, ctx.request)) } }),
+  )
+  .use(refuseDeepInput);
 
 /** Also serves a procedure under /api/v1. It then needs both an input and an output schema. */
 export function rest(method: OpenApiMethod, path: `/${string}`, summary: string): OpenApiMeta {

@@ -9,7 +9,7 @@ import {
   type FileProblem,
   type Outcome,
 } from '../domain/config-file';
-import { decodeText } from '../domain/yaml-file';
+import { decodeText } from '../domain/decode-text';
 import { printable } from './printable';
 import { CommandFailure, type Remote } from './remote';
 

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
 import { SignalboxError, createClient, type Client } from '../client/client';
+import { decodeText } from '../domain/decode-text';
 import { followProxy } from './follow-proxy';
 import { printable } from './printable';
 
@@ -55,12 +56,17 @@ function originOf({ url }: RemoteOptions): string {
   throw new CommandFailure('invalid', `“${given}” is not an address such as https://signalbox.example.com.`);
 }
 
+export async function readTextFile(path: string): Promise<string> {
+  try {
+    return decodeText(await readFile(path), path);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new CommandFailure('invalid', code ? `${path} cannot be read (${code}).` : message);
+  }
+}
+
 async function keyOf({ key, keyFile }: RemoteOptions): Promise<string> {
-  const stored =
-    keyFile &&
-    (await readFile(keyFile, 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
-      throw new CommandFailure('invalid', `${keyFile} cannot be read (${code}).`);
-    }));
+  const stored = keyFile && (await readTextFile(keyFile));
   const found = (stored || key || process.env.SIGNALBOX_BOOTSTRAP_KEY || '').trim();
   if (/^[!-~]+$/.test(found)) return found;
   throw new CommandFailure('denied', 'Give an API key in SIGNALBOX_API_KEY, or with --key or --key-file.');

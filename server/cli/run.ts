@@ -1,9 +1,8 @@
 // It imports only types from the server's folders, whose schemas would double the time that it takes to start.
-import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import type { RunView } from '../runs/get';
 import { printable } from './printable';
-import { CommandFailure, type Exit, type Remote } from './remote';
+import { CommandFailure, readTextFile, type Exit, type Remote } from './remote';
 
 export interface RunOptions {
   input?: string;
@@ -18,11 +17,7 @@ export interface RunOptions {
 }
 
 async function inputOf(given: string): Promise<object> {
-  const json = given.startsWith('@')
-    ? await readFile(given.slice(1), 'utf8').catch(({ code }: NodeJS.ErrnoException) => {
-        throw new CommandFailure('invalid', `${given.slice(1)} cannot be read (${code}).`);
-      })
-    : given;
+  const json = given.startsWith('@') ? await readTextFile(given.slice(1)) : given;
   try {
     const input: unknown = JSON.parse(json.trim());
     if (input instanceof Object && !Array.isArray(input)) return input;

@@ -17,6 +17,17 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** How deep a card, a schema, a reply's data or a call's arguments may be. */
+export const MAX_NESTING = 64;
+/** How deep a whole request or reply may be, with one of those inside it. */
+export const MAX_BODY_NESTING = 100;
+
+/** Ask this before anything that recurses without a bound, such as `JSON.stringify`. */
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
+}
+
 export function holdsNul(value: unknown): boolean {
   if (typeof value === 'string') return value.includes('\0');
   return typeof value === 'object' && value !== null && Object.entries(value).flat().some(holdsNul);
@@ -35,11 +46,16 @@ function readSegment(value: unknown, segment: string): unknown {
   return isJsonObject(value) && Object.hasOwn(value, segment) ? value[segment] : undefined;
 }
 
-/** Text bound for a plain database column, which cannot hold NUL or half a surrogate pair. */
+/** Drops what a plain database column cannot hold: NUL, and half a surrogate pair. */
+export const storable = (text: string): string => text.replace(/[\0\p{Surrogate}]/gu, '');
+
+export const NOT_STORABLE = 'must not contain NUL or broken Unicode';
+
+/** Text bound for a plain database column. */
 export function plainText(maxLength: number): z.ZodString {
   return z
     .string()
     .trim()
     .max(maxLength)
-    .refine((text) => !/[\0\p{Surrogate}]/u.test(text), 'must not contain NUL or broken Unicode');
+    .refine((text) => storable(text) === text, NOT_STORABLE);
 }

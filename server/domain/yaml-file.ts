@@ -201,13 +201,3 @@ function readDocument<T>(kind: FileKind<T>, text: string): ReadFile<T> {
     .map((path): [number, string] => [lineOf(path), `There is no such key as “${path.at(-1)}”.`]);
   return outcome(data, faults);
 }
-
-/** Windows tools write UTF-16 with a mark. Any other encoding is refused, as a guess could change a name. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${name} could not be read. Save it as UTF-8.`);
-  }
-}

@@ -16,13 +16,16 @@ type Stamped = Pick<Delivery, 'id' | 'at' | 'message'>;
 const escapeSlack = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
+/** Other chat tools take the same form, and also act on "@all" and "[words](address)". A space of no width stops both. */
+const chatText = (text: string): string => escapeSlack(text).replace(/(?<!\w)@(?=\w)|\](?=\()/g, '$&\u200b');
+
 const typeOf = ({ event, kind }: Message): string => event?.type ?? `review.${kind}`;
 
 function bodyOf(platform: Platform, format: string, { id, at, message }: Stamped): string {
   const { text, path, event, queueKey = null } = message;
   const url = publicUrl(platform) + path;
   if (format === 'slack')
-    return JSON.stringify({ text: `${escapeSlack(text)} <${escapeSlack(url)}|Open in Signalbox>` });
+    return JSON.stringify({ text: `${chatText(text)} <${escapeSlack(url)}|Open in Signalbox>` });
   const data = { id, text, url, ...(event ? event.data : { queue: queueKey }) };
   return JSON.stringify({ type: typeOf(message), timestamp: at, data });
 }

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CardSkill } from '../a2a/card';
-import { isDeeperThan, MAX_DEPTH } from '../a2a/card-json';
 import { DEFAULT_TIMEOUT_MS, tierSchema, type Tier } from '../domain/capability';
 import { schemaProblem } from '../domain/contract';
 import { Refusal } from '../domain/errors';
 import { fieldsOf } from '../domain/fields';
-import type { JsonObject } from '../domain/json';
+import { MAX_NESTING, isDeeperThan, type JsonObject } from '../domain/json';
 import { toMicros } from '../domain/money';
 import { asJson } from '../platform/database';
 import { Prisma, type Capability as CapabilityRow } from '../platform/generated/client';
@@ -134,7 +133,7 @@ export function checkTerms(key: string, terms: Terms): void {
     ['output', terms.outputSchema],
   ] as const) {
     const problem =
-      schema && (isDeeperThan(schema, MAX_DEPTH) ? 'it is nested too deeply' : schemaProblem(schema));
+      schema && (isDeeperThan(schema, MAX_NESTING) ? 'it is nested too deeply' : schemaProblem(schema));
     if (problem)
       throw new Refusal('invalid', `The ${side} contract of “${key}” is not a usable schema: ${problem}.`);
   }

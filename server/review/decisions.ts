@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { principalNames } from '../access/principals';
 import { maySeeRun } from '../access/visibility';
+import { instantSchema } from '../domain/instant';
 import { plainText } from '../domain/json';
 import {
   actionSchema,
@@ -26,8 +27,8 @@ export const decisionQuerySchema = z.object({
   queueKey: plainText(64).optional(),
   action: voteActionSchema.optional(),
   only: z.enum(['real', 'seeds', 'late']).optional(),
-  from: z.iso.datetime({ offset: true }).optional(),
-  to: z.iso.datetime({ offset: true }).optional(),
+  from: instantSchema.optional(),
+  to: instantSchema.optional(),
 });
 type Query = z.infer<typeof decisionQuerySchema>;
 

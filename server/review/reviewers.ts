@@ -3,6 +3,7 @@ import { demand, type Caller } from '../access/caller';
 import { command, type CommandTx } from '../access/command';
 import { principalStream } from '../access/principals';
 import { Refusal, notFound } from '../domain/errors';
+import { instantSchema } from '../domain/instant';
 import type { Principal } from '../domain/principal';
 import { reviewerSkillsSchema } from '../domain/queue';
 import { flagSchema } from '../domain/review';
@@ -12,7 +13,7 @@ import { lockName } from '../platform/transaction';
 import { NO_LEASE } from './close';
 import { idsOf, loadStaff } from './staff';
 
-const untilSchema = z.iso.datetime({ offset: true }).nullable();
+const untilSchema = instantSchema.nullable();
 export const awaySchema = z.object({ until: untilSchema });
 
 export const reviewerChangeSchema = z.object({

@@ -9,6 +9,7 @@ import {
   visibleSelection,
   type Selection,
 } from '../access/select-runs';
+import { instantSchema } from '../domain/instant';
 import { toMicros, toUsd } from '../domain/money';
 import { requestSchema } from '../domain/plan';
 import { reasonSchema, runStatusSchema } from '../domain/run-status';
@@ -22,7 +23,6 @@ import { runStateSchema } from './machine/state';
 const { sql } = Prisma;
 
 const EXCERPT_LENGTH = 200;
-const instant = z.iso.datetime({ offset: true });
 
 export const runQuerySchema = z.object({
   status: runStatusSchema.optional(),
@@ -43,8 +43,8 @@ export const runQuerySchema = z.object({
     .optional(),
   origin: z.enum(['request', 'trial', 'example', 'tool']).optional(),
   /** Runs created from this instant, and before `to`. */
-  from: instant.optional(),
-  to: instant.optional(),
+  from: instantSchema.optional(),
+  to: instantSchema.optional(),
   cursor: cursorSchema.optional(),
   limit: z.int().min(1).max(200).default(50),
 });

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
 import { endUserSchema } from '../access/end-users';
 import { configurationKeySchema } from '../domain/configuration-key';
 import { MAX_STEPS } from '../domain/envelope';
 import { Refusal } from '../domain/errors';
-import { jsonObjectSchema } from '../domain/json';
+import { MAX_NESTING, isDeeperThan, jsonObjectSchema } from '../domain/json';
 import { usdSchema } from '../domain/money';
 import { MAX_REQUEST_LENGTH, constraintsSchema, workflowStepSchema, type RunRequest } from '../domain/plan';
 import { fileSchema } from '../domain/result';
@@ -63,8 +62,8 @@ export type NewRun = z.infer<typeof newRunSchema>;
 export function requestOf(asked: NewRun): RunRequest {
   const { request, input = {}, files, plan, workflow, agentId, caseKey } = asked;
   if (plan && workflow) throw new Refusal('invalid', 'Give `plan` or `workflow`, not both.');
-  if (isDeeperThan({ input, plan }, MAX_DEPTH))
-    throw new Refusal('invalid', `The input is nested more than ${MAX_DEPTH} levels deep.`);
+  if (isDeeperThan({ input, plan }, MAX_NESTING))
+    throw new Refusal('invalid', `The input is nested more than ${MAX_NESTING} levels deep.`);
   const order = plan && orderSteps(plan.steps);
   if (typeof order === 'string') throw new Refusal('invalid', order);
   return { text: request, input, files, workflow: plan, workflowKey: workflow, agentId, caseKey };

@@ -1,5 +1,5 @@
-import { MAX_DEPTH, isDeeperThan } from '../a2a/card-json';
 import type { Tier } from '../domain/capability';
+import { MAX_NESTING, isDeeperThan, storable } from '../domain/json';
 import { schemaProblem } from '../domain/contract';
 import { labelOf } from '../domain/fields';
 import { definitionSchema, type Definition } from '../domain/tool';
@@ -15,22 +15,20 @@ export function listingOf(tools: ({ name: string } & object)[]): Listing {
   const listing: Listing = new Map();
   for (const tool of tools) {
     const definition = definitionSchema.safeParse(tool).data;
-    if (!definition || !/^[\w./-]{1,128}$/.test(tool.name) || isDeeperThan(definition, MAX_DEPTH)) continue;
+    if (!definition || !/^[\w./-]{1,128}$/.test(tool.name) || isDeeperThan(definition, MAX_NESTING)) continue;
     const text = canonicalJson(definition);
     if (text.length <= MAX_DEFINITION_KB * 1024) listing.set(tool.name, { definition, digest: sha256(text) });
   }
   return listing;
 }
 
-const storable = (text: string): string => text.replace(/[\0\p{Surrogate}]/gu, '').trim();
-
 export function titleOf(name: string, { title, annotations }: Definition): string {
   const given = title ?? (typeof annotations?.title === 'string' ? annotations.title : '');
-  return storable(given.slice(0, 100)) || labelOf(name);
+  return storable(given.slice(0, 100)).trim() || labelOf(name);
 }
 
 export const descriptionOf = ({ description = '' }: Definition): string =>
-  storable(description.slice(0, 4000));
+  storable(description.slice(0, 4000)).trim();
 
 /** Why a definition cannot be accepted, or null when it can. */
 export function definitionProblem({ inputSchema, outputSchema }: Definition): string | null {

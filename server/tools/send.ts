@@ -5,7 +5,7 @@ import type { ToolContext } from '../domain/builtin-tool';
 import type { Capability } from '../domain/capability';
 import { Refusal } from '../domain/errors';
 import { changedUpstream } from '../domain/gate';
-import type { JsonObject } from '../domain/json';
+import { MAX_BODY_NESTING, isDeeperThan, type JsonObject } from '../domain/json';
 import type { Platform } from '../platform/platform';
 import { outgoingTraceparent } from '../platform/telemetry/trace';
 import type { Registry } from '../registry/view';
@@ -93,6 +93,8 @@ async function send(
       ...(traceparent && { traceparent }),
     },
   });
+  if (isDeeperThan(result, MAX_BODY_NESTING))
+    throw new WireError('bad_reply', `The result is nested more than ${MAX_BODY_NESTING} levels deep.`, true);
   return { blocks: result.content, ...replyOfResult(result) };
 }
 

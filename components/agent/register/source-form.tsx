@@ -7,6 +7,7 @@ import { Form, textOf } from '@/components/ui/form';
 import { Segmented } from '@/components/ui/segmented';
 import { toast } from '@/components/ui/toast';
 import { MAX_CARD_BYTES } from '@/server/domain/capability';
+import { decodeText } from '@/server/domain/decode-text';
 import { CredentialFields, credentialOf } from '../fields/credential';
 import { useOwnTeams } from '../fields/use-own-teams';
 import type { CardSource } from '../types';
@@ -32,9 +33,14 @@ export function SourceForm({ isVersion, busy, error, onSubmit }: Props): ReactNo
   const teams = useOwnTeams();
 
   async function upload(file: File | undefined): Promise<void> {
-    if (file && file.size > MAX_CARD_BYTES)
-      toast(`The card is over the limit of ${MAX_CARD_BYTES / 1024} KB.`, 'danger');
-    else if (file) setCard(await file.text());
+    if (!file) return;
+    try {
+      if (file.size > MAX_CARD_BYTES)
+        throw new Error(`The card is over the limit of ${MAX_CARD_BYTES / 1024} KB.`);
+      setCard(decodeText(new Uint8Array(await file.arrayBuffer()), file.name));
+    } catch (problem) {
+      toast(problem instanceof Error ? problem.message : 'The file could not be read.', 'danger');
+    }
   }
 
   return (

@@ -1,14 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { parseJson } from '../../domain/json';
+import { MAX_BODY_NESTING, isDeeperThan, parseJson } from '../../domain/json';
 import { GatewayError } from '../../models/errors';
 
 const MAX_BODY_MB = 10;
-const MAX_DEPTH = 100;
-
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
-}
 
 export function readJson(request: IncomingMessage): Promise<unknown> {
   return new Promise((resolve, reject) => {
@@ -29,8 +23,8 @@ export function readJson(request: IncomingMessage): Promise<unknown> {
           .replace(/^\uFEFF/, ''),
       );
       if (json === undefined) reject(new GatewayError('invalid_request', 'The body is not valid JSON.'));
-      else if (isTooDeep(json))
-        reject(new GatewayError('invalid_request', `The body nests more than ${MAX_DEPTH} deep.`));
+      else if (isDeeperThan(json, MAX_BODY_NESTING))
+        reject(new GatewayError('invalid_request', `The body nests more than ${MAX_BODY_NESTING} deep.`));
       else resolve(json);
     });
   });

@@ -2,6 +2,7 @@ import express, { type Router } from 'express';
 import type { Caller } from '../../access/caller';
 import type { Platform } from '../../platform/platform';
 import { authenticateDelegable } from '../authenticate';
+import { withinRate } from '../rate';
 import { whileUnchanged } from '../recheck';
 import { PEER_PATH, hybridCard, ownCard } from './card';
 
@@ -19,7 +20,7 @@ export function peerEndpoints(platform: Platform, maxBodyBytes: number): Router 
     .get(`${PEER_PATH}/1.0${CARD_PATH}`, (_request, response) => void response.json(ownCard(platform)))
     .post(PEER_PATH, express.text({ type: () => true, limit: maxBodyBytes }), async (request, response) => {
       const identify = (): Promise<Caller> => authenticateDelegable(platform, request);
-      const caller = await identify();
+      const caller = withinRate(await identify());
       if (!caller.parentRunId) whileUnchanged(caller, response, identify);
       const hangUp = new AbortController();
       response.once('close', () => hangUp.abort());

@@ -8,18 +8,11 @@ import {
   type A2ARequestHandler,
 } from '@a2a-js/sdk/server';
 import type { Request, Response } from 'express';
-import { isJsonObject } from '../../domain/json';
+import { MAX_BODY_NESTING, isDeeperThan, isJsonObject, parseJson } from '../../domain/json';
 
 const NOT_JSON = { code: -32700, message: 'The body is not valid JSON.' };
 const NOT_A_CALL = { code: -32600, message: 'The body must be one JSON-RPC call.' };
-
-function parsed(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return undefined;
-  }
-}
+const TOO_DEEP = { code: -32600, message: `The body nests more than ${MAX_BODY_NESTING} deep.` };
 
 /**
  * Carries one JSON-RPC call to the SDK's decoder for its version. The SDK's own Express handler is not used, since
@@ -30,8 +23,8 @@ export async function answerRpc(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const call = parsed(request.body);
-  const id = (isJsonObject(call) ? call.id : null) ?? null;
+  const call = parseJson(String(request.body));
+  const id = isJsonObject(call) && ['string', 'number'].includes(typeof call.id) ? call.id : null;
   const requestedVersion = request.get('a2a-version') || '0.3';
   const legacy = requestedVersion === '0.3';
   function fail(error: object): void {
@@ -44,6 +37,7 @@ export async function answerRpc(
     if (request.get('content-type') && request.is('application/json') === false)
       throw new ContentTypeNotSupportedError('The Content-Type must be application/json.');
     if (!isJsonObject(call)) return fail(call === undefined ? NOT_JSON : NOT_A_CALL);
+    if (isDeeperThan(call, MAX_BODY_NESTING)) return fail(TOO_DEEP);
     validateVersion(requestedVersion, await handler.getAgentCard(), 'JSONRPC');
     const decoder = new (legacy ? LegacyJsonRpcTransportHandler : JsonRpcTransportHandler)(handler);
     const reply = await decoder.handle(call, new ServerCallContext({ requestedVersion }));

@@ -3,13 +3,12 @@ import { demand, type Caller } from '../../access/caller';
 import { command } from '../../access/command';
 import { principalNames } from '../../access/principals';
 import { notFound } from '../../domain/errors';
+import { instantSchema } from '../../domain/instant';
 import { plainText } from '../../domain/json';
 import type { Db } from '../../platform/database';
 import { Prisma } from '../../platform/generated/client';
 import { lockName, type Tx } from '../../platform/transaction';
 import { restoreRuns } from './retire';
-
-const instant = z.iso.datetime({ offset: true });
 
 /** A hold with no condition keeps everything. */
 export const newHoldSchema = z
@@ -18,8 +17,8 @@ export const newHoldSchema = z
     caseId: z.uuid().optional(),
     teamId: z.uuid().optional(),
     principalId: z.uuid().optional(),
-    from: instant.optional(),
-    to: instant.optional(),
+    from: instantSchema.optional(),
+    to: instantSchema.optional(),
   })
   .refine(
     ({ from, to }) => !from || !to || Date.parse(from) < Date.parse(to),

@@ -1,16 +1,15 @@
 import { z } from 'zod';
+import { instantSchema } from '../instant';
 import { plainText } from '../json';
 import { runStatusSchema } from '../run-status';
 
 export const MAX_SAMPLE = 1000;
 
-const instant = z.iso.datetime({ offset: true });
-
 /** What the workspace searches by. The screen, the CSV and the bundle all take these names. */
 export const filterFields = {
   /** Runs that began from this instant, and before `to`. */
-  from: instant.optional(),
-  to: instant.optional(),
+  from: instantSchema.optional(),
+  to: instantSchema.optional(),
   teamId: z.uuid().optional(),
   useCase: plainText(64).optional(),
   principalId: z.uuid().optional(),

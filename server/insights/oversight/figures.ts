@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
 import { Refusal } from '../../domain/errors';
+import { reportDaySchema } from '../../domain/instant';
 import { plainText } from '../../domain/json';
 import { calendarSchema } from '../../domain/queue';
 import { can } from '../../domain/roles';
@@ -27,8 +28,8 @@ const MAX_DAYS = 366;
 
 export const figuresQuerySchema = z.object({
   /** The first and the last day, both included. By default, the last 30. */
-  from: z.iso.date().optional(),
-  to: z.iso.date().optional(),
+  from: reportDaySchema.optional(),
+  to: reportDaySchema.optional(),
   zone: calendarSchema.shape.zone.default('UTC'),
   queueKey: plainText(64).optional(),
 });

@@ -8,7 +8,8 @@ const ON_FAILURE: Record<SheetStep['onFailure'], string> = {
 };
 
 /** Names come from agents' cards, so they must stay text in a page and in a table's cell. */
-const plain = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*[\]<>|&]/g, '\\$&');
+const plain = (text: string): string =>
+  text.replace(/\s+/g, ' ').replace(/[\\`*[\]<>|&~#]|^[-+]|(?<![\p{L}\p{N}])_/gu, '\\$&');
 
 function table(headings: string[], rows: (string | number)[][]): string {
   const cells = [headings, ...rows].map((row) => row.map((cell) => plain(String(cell))));

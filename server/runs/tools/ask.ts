@@ -1,10 +1,9 @@
-import { MAX_DEPTH, isDeeperThan } from '../../a2a/card-json';
 import { callToolDirectly, type ToolOutcome } from '../../calls/tool-call';
 import { entitledTools, refuseTool, type ToolCaller } from '../../calls/tool-caller';
 import type { Capability } from '../../domain/capability';
 import { takenBy } from '../../domain/contract';
 import { gate } from '../../domain/gate';
-import type { JsonObject } from '../../domain/json';
+import { MAX_NESTING, isDeeperThan, type JsonObject } from '../../domain/json';
 import { activeStops } from '../../policy/stop-switches';
 import { registryAt } from '../../registry/pinned';
 import { routeCall } from '../../review/routing';
@@ -43,10 +42,10 @@ export async function askTool(caller: ToolCaller, ask: ToolAsk): Promise<Answere
     await refuseTool(caller, undefined, { reason: 'not_permitted', message: '' });
     return null;
   }
-  if (isDeeperThan(ask.args, MAX_DEPTH))
+  if (isDeeperThan(ask.args, MAX_NESTING))
     return refuseTool(caller, capability, {
       reason: 'invalid_arguments',
-      message: `The arguments nest more than ${MAX_DEPTH} deep.`,
+      message: `The arguments nest more than ${MAX_NESTING} deep.`,
     });
 
   const asked = withBindings(caller, capability, ask.args);

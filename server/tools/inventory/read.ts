@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { Refusal } from '../../domain/errors';
+import { instantSchema, reportDaySchema } from '../../domain/instant';
 import { plainText } from '../../domain/json';
 import { dayOf } from '../../domain/knowledge';
 import { databaseNow } from '../../platform/transaction';
@@ -14,10 +15,7 @@ const CLOCK_SKEW_MS = 60_000;
 // Every field is text, which the REST layer does not coerce, so the screen and the export can share them.
 export const inventoryExportSchema = z.object({
   at: z
-    .union(
-      [z.iso.datetime({ offset: true }), z.iso.date()],
-      'must be like 2026-12-31 or 2026-12-31T09:00:00Z',
-    )
+    .union([instantSchema, reportDaySchema], 'must be like 2026-12-31 or 2026-12-31T09:00:00Z')
     .optional()
     .describe('A past moment, or a day for its end in UTC. By default, now'),
   tier: z.enum(['1', '2', '3']).optional(),

@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { DEEP, hostileInputs, jsonOf } from '../testing/hostile';
+import { serve } from '../testing/loopback';
+import { useDesks } from '../testing/reviews';
+import { useSignalbox } from '../testing/signalbox';
+import { DOWNLOADS } from './downloads';
+import { rateLimit, rateLimiter } from './rate';
+import { appRouter } from './router';
+
+/** `HOSTILE_INPUTS=all` sends every one, which takes a minute or so. */
+const SENT = process.env.HOSTILE_INPUTS === 'all' ? Infinity : 300;
+
+const box = useSignalbox();
+const newDesk = useDesks(box);
+
+const schemaOf = (input) => z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' });
+const post = (path, body, headers = box.admin.headers) =>
+  fetch(box.url + path, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', ...headers },
+    body,
+  });
+
+const answer = async (sent) => {
+  const response = await sent;
+  return [response.status, await response.json()];
+};
+
+test('a body that is too deep, too large or not JSON is refused in words, at each door', async () => {
+  const deep = jsonOf({ request: 'Hello', input: DEEP });
+  const refusal = (code, words) => expect.objectContaining({ code, message: expect.stringMatching(words) });
+  for (const [body, status, code, words] of [
+    [deep, 400, 'BAD_REQUEST', /more than 100 levels/],
+    [JSON.stringify({ request: 'a'.repeat(2 ** 20) }), 413, 'PAYLOAD_TOO_LARGE', /1 MB/],
+    ['{"request": ', 400, 'BAD_REQUEST', /not valid JSON/],
+  ])
+    expect(await answer(post('/api/v1/runs', body))).toEqual([status, refusal(code, words)]);
+  for (const path of ['/api/trpc/runs.start', '/api/a2a', '/mcp', '/v1/chat/completions'])
+    expect((await answer(post(path, deep)))[1].error.message, path).toMatch(/more than 100/);
+});
+
+test('text that the database refuses is named', async () => {
+  const saved = { key: 'odd', name: 'Odd', limits: { dataDomains: ['fine', 'a\0b'] } };
+  await expect(box.admin.api.policy.saveUseCase.mutate(saved)).rejects.toThrow(
+    'limits.dataDomains.1: must not contain NUL',
+  );
+});
+
+test('a caller may send five seconds’ worth at once, and then keeps to the rate', () => {
+  const admits = rateLimiter(10);
+  const admitted = (id, now) => Array.from({ length: 100 }).filter(() => admits(id, now)).length;
+  expect([admitted('a', 0), admitted('b', 0), admitted('a', 1000), admitted('a', 60_000)]).toEqual([
+    50, 50, 10, 50,
+  ]);
+});
+
+test('a caller past the rate gets 429 at each door, and others are served', async () => {
+  const hasty = await box.person(['admin']);
+  // An allowance that was used up far in the future stays used up, however slowly this runs.
+  rateLimit(box.platform).admits(hasty.id, 1e12);
+  const get = (path) => fetch(box.url + path, { headers: hasty.headers });
+  for (const sent of [
+    get('/api/v1/runs'),
+    get('/api/v1/agents'),
+    get('/api/v1/evidence/key'),
+    post('/api/a2a', '{}', hasty.headers),
+  ]) {
+    expect((await sent).headers.get('retry-after')).toBe('1');
+    expect(await answer(sent)).toMatchObject([429, { code: 'TOO_MANY_REQUESTS' }]);
+  }
+  expect((await box.admin.rest('GET', '/runs')).status).toBe(200);
+});
+
+test(
+  'no field of any procedure or download can be made to fail the server',
+  { timeout: 600_000 },
+  async () => {
+    const origin = await serve((_, response) => response.writeHead(404).end());
+    const desk = await newDesk();
+    const { runId, id: reviewId } = await desk.refund();
+    const spare = await desk.refund();
+    const { headers } = await desk.person(['admin', 'lead', 'reviewer', 'auditor']);
+    // Real ids and fitting samples take a call past its first checks.
+    const idFor = (name) =>
+      ({ agents: desk.agent.id, runs: spare.runId, reviews: reviewId, evidence: runId })[
+        name.split('.')[0]
+      ] ?? desk.teamId;
+    const sampleFor = (name) =>
+      ({
+        'access.createPerson': { email: 'someone@example.com' },
+        'access.invite': { email: 'other@example.com' },
+        'access.changePerson': { id: desk.lead.id },
+        'agents.register': { card: { name: 'Odd', url: origin } },
+        'agents.inspect': { card: { name: 'Odd', url: origin } },
+        'models.addUpstream': { name: 'Odd', kind: 'compatible', baseUrl: origin },
+      })[name];
+
+    const calls = Object.entries(appRouter._def.procedures).flatMap(([name, { _def }]) =>
+      _def.inputs.flatMap((input) =>
+        hostileInputs(schemaOf(input), { id: idFor(name), origin, sample: sampleFor(name) }).map(
+          ({ field, value }) => ({
+            what: `${name} ${field} ${JSON.stringify(value).slice(0, 200)}`,
+            send: () =>
+              _def.type === 'query'
+                ? fetch(`${box.url}/api/trpc/${name}?input=${encodeURIComponent(JSON.stringify(value))}`, {
+                    headers,
+                  })
+                : post(`/api/trpc/${name}`, jsonOf(value), headers),
+          }),
+        ),
+      ),
+    );
+    for (const { path, input } of DOWNLOADS.filter((route) => route.input))
+      for (const { field, value } of hostileInputs(schemaOf(input), { id: runId, origin })) {
+        const filled = path.replace(/\{(\w+)\}/g, (_, key) =>
+          encodeURIComponent(`${value[key]}`.toWellFormed()),
+        );
+        calls.push({
+          what: `${path} ${field} ${JSON.stringify(value).slice(0, 200)}`,
+          send: () => fetch(`${box.url}/api/v1${filled}?${new URLSearchParams(value)}`, { headers }),
+        });
+      }
+
+    const length = Math.min(SENT, calls.length);
+    const [chosen] = fc.sample(fc.subarray(calls, { minLength: length, maxLength: length }), {
+      seed: 1,
+      numRuns: 1,
+    });
+    const failed = [];
+    const statuses = new Set();
+    for (const { what, send } of chosen) {
+      const response = await send();
+      const ended = await response.arrayBuffer().catch(() => null);
+      statuses.add(response.status);
+      if (response.status === 500 || !ended) failed.push(what);
+    }
+    expect(failed).toEqual([]);
+    expect([...statuses]).toEqual(expect.arrayContaining([200, 400]));
+  },
+);
