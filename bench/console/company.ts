@@ -16,7 +16,7 @@ import { insertPerson } from '../../server/access/people';
 import { appRouter } from '../../server/api/router';
 import type { Role } from '../../server/domain/roles';
 import { bucketOf } from '../../server/insights/buckets';
-import type { Platform } from '../../server/platform/platform';
+import { publicUrl, type Platform } from '../../server/platform/platform';
 import { startRun } from '../../server/runs/start';
 
 export const TEAMS = 50;
@@ -121,6 +121,9 @@ export async function growCompany(platform: Platform): Promise<void> {
   await playOriginals(stage);
   await addRollback(platform, api);
   await addTeams(admin);
+  // It is told of a queue that has no items, and so is never called.
+  await api.queues.save({ key: 'idle', name: 'Idle' });
+  await api.notices.addWebhook({ name: 'Idle', url: `${publicUrl(platform)}/idle`, queueKeys: ['idle'] });
   await api.queues.save({ key: 'general', name: 'General', seedRate: 0 });
   const requester = await callerFor(
     platform,

@@ -39,6 +39,8 @@ export function inputsOf(s: Subjects): Record<string, Record<string, object>> {
   const one = (id: string): Record<string, object> => ({ '': { id } });
   const agents = { busy: { id: s.busyAgent }, quiet: { id: s.quietAgent } };
   return {
+    'access.ssoIdentity': one(s.member),
+    'notices.webhookAttempts': one(s.webhook),
     'policy.previewStop': {
       everything: { scope: 'everything' },
       agent: { scope: 'agent', targetId: s.busyAgent },

@@ -47,6 +47,7 @@ const QUERIES = {
   rollback: 'SELECT id FROM "Rollback"',
   release: 'SELECT max(id) FROM "Release"',
   export: 'SELECT id FROM "EvidenceExport" ORDER BY "createdAt" LIMIT 1',
+  webhook: 'SELECT id FROM "Webhook" LIMIT 1',
   cardUrl: 'SELECT "cardUrl" FROM "AgentVersion" WHERE "cardUrl" IS NOT NULL ORDER BY id LIMIT 1',
 };
 

@@ -18,22 +18,21 @@ export const byTag = (tag: string): Way => ({ table: sql`"RunTag"`, key: sql`tag
 export const byAgent = (id: string): Way => ({ table: sql`"Call"`, key: sql`"agentId" = ${id}::uuid` });
 
 export interface Selection {
-  /** A condition on the run `r`. It alone decides what is selected. */
+  /** A condition on the run `r`. */
   where: Prisma.Sql;
-  /** Between them they must reach every run that meets `where`. Without any, the planner finds its own way. */
+  /** Only runs that one of them reaches are selected. Without any, the planner finds its own way. */
   ways?: Way[];
   /** The period that `where` keeps to, so that the ways need not pass through the rest. */
   from?: string | null;
   to?: string | null;
 }
 
-/** The runs that exist for a principal. It has ways when they are those of a few teams. */
+/** The runs that exist for a principal. When they are those of a few teams, its ways are part of the rule and must be kept. */
 export function visibleSelection(principal: Principal): Selection {
   const { all, anyOf } = visibleRunsSql(principal);
-  if (anyOf.length === 0) return { where: Prisma.join(all, ' AND ') };
   return {
-    where: Prisma.join([...all, Prisma.join(anyOf, ' OR ', '(', ')')], ' AND '),
-    ways: anyOf.map((among) => ({ among })),
+    where: Prisma.join(all, ' AND '),
+    ways: anyOf.length > 0 ? anyOf.map((among) => ({ among })) : undefined,
   };
 }
 
@@ -51,7 +50,7 @@ function newestBy(way: Way, { where, from, to }: Selection, limit: number, curso
   const [at, id] = cursor?.split('_') ?? [];
   if ('among' in way) {
     return sql`(SELECT r.id, r."createdAt" FROM "Run" r WHERE ${way.among} AND ${where}
-      ${cursor ? sql`AND (r."createdAt", r.id) < (${at}::text::timestamptz, ${id}::uuid)` : empty}
+      ${cursor ? sql`AND r."createdAt" <= ${at}::text::timestamptz AND (r."createdAt", r.id) < (${at}::text::timestamptz, ${id}::uuid)` : empty}
       ORDER BY r."createdAt" DESC, r.id DESC LIMIT ${limit})`;
   }
   // OFFSET 0 keeps the planner to walking the index, and looking each run up until it has enough.

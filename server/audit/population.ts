@@ -112,6 +112,8 @@ export async function waysTo(db: Db, filter: Filter): Promise<Way[] | undefined>
       ];
     }
   }
+  // A team's own index is the shorter way, and the planner knows how common each tag is.
+  if (filter.teamId) return undefined;
   if (reviewerId) return [byTag(reviewerTag(reviewerId))];
   if (source !== undefined) return [byTag(sourceTag(source))];
   return tier && tier !== '1' ? [byTag(tierTag(Number(tier)))] : undefined;

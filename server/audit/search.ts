@@ -88,9 +88,9 @@ export async function searchChoices(caller: Caller): Promise<z.infer<typeof choi
       take: CHOICES_LIMIT,
     }),
     db.$queryRaw<{ id: string; name: string }[]>`
-      SELECT id, name FROM "Principal" p WHERE kind = 'person' AND EXISTS (
-        SELECT FROM "Vote" v JOIN "Review" w ON w.id = v."reviewId"
-        WHERE v."personId" = p.id AND (${!teamIds} OR w."teamId" = ANY(${teamIds ?? []}::uuid[]))
+      SELECT id, name FROM "Principal" p WHERE kind = 'person' AND (
+        SELECT TRUE FROM "Vote" v JOIN "Review" w ON w.id = v."reviewId"
+        WHERE v."personId" = p.id AND (${!teamIds} OR w."teamId" = ANY(${teamIds ?? []}::uuid[])) LIMIT 1
       ) ORDER BY name`,
     configurationAt(platform, USE_CASES, await currentRelease(platform)),
   ]);

@@ -108,11 +108,11 @@ export async function sealedRuns(db: Db, viewer: Principal, only?: string): Prom
   // A key sees no more than its maker would.
   const personId = ownerOf(viewer);
   const groups = await db.$queryRaw<(Placed & { invitedIds: string[]; runIds: string })[]>`
-    SELECT "queueKey", "teamId", "invitedIds"::text[], string_agg(w."runId"::text, ',') AS "runIds"
-    FROM "Wait" w JOIN "Review" r ON r.id = w."reviewId"
-    WHERE w."resolvedAt" IS NULL AND r.kind = 'approval' AND r."ownerId" <> ${personId}::uuid
-      ${only ? Prisma.sql`AND w."runId" = ${only}::uuid` : Prisma.empty}
-    GROUP BY 1, 2, 3`;
+    WITH open AS MATERIALIZED (
+      SELECT "runId", "reviewId" FROM "Wait" WHERE "resolvedAt" IS NULL ${only ? Prisma.sql`AND "runId" = ${only}::uuid` : Prisma.empty})
+    SELECT "queueKey", "teamId", "invitedIds"::text[], string_agg(open."runId"::text, ',') AS "runIds"
+    FROM open JOIN "Review" r ON r.id = open."reviewId"
+    WHERE r."closedAt" IS NULL AND r.kind = 'approval' AND r."ownerId" <> ${personId}::uuid GROUP BY 1, 2, 3`;
   if (groups.length === 0) return [];
   const [person] = await loadStaff(db, [personId]);
   const queues = await readQueues(db);

@@ -93,9 +93,9 @@ function selectionOf({ principal }: Caller, query: RunQuery): Selection {
     given(to, (at) => sql`r."createdAt" < ${new Date(at)}`),
     given(agentId, (id) => sql`EXISTS (SELECT FROM "Call" WHERE "runId" = r.id AND "agentId" = ${id}::uuid)`),
   ];
-  const ways = visible.ways ?? (agentId ? [byAgent(agentId)] : waysToSpendOf(least ?? 0));
-  const narrow = teamId ?? principalId ?? caseId;
-  return { where: Prisma.join(conditions, ' AND '), ways: narrow ? undefined : ways, from, to };
+  const sought = agentId ? [byAgent(agentId)] : waysToSpendOf(least ?? 0);
+  const ways = visible.ways ?? ((teamId ?? principalId ?? caseId) ? undefined : sought);
+  return { where: Prisma.join(conditions, ' AND '), ways, from, to };
 }
 
 export async function listRuns(caller: Caller, query: RunQuery): Promise<z.infer<typeof runPageSchema>> {

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { pagesOf } from '../../access/select-runs';
 import { runRows } from '../rows';
 import { populationOf } from '../search';
@@ -5,7 +6,14 @@ import { actionsOf } from '../story/actions';
 import { directoryOf, readEvent } from '../story/record';
 import type { Report } from './table';
 
-const PAGE = 100;
+/** Small, so that the screen reads few more runs than it shows. */
+const PAGE = 55;
+
+const outlineSchema = z.object({
+  runId: z.string(),
+  data: z.object({ stepId: z.unknown().optional(), tier: z.unknown().optional() }),
+});
+const stepOf = ({ runId, data }: z.infer<typeof outlineSchema>): string => `${runId} ${String(data.stepId)}`;
 
 /** Every tier 3 call that was sent, with its approver or its rule. */
 export const TIER_THREE: Report = {
@@ -22,7 +30,10 @@ export const TIER_THREE: Report = {
         orderBy: { seq: 'asc' },
         select: { body: true },
       });
-      const events = rows.map(({ body }) => readEvent(body));
+      // Most of a run's steps are reads, and reading an event takes longer than fetching it.
+      const outlines = rows.map(({ body }) => ({ body, ...outlineSchema.parse(body) }));
+      const risky = new Set(outlines.filter(({ data }) => data.tier === 3).map(stepOf));
+      const events = outlines.filter((event) => risky.has(stepOf(event))).map(({ body }) => readEvent(body));
       const directory = await directoryOf(platform, events);
       yield (await runRows(db, ids)).flatMap((run) =>
         actionsOf(

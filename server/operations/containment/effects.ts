@@ -70,12 +70,11 @@ async function ofProvider(platform: Platform, { scope, targetId = '' }: Aim, day
   const ids = hit.map(({ id }) => id);
   return {
     // A step moves to another agent if there is one, unless a person was asked about this one.
-    unfinished: await countUnfinished(
-      platform.db,
-      EVERY,
-      Prisma.sql`(s->>'family' = ANY(${lost.map(({ family }) => family)}::text[])
+    unfinished: await countUnfinished(platform.db, EVERY, {
+      step: Prisma.sql`(s->>'family' = ANY(${lost.map(({ family }) => family)}::text[])
         OR coalesce(s->'phase'->'action', s->'approved'->'action')->>'capabilityId' = ANY(${ids}::text[]))`,
-    ),
+      ids: [...ids, ...lost.map(({ family }) => family)],
+    }),
     notes: [
       await usedBy(
         platform,
@@ -174,7 +173,10 @@ async function ofSource({ db }: Platform, id: string): Promise<Effects> {
     SELECT FROM json_array_elements(r.state->'steps') done, json_array_elements(done->'phase'->'sources') source
     WHERE source->>'id' = ${id})`;
   return {
-    unfinished: await countUnfinished(db, citing),
+    unfinished: await countUnfinished(
+      db,
+      Prisma.sql`strpos(r.state::text, ${JSON.stringify(id)}) > 0 AND ${citing}`,
+    ),
     notes: [
       `${count(cited, 'run')} cited it so far.`,
       ...(remembered > 0
