@@ -49,8 +49,9 @@ export const totalSchema = z.object({ count: z.int(), more: z.boolean() }).nulla
 function newestBy(way: Way, { where, from, to }: Selection, limit: number, cursor?: string): Prisma.Sql {
   const [at, id] = cursor?.split('_') ?? [];
   if ('among' in way) {
+    // Beside the end of a period, a comparison of pairs would not be where the index scan starts.
     return sql`(SELECT r.id, r."createdAt" FROM "Run" r WHERE ${way.among} AND ${where}
-      ${cursor ? sql`AND r."createdAt" <= ${at}::text::timestamptz AND (r."createdAt", r.id) < (${at}::text::timestamptz, ${id}::uuid)` : empty}
+      ${cursor ? sql`AND r."createdAt" <= ${at}::text::timestamptz AND (r."createdAt" < ${at}::text::timestamptz OR r.id < ${id}::uuid)` : empty}
       ORDER BY r."createdAt" DESC, r.id DESC LIMIT ${limit})`;
   }
   // OFFSET 0 keeps the planner to walking the index, and looking each run up until it has enough.

@@ -1788,6 +1788,9 @@ CREATE INDEX "Review_alarmAt_idx" ON "Review"("alarmAt");
 CREATE INDEX "Review_closedAt_idx" ON "Review"("closedAt");
 
 -- CreateIndex
+CREATE INDEX "Review_teamId_closedAt_idx" ON "Review"("teamId", "closedAt");
+
+-- CreateIndex
 CREATE INDEX "Review_runId_idx" ON "Review"("runId");
 
 -- CreateIndex

@@ -75,6 +75,7 @@ export async function listActivity(
   demand(caller, 'evidence.oversee');
   const { db } = caller.platform;
   const [ms, id] = cursor?.split('_') ?? [];
+  const until = new Date(Number(ms));
   const ofKind =
     kind === 'changes'
       ? Prisma.sql`name <> ALL(${Object.values(KINDS).flat()})`
@@ -88,7 +89,7 @@ export async function listActivity(
     SELECT id, at, (SELECT body FROM "Event" WHERE id = latest.id) FROM (
       SELECT e.* FROM types, LATERAL (
         SELECT id, at FROM "Event" WHERE ${ACTIVITY} AND type = name AND ${during(from, to)}
-          AND ${given(cursor, () => Prisma.sql`(at, id) < (${new Date(Number(ms))}, ${id}::text::bigint)`)}
+          AND ${given(cursor, () => Prisma.sql`at <= ${until} AND (at < ${until} OR id < ${id}::text::bigint)`)}
         ORDER BY at DESC, id DESC LIMIT ${limit + 1}
       ) e WHERE ${ofKind} ORDER BY at DESC, id DESC LIMIT ${limit + 1}
     ) latest ORDER BY at DESC, id DESC`;

@@ -6,8 +6,8 @@ import { actionsOf } from '../story/actions';
 import { directoryOf, readEvent } from '../story/record';
 import type { Report } from './table';
 
-/** Small, so that the screen reads few more runs than it shows. */
-const PAGE = 55;
+/** Two pages fill the screen, even when some of their actions were never sent. */
+const PAGE = 110;
 
 const outlineSchema = z.object({
   runId: z.string(),
