@@ -23,7 +23,13 @@ describe('a schema', () => {
       /circle/,
     ],
     ['doubles its work at each level', { ...ref(0), $defs: doubling('allOf', { minimum: 0 }) }, /multiply/],
-    ['has a pattern that expands', { pattern: 'a{1000}'.repeat(30) }, /repeats too much/],
+    ['has a pattern that expands', { pattern: 'a{1000}'.repeat(30) }, /repeat too much/],
+    [
+      'has many patterns that do',
+      { allOf: [...'abc'].map((letter) => ({ pattern: `${letter}{1000}`.repeat(9) })) },
+      /repeat too much/,
+    ],
+    ['is very large', { anyOf: Array(20_000).fill({ type: 'null' }) }, /10,000 values/],
     ['has a very long pattern', { pattern: 'a'.repeat(5000) }, /4,000 characters/],
     ['refers to another document', { $ref: 'other.json' }, /resolve/],
   ])('is refused when it %s', (_, schema, problem) => expect(schemaProblem(schema)).toMatch(problem));

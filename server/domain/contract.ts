@@ -5,9 +5,11 @@ import { stringify } from 'safe-stable-stringify';
 import type { Capability } from './capability';
 import type { JsonObject } from './json';
 import { fieldsOf } from './fields';
-import { linearRegExp } from './linear-regexp';
+import { patternEngine } from './linear-regexp';
 import { meter } from './schema-meter';
 
+/** In one schema. The time to compile grows faster than their number. */
+const MOST_VALUES = 10_000;
 const MOST_FAULTS = 10;
 const TOO_MUCH_WORK = 'the value takes too much work to check against its contract';
 /** A schema that cannot finish with one of these would finish with nothing. */
@@ -28,7 +30,18 @@ const UNIQUE_ITEMS: FuncKeywordDefinition = {
     !wanted || new Set(items.map((item) => stringify(item))).size === items.length,
 };
 
+/** The plain choices of an `enum` cost nothing to compile, so they are not counted. */
+function valuesIn(value: unknown, name = ''): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  const isEnum = name === 'enum' && Array.isArray(value);
+  return Object.entries(value)
+    .filter(([, item]) => !isEnum || typeof item === 'object')
+    .reduce((sum, [key, item]) => sum + valuesIn(item, key), 1);
+}
+
 function compile(schema: JsonObject): Validator {
+  if (valuesIn(schema) > MOST_VALUES)
+    throw new Error(`it holds more than ${MOST_VALUES.toLocaleString('en-US')} values`);
   // Drafts before 2020-12 write a tuple as a list of `items`.
   const older = typeof schema.$schema === 'string' && /draft-0|2019-09/.test(schema.$schema);
   // An instance for each schema: agents choose their own `$id`s, and those must not collide.
@@ -40,7 +53,7 @@ function compile(schema: JsonObject): Validator {
     verbose: true,
     // Otherwise a definition is compiled again for each reference to it.
     inlineRefs: false,
-    code: { regExp: linearRegExp },
+    code: { regExp: patternEngine(), optimize: false },
   });
   addFormats(ajv);
   // The library's pattern for this one backtracks.

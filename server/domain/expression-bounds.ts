@@ -1,6 +1,6 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
 import { LRUCache } from 'lru-cache';
-import { linearRegExp } from './linear-regexp';
+import { linearRegExp, type LinearRegExp } from './linear-regexp';
 
 /** Over all the loops of one evaluation. */
 const MOST_TURNS = 10_000;
@@ -45,7 +45,7 @@ function bounded(cel: Environment, source: string): string {
  * does not count the turns of a loop, and lets neither be replaced. So the expression is rewritten to call ours.
  */
 export function boundedParser(cel: Environment): (source: string) => Program {
-  const patterns = new LRUCache<string, ReturnType<typeof linearRegExp>>({
+  const patterns = new LRUCache<string, LinearRegExp>({
     max: 200,
     memoMethod: (pattern) => linearRegExp(pattern),
   });

@@ -2,12 +2,22 @@ import { RE2JS } from 're2js';
 
 const MAX_PATTERN_LENGTH = 4000;
 /** A repeat such as `{1000}` is compiled to that many copies, so a short pattern can be a long program. */
-const MAX_PROGRAM_SIZE = 20_000;
+const MOST_INSTRUCTIONS = 20_000;
 /** At worst, each character of the text meets each instruction of the program. */
 const MOST_WORK = 100_000_000;
 
 /** An escape, a character class or a single character. */
 const TOKEN = /\\[^]|\[(?:\\[^]|[^\\\]])*\]|[^]/g;
+
+/** The instructions that some patterns have taken between them. */
+interface Room {
+  used: number;
+}
+
+export interface LinearRegExp {
+  test(text: string): boolean;
+  toString(): string;
+}
 
 /** Where the first `wanted` is that no group or class encloses, or -1. */
 function outermost(pattern: string, wanted: ')' | '|'): number {
@@ -19,10 +29,10 @@ function outermost(pattern: string, wanted: ')' | '|'): number {
   return -1;
 }
 
-function compile(pattern: string): (text: string) => boolean {
+function compile(pattern: string, room: Room): (text: string) => boolean {
   const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
   const size = compiled.programSize();
-  if (size > MAX_PROGRAM_SIZE) throw new Error('a pattern repeats too much');
+  if ((room.used += size) > MOST_INSTRUCTIONS) throw new Error('its patterns repeat too much');
   return (text) => {
     if (size * text.length > MOST_WORK) throw new RangeError('The text is too long for its pattern.');
     return compiled.matcher(text).find();
@@ -35,7 +45,7 @@ function compile(pattern: string): (text: string) => boolean {
  * just further patterns that the text must or must not match. `test` throws a RangeError when it would
  * take seconds.
  */
-export function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+export function linearRegExp(pattern: string, room: Room = { used: 0 }): LinearRegExp {
   if (pattern.length > MAX_PATTERN_LENGTH)
     throw new Error(`a pattern is over ${MAX_PATTERN_LENGTH.toLocaleString('en-US')} characters long`);
   const tests: ((text: string) => boolean)[] = [];
@@ -45,11 +55,22 @@ export function linearRegExp(pattern: string): { test(text: string): boolean; to
     const inner = rest.slice('^(?='.length);
     const end = outermost(inner, ')');
     if (end < 0 || /[*+?{]/.test(inner.charAt(end + 1))) break;
-    const [matches, wanted] = [compile(`^(?:${inner.slice(0, end)})`), rest.startsWith('^(?=')];
+    const [matches, wanted] = [compile(`^(?:${inner.slice(0, end)})`, room), rest.startsWith('^(?=')];
     tests.push((text) => matches(text) === wanted);
     rest = `^${inner.slice(end + 1)}`;
   }
-  tests.push(compile(rest));
+  tests.push(compile(rest, room));
   return { test: (text) => tests.every((passes) => passes(text)), toString: () => pattern };
 }
-linearRegExp.code = 'linearRegExp';
+
+/** For Ajv: the patterns of one schema share one limit. */
+export function patternEngine(): ((pattern: string) => LinearRegExp) & { code: string } {
+  const room = { used: 0 };
+  const known = new Map<string, LinearRegExp>();
+  function engine(pattern: string): LinearRegExp {
+    const compiled = known.get(pattern) ?? linearRegExp(pattern, room);
+    known.set(pattern, compiled);
+    return compiled;
+  }
+  return Object.assign(engine, { code: 'linearRegExp' });
+}

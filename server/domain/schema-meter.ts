@@ -6,7 +6,6 @@ const STEPS_A_PART = 1000;
 /** One step may read a long text, so there is a clock as well. It is read too seldom for a small value to meet it. */
 const MOST_MS = 1000;
 const STEPS_BETWEEN_CLOCKS = 64;
-const MOST_KEYWORDS = 10_000;
 
 /** Runs a validator of the metered instance on a value. Throws a RangeError when that is too much work. */
 export type Metered = <T>(validate: (value: unknown) => T, value: unknown) => T;
@@ -21,7 +20,7 @@ function partsOf(value: unknown): number {
  * the code that it writes for each keyword first counts a step.
  */
 export function meter(ajv: Pick<Ajv2020, 'RULES'>): Metered {
-  let [keywords, steps, deadline] = [0, 0, 0];
+  let [steps, deadline] = [0, 0];
   let allowed: number | undefined;
   let checked: unknown;
 
@@ -36,8 +35,6 @@ export function meter(ajv: Pick<Ajv2020, 'RULES'>): Metered {
     if (!('code' in definition)) continue;
     const { code } = definition;
     definition.code = (context, type) => {
-      if (++keywords > MOST_KEYWORDS)
-        throw new Error(`it has more than ${MOST_KEYWORDS.toLocaleString('en-US')} keywords`);
       context.gen.code(_`${context.gen.scopeValue('func', { ref: step })}()`);
       code.call(definition, context, type);
     };

@@ -22,7 +22,11 @@ const FIELDS = new Map(
 function typed(field: string, value: unknown): unknown {
   if (typeof value !== 'string') return value;
   const text = value.trim();
-  if (field === 'keywords' || field === 'supersedes') return text.split(/\s*,\s*/).filter(Boolean);
+  if (field === 'keywords' || field === 'supersedes')
+    return text
+      .split(',')
+      .map((item) => item.trim())
+      .filter(Boolean);
   if (field === 'reviewEveryDays') return Number(text);
   // Site generators add a time. The day is taken as it is written.
   return field.endsWith('On') ? text.replace(/[T ]\d\d:\d\d.*$/, '') : text;
@@ -57,7 +61,8 @@ function parseYaml(yaml: string): unknown {
 export function splitFrontMatter(text: string): { fields: DocumentFields; body: string } {
   const [block, yaml] = /^---\n(.{0,20000}?)\n(?:---|\.\.\.)(?:\n|$)/s.exec(text) ?? [];
   // Two rules around a paragraph look the same, but do not begin with a key.
-  if (!block || !yaml || !/^\s*(#.*\n\s*)*["']?[\w -]+["']? *:/.test(yaml)) return { fields: {}, body: text };
+  if (!block || !yaml || !/^\s*(#.*\n\s*)*["']?[\w-][\w -]*(["'] *)?:/.test(yaml))
+    return { fields: {}, body: text };
   const values = parseYaml(yaml);
   const fields = fieldsFrom(isJsonObject(values) ? Object.entries(values) : [], 'the front matter');
   return { fields, body: text.slice(block.length).trim() };

@@ -32,7 +32,7 @@ export function recent<T extends { at: number }>(reading: T | null, now: number)
 
 /** Reads `latencyMs=120, errorRate=0.02, freeCapacity=8`. */
 function parseVitalsHeader(header: string): Vitals | null {
-  const pairs = [...header.slice(0, 200).matchAll(/(\w+)=([\d.]+)/g)].map(([, name, value]) => [
+  const pairs = [...header.slice(0, 200).matchAll(/\b(\w+)=([\d.]+)/g)].map(([, name, value]) => [
     name,
     Number(value),
   ]);

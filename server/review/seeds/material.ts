@@ -13,6 +13,7 @@ import { storyOf, storySchema, type Story } from './story';
 export const MIN_PAST_PROPOSALS = 10;
 const RECENT = 200;
 const TRIES = 12;
+const MAX_STORY_LENGTH = 100_000;
 
 export const writtenCaseSchema = storySchema.extend({ explanation: z.string() });
 
@@ -98,6 +99,8 @@ async function* derived(tx: Tx, { review, call, faulty, random }: Need): AsyncGe
     const snapshot = await readPayload(tx.db, tx.platform.keys, origin.snapshotId, snapshotSchema);
     if (!snapshot?.call || stepsOf(snapshot.call) !== stepsOf(call)) continue;
     const original = storyOf(snapshot, snapshot.call);
+    // Scrubbing looks for each name all through the text, so its time grows with the square of the length.
+    if (JSON.stringify(original).length > MAX_STORY_LENGTH) continue;
     const options = {
       names: [snapshot.requester.name],
       fixed: boundValues(call, original),

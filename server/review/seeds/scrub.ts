@@ -82,7 +82,7 @@ function replacementsFor(
   const things = fields.filter(({ path }) => THING_FIELD.test(path)).map(({ value }) => value);
   const ordinary = new Set([
     ...ORDINARY,
-    ...(prose.replace(/\S*@\S*/g, '').match(/(?<!\p{L})\p{Ll}+/gu) ?? []),
+    ...(prose.replace(/(?<!\S)[^\s@]*@\S*/g, '').match(/(?<!\p{L})\p{Ll}+/gu) ?? []),
     ...([vocabulary, ...things, ...sources.map(({ title }) => title)]
       .join(' ')
       .toLowerCase()
