@@ -1,10 +1,11 @@
 import { demand, type Caller } from '../access/caller';
+import { groupBy } from '../domain/group-by';
 import { toUsd } from '../domain/money';
 import { can } from '../domain/roles';
 import { Prisma } from '../platform/generated/client';
 import type { Adoption } from './adoption-schema';
 import type { Span } from './buckets';
-import { byCalls, groupBy } from './figures';
+import { byCalls } from './figures';
 import { gatherFindings } from './gather-findings';
 import { teamNames, workflowNames } from './names';
 import { resolveRange, type RangeQuery } from './range';
@@ -156,7 +157,7 @@ export async function readAdoption(caller: Caller, query: RangeQuery, limits = O
       limits.findings,
     ),
   ]);
-  const cellsOf = groupBy(cells, 'agentId');
+  const cellsOf = groupBy(cells, ({ agentId }) => agentId);
 
   return {
     range,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { notFound } from '../domain/errors';
+import { groupBy } from '../domain/group-by';
 import { registryView } from '../registry/view';
-import { byCalls, figuresOf, figuresSchema, groupBy, seriesSchema, totalOf } from './figures';
+import { byCalls, figuresOf, figuresSchema, seriesSchema, totalOf } from './figures';
 import { findingSchema, lowAdoptionFinding, sharedFinding } from './findings';
 import { teamNames, workflowNames } from './names';
 import { rangeSchema, resolveRange, type RangeQuery } from './range';
@@ -51,7 +52,7 @@ export async function readAgentUsage(
   const seen = rows.filter((row) => seesUse(principal, agent, row.teamId));
   const unseen = rows.filter((row) => !seesUse(principal, agent, row.teamId));
 
-  const workflows = [...groupBy(seen, 'shape')]
+  const workflows = [...groupBy(seen, (row) => row.shape)]
     .map(([shape, use]) => ({ shape, calls: totalOf(use).calls }))
     .filter(({ calls }) => calls > 0)
     .sort((a, b) => b.calls - a.calls || a.shape.localeCompare(b.shape))
@@ -70,7 +71,7 @@ export async function readAgentUsage(
     previous: figuresOf(both.filter((row) => row.span === 1)),
     series: seriesOf(id),
     byTeam: [
-      ...[...groupBy(seen, 'teamId')]
+      ...[...groupBy(seen, (row) => row.teamId)]
         .map(([teamId, use]) => ({ id: teamId, name: teamName(teamId), ...figuresOf(use) }))
         .sort(byCalls),
       { id: null, name: seen.length > 0 ? 'Other teams' : 'All teams', ...figuresOf(unseen) },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { visibleAgents } from '../access/visibility';
 import { bestHealth, healthSchema, versionStatusSchema } from '../domain/agent-health';
+import { groupBy } from '../domain/group-by';
 import { plainText } from '../domain/json';
 import { toUsd } from '../domain/money';
 import type { Prisma } from '../platform/generated/client';
@@ -9,7 +10,6 @@ import { findCapabilities, scoreSchema } from '../registry/discovery/find';
 import { pooled, reputationSchema } from '../registry/reputation/score';
 import { reputationView } from '../registry/reputation/view';
 import { registryView } from '../registry/view';
-import { groupBy } from './figures';
 import { rangeFields, resolveRange } from './range';
 import { USAGE, sum } from './rollups';
 
@@ -59,7 +59,7 @@ async function describe({ platform }: Caller, ids: string[], zone: string): Prom
     registryView(platform),
     reputationView(platform),
   ]);
-  const usageOf = groupBy(usage, 'agentId');
+  const usageOf = groupBy(usage, ({ agentId }) => agentId);
   return agents
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
     .map(({ team, capabilities, ...agent }) => {

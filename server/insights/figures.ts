@@ -59,15 +59,5 @@ export function figuresOf(rows: UsageRow[]): Figures {
   };
 }
 
-export function groupBy<Row, Key extends keyof Row>(rows: Row[], key: Key): Map<Row[Key], Row[]> {
-  const groups = new Map<Row[Key], Row[]>();
-  for (const row of rows) {
-    const group = groups.get(row[key]);
-    if (group) group.push(row);
-    else groups.set(row[key], [row]);
-  }
-  return groups;
-}
-
 export const byCalls = (a: { calls: number; name: string }, b: { calls: number; name: string }): number =>
   b.calls - a.calls || a.name.localeCompare(b.name);

@@ -1,10 +1,11 @@
 import type { Caller } from '../access/caller';
 import { mayUse, type Capability } from '../domain/capability';
+import { groupBy } from '../domain/group-by';
 import { can } from '../domain/roles';
 import { duplicatesIn } from '../registry/discovery/duplicates';
 import { registryView } from '../registry/view';
 import type { Span } from './buckets';
-import { byCalls, groupBy, totalOf } from './figures';
+import { byCalls, totalOf } from './figures';
 import {
   duplicateFinding,
   lowAdoptionFinding,
@@ -33,7 +34,7 @@ export async function gatherFindings(
 ): Promise<Finding[]> {
   const { principal } = caller;
   const registry = await registryView(caller.platform);
-  const skillsOf = groupBy([...registry.listed.values()], 'agentId');
+  const skillsOf = groupBy([...registry.listed.values()], ({ agentId }) => agentId);
   const used = [...agents.values()]
     .flatMap((agent) => {
       const use = byAgent.get(agent.id);
@@ -75,7 +76,7 @@ export async function gatherFindings(
 
   return [
     ...unservedFinding(
-      [...groupBy(unserved, 'teamId')].map(([id, runs]) => ({
+      [...groupBy(unserved, (row) => row.teamId)].map(([id, runs]) => ({
         name: teamName(id),
         unserved: runs.reduce((sum, run) => sum + run.unserved, 0),
       })),

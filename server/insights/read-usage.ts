@@ -1,9 +1,10 @@
 import type { Caller } from '../access/caller';
+import { groupBy } from '../domain/group-by';
 import { can } from '../domain/roles';
 import { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import type { Span } from './buckets';
-import { groupBy, measuresOf, totalOf, type Figures, type Series } from './figures';
+import { measuresOf, totalOf, type Figures, type Series } from './figures';
 import { USAGE, rowsOf, sum, summed, type Restriction, type Usage } from './rollups';
 import { seenAgents, seesTeam, type SeenAgent } from './scope';
 
@@ -87,7 +88,7 @@ export async function readUsage(
     };
   }
   const unused = totalOf([]);
-  const byAgent = [...groupBy(sums, 'agentId')].map(([id, rows]): [string, AgentUse] => {
+  const byAgent = [...groupBy(sums, (row) => row.agentId)].map(([id, rows]): [string, AgentUse] => {
     const usage = rows.find((row) => row.span === 0) ?? unused;
     const { count = 0, relying } = teamsOf.get(id) ?? {};
     const figures = {
@@ -126,7 +127,7 @@ export async function readSeries(
     Prisma.sql`SELECT span, "agentId", sum(calls) AS calls, count(DISTINCT shape COLLATE "C") AS workflows, count(DISTINCT "teamId") AS teams
       FROM (${cells}) cell WHERE calls > 0 GROUP BY span, "agentId"`,
   );
-  const byAgent = groupBy(rows, 'agentId');
+  const byAgent = groupBy(rows, ({ agentId }) => agentId);
   return (agentId) => {
     const points = spans.map((_, span) => byAgent.get(agentId)?.find((row) => row.span === span));
     const line = (measure: keyof Series): number[] => points.map((point) => point?.[measure] ?? 0);

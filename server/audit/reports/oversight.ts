@@ -1,5 +1,5 @@
+import { groupBy } from '../../domain/group-by';
 import { GRAINS, bucketOf } from '../../insights/buckets';
-import { groupBy } from '../../insights/figures';
 import { foldOversight, timesOf, voteFacts } from '../../insights/oversight/fold';
 import { medianOf, type Bin } from '../../insights/oversight/median';
 import { DURATIONS, VOTES } from '../../insights/oversight/rollups';
@@ -64,7 +64,10 @@ export const OVERSIGHT: Report = {
       [...binned, ...timesOf(edges)],
     ];
     if (votes.length === 0) return;
-    const [votesOf, timesBy] = [groupBy(votes, 'personId'), groupBy(times, 'personId')];
+    const [votesOf, timesBy] = [
+      groupBy(votes, ({ personId }) => personId),
+      groupBy(times, ({ personId }) => personId),
+    ];
     const people = [...(await principalNames(db, [...votesOf.keys()]))].sort(([, a], [, b]) =>
       a.localeCompare(b),
     );

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
 import { Refusal } from '../../domain/errors';
+import { groupBy } from '../../domain/group-by';
 import { reportDaySchema } from '../../domain/instant';
 import { plainText } from '../../domain/json';
 import { calendarSchema } from '../../domain/queue';
@@ -16,7 +17,6 @@ import { strandedItems } from '../../review/queues/unstaffed';
 import { listReviewers, reviewerSchema } from '../../review/reviewers';
 import { loadStaff } from '../../review/staff';
 import { proportion, proportionSchema } from '../../review/oversight/proportion';
-import { groupBy } from '../figures';
 import { sum } from '../rollups';
 import { foldOversight } from './fold';
 import { medianOf, type Bin } from './median';
@@ -145,7 +145,10 @@ export async function oversightFigures(
   const [times, waits] = [durations.filter((row) => row.personId), durations.filter((row) => !row.personId)];
   const openFor = (queueKey: string | null, personId: string | null): OpenCounts | undefined =>
     open.find((row) => row.queueKey === queueKey && row.personId === personId);
-  const [votesBy, timesBy] = [groupBy(votes, 'personId'), groupBy(times, 'personId')];
+  const [votesBy, timesBy] = [
+    groupBy(votes, ({ personId }) => personId),
+    groupBy(times, ({ personId }) => personId),
+  ];
   function personFigures(id: string): z.infer<typeof commonSchema> {
     const own = votesBy.get(id) ?? [];
     return {

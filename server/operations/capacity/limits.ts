@@ -5,13 +5,14 @@ import { readBudgets } from '../../budget/in-force';
 import { openCallsAllowed } from '../../calls/bulkhead';
 import { budgetName } from '../../domain/budget';
 import { notFound } from '../../domain/errors';
+import { groupBy } from '../../domain/group-by';
 import { plainText } from '../../domain/json';
 import { SPEND } from '../../insights/costs/rollups';
 import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { registryView } from '../../registry/view';
 import { readProcesses } from '../health/processes';
-import { MINUTE_MS, groupBy } from '../signals/totals';
+import { MINUTE_MS } from '../signals/totals';
 import { namesOf } from '../subjects';
 import type { Measured } from './measured';
 

@@ -1,10 +1,11 @@
+import { groupBy } from '../../domain/group-by';
 import type { Span } from '../../insights/buckets';
 import { CASES, SPEND } from '../../insights/costs/rollups';
 import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { registryView } from '../../registry/view';
 import { CALLS, MODELS, OUTCOMES } from '../signals/rollups';
-import { groupBy, totalOf } from '../signals/totals';
+import { totalOf } from '../signals/totals';
 
 type Totals<R extends { measures: readonly string[] }> = Record<R['measures'][number], number>;
 export type CallTotals = Totals<typeof CALLS>;

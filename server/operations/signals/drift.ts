@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { labelOf } from '../../domain/fields';
+import { groupBy } from '../../domain/group-by';
 import type { Span } from '../../insights/buckets';
 import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { CONFIDENCE_BINS, SIZE_STEP } from './outputs';
 import { OUTPUTS } from './rollups';
-import { baselineOf, groupBy } from './totals';
+import { baselineOf } from './totals';
 
 export const LEAST_BASELINE = 50;
 /** Two samples of one distribution differ by more than this many standard units once in a thousand times. */

@@ -28,20 +28,4 @@ export function totalOf<Measure extends string>(
   return Object.fromEntries(sums) as Record<Measure, number>;
 }
 
-/** Rows whose key is undefined are left out. */
-export function groupBy<Row>(
-  rows: readonly Row[],
-  keyOf: (row: Row) => string | undefined,
-): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(row);
-    else groups.set(key, [row]);
-  }
-  return groups;
-}
-
 export const ratioOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
