@@ -10,6 +10,7 @@ import { textOf, textsOf } from '@/components/ui/form';
 import { Loaded } from '@/components/ui/states';
 import { toast } from '@/components/ui/toast';
 import { MEASURES, measureSchema, rollbackPath } from '@/server/domain/release';
+import { listOf } from '@/server/domain/words';
 import { Comparison } from './changes';
 import { closing, type Candidate } from './standing';
 
@@ -132,8 +133,6 @@ export function CanaryDialog({ onClose }: Props): ReactNode {
   );
 }
 
-const LIST = new Intl.ListFormat('en');
-
 export function PromoteDialog({ candidate, onClose }: Props & { candidate: Candidate }): ReactNode {
   const { name, release, gateProblem, untested, canary } = candidate;
   const mayOverride = useCan('policy.manage');
@@ -171,7 +170,7 @@ export function PromoteDialog({ candidate, onClose }: Props & { candidate: Candi
       {open.length > 0 && (
         <Callout>
           The canary has not ruled out a rise in{' '}
-          {LIST.format(open.map(({ measure }) => MEASURES[measure][0].toLowerCase()))}.
+          {listOf(open.map(({ measure }) => MEASURES[measure][0].toLowerCase()))}.
         </Callout>
       )}
       {(untested || (gateProblem && mayOverride)) && (

@@ -10,6 +10,7 @@ import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { MEASURES, rollbackPath } from '@/server/domain/release';
+import { listOf } from '@/server/domain/words';
 import { StandingBadge, summaryOf, type Release } from './standing';
 
 export type Rollback = Outputs['releases']['rollbacks']['items'][number];
@@ -51,14 +52,12 @@ export function History(): ReactNode {
   );
 }
 
-const LIST = new Intl.ListFormat('en');
-
 export const undoneBy = ({ firstId, lastId }: Rollback): string =>
   firstId === lastId ? `Release ${lastId}` : `Releases ${firstId} to ${lastId}`;
 
 export const whyOf = ({ reason, measures }: Rollback): string =>
   reason ??
-  `Its canary was worse on ${LIST.format(measures.map((measure) => MEASURES[measure][0].toLowerCase()))}.`;
+  `Its canary was worse on ${listOf(measures.map((measure) => MEASURES[measure][0].toLowerCase()))}.`;
 
 export function WorkBadge({ effects, unsigned }: Rollback): ReactNode {
   if (unsigned > 0) return <Badge tone="warn">{formatCount(unsigned)} to sign off</Badge>;

@@ -1,3 +1,5 @@
+export { countOf, formatCount } from '@/server/domain/words';
+
 /** "840 ms", "2.4 s", "3 min 5 s", "2 h 10 min", "3 d 4 h". */
 export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(Math.max(0, ms))} ms`;
@@ -7,15 +9,6 @@ export function formatDuration(ms: number): string {
   if (ms < 3_599_500) return pair(Math.round(ms / 1000), 60, 'min', 's');
   if (ms < 86_370_000) return pair(Math.round(ms / 60_000), 60, 'h', 'min');
   return pair(Math.round(ms / 3_600_000), 24, 'd', 'h');
-}
-
-export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
-}
-
-/** `countOf(3, 'run')` reads "3 runs". */
-export function countOf(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 export function formatPercent(fraction: number): string {

@@ -2,9 +2,10 @@ import type { Reply } from '../a2a/wire';
 import type { Capability } from '../domain/capability';
 import { fieldsOf, type Field } from '../domain/fields';
 import type { Question } from '../domain/result';
+import { listOf } from '../domain/words';
 
 export function questionFor(capability: Capability, missing: Field[]): Question {
-  const labels = new Intl.ListFormat('en').format(missing.map(({ label }) => label));
+  const labels = listOf(missing.map(({ label }) => label));
   return {
     text: `To go on with “${capability.name}”, please fill in: ${labels}.`,
     schema: {

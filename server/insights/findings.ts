@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { countOf } from '../domain/words';
 import type { Figures } from './figures';
 import type { Usage } from './rollups';
 
@@ -32,8 +33,6 @@ const LOW_PICK_RATE = 0.2;
 /** Below this, the typical agent is itself too little used to be compared with. */
 const ENOUGH_CALLS = 10;
 
-const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en-US')} ${thing}${count === 1 ? '' : 's'}`;
 const named = ({ id, name }: Named): Named => ({ id, name });
 
 export function sharedFinding(agent: Named & Figures): Finding[] {
@@ -42,7 +41,7 @@ export function sharedFinding(agent: Named & Figures): Finding[] {
     {
       kind: 'shared',
       title: `${agent.name} is shared infrastructure`,
-      detail: `${counted(agent.teams, 'team')} made ${counted(agent.calls, 'call')} to it in ${counted(agent.workflows, 'workflow')}. An outage or a change would reach them all.`,
+      detail: `${countOf(agent.teams, 'team')} made ${countOf(agent.calls, 'call')} to it in ${countOf(agent.workflows, 'workflow')}. An outage or a change would reach them all.`,
       agents: [named(agent)],
     },
   ];
@@ -56,18 +55,18 @@ function whyItLoses({ found, picked, lostOnReliability, lostOnPrice, lostOnHealt
     [lostOnHealth, 'loses on health. It was degraded when it was wanted'],
   ];
   const [, cause] = causes.reduce((most, next) => (next[0] > most[0] ? next : most));
-  return `Found ${counted(found, 'time')}, picked ${picked.toLocaleString('en-US')}: ${cause}.`;
+  return `Found ${countOf(found, 'time')}, picked ${picked.toLocaleString('en-US')}: ${cause}.`;
 }
 
 function whyItIsNotFound({ usage, vague, restricted }: AgentFacts): string {
   const cause = vague
     ? 'Its description is probably too vague to be found. Say what it does, and add example requests.'
     : usage.nearMisses >= 3
-      ? `It came closest to ${counted(usage.nearMisses, 'request')} that nobody served. If it can do those, say so in its description.`
+      ? `It came closest to ${countOf(usage.nearMisses, 'request')} that nobody served. If it can do those, say so in its description.`
       : restricted
         ? 'Only some roles or teams may use it, which is the likely cause.'
         : 'Few requests ask for what it does.';
-  return `${usage.calls === 0 ? 'Never called' : `Called ${counted(usage.calls, 'time')}`} in this period. ${cause}`;
+  return `${usage.calls === 0 ? 'Never called' : `Called ${countOf(usage.calls, 'time')}`} in this period. ${cause}`;
 }
 
 /** `typicalCalls` is the median over the agents that were called at all. */
@@ -112,8 +111,8 @@ export function unservedFinding(
   return [
     {
       kind: 'unserved',
-      title: `Nobody could serve ${counted(total, 'request')}`,
-      detail: `${share} came from ${most.name}. ${nearest ? `${nearest.name} came closest ${counted(nearest.nearMisses, 'time')}.` : 'No agent came close.'} These show which agent to build next.`,
+      title: `Nobody could serve ${countOf(total, 'request')}`,
+      detail: `${share} came from ${most.name}. ${nearest ? `${nearest.name} came closest ${countOf(nearest.nearMisses, 'time')}.` : 'No agent came close.'} These show which agent to build next.`,
       agents: nearest ? [named(nearest)] : [],
     },
   ];

@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import { Refusal } from '../../domain/errors';
+import { countOf } from '../../domain/words';
 import type { Db } from '../../platform/database';
 import { macOf } from '../../platform/mac';
 import type { Platform } from '../../platform/platform';
@@ -37,10 +38,7 @@ export async function demandRoom(platform: Platform, limits: Limit[]): Promise<v
   for (const limit of limits) {
     const minutes = await take(platform, platform.db, limit);
     if (minutes > 0)
-      throw new Refusal(
-        'rate_limited',
-        `Too many attempts. Try again in ${minutes} minute${minutes === 1 ? '' : 's'}.`,
-      );
+      throw new Refusal('rate_limited', `Too many attempts. Try again in ${countOf(minutes, 'minute')}.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { notFound } from '../../domain/errors';
+import { countOf } from '../../domain/words';
 import { eventId, inWords, narrate } from '../story/narrate';
 import { directoryOf, readRecord, type Directory, type Recorded } from '../story/record';
 import { withLineage } from './lineage';
@@ -83,7 +84,7 @@ function titleOf(event: Recorded, { person, ...directory }: Directory): string {
   if (type === 'run.created') return `Asked by ${actor.kind === 'agent' ? 'an agent' : person(actor.id)}`;
   if (type === 'step.reviewed')
     return `${person(actor.id)}: ${facts.edited ? 'edited and approved' : inWords(facts.outcome)}`;
-  return facts.steps ? `${facts.steps.length === 1 ? '1 step' : `${facts.steps.length} steps`}` : skill;
+  return facts.steps ? countOf(facts.steps.length, 'step') : skill;
 }
 
 /** What an agent read through the tool gateway lies behind its answer, and behind any run that it then starts. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { jsonObjectSchema } from '../../domain/json';
 import { sourceSchema, stepInputSchema, stepResultSchema } from '../../domain/result';
+import { listOf } from '../../domain/words';
 import { basisSchema } from '../../review/snapshot';
 import { commentSchema, wordsSchema } from '../../review/thread';
 import { VOTED, inWords } from './narrate';
@@ -60,9 +61,6 @@ const OUTCOMES: Record<string, string> = {
   input_required: 'The agent asked a question',
 };
 
-const LIST = new Intl.ListFormat('en');
-const list = (items: string[]): string => LIST.format(items);
-
 function authorityOf(
   sent: Recorded | undefined,
   review: Recorded | undefined,
@@ -72,7 +70,7 @@ function authorityOf(
   if (!review) return sent ? 'No approval was needed' : 'No decision was made';
   const { outcome, edited, code, approverIds = [review.actor.id] } = review.facts;
   const verb = outcome === 'rejected' ? 'Rejected' : edited ? 'Edited and approved' : 'Approved';
-  return `${verb} by ${list(approverIds.map(person))}${code ? ` (${inWords(code)})` : ''}`;
+  return `${verb} by ${listOf(approverIds.map(person))}${code ? ` (${inWords(code)})` : ''}`;
 }
 
 const opens = ({ type }: Recorded): boolean => type === 'step.proposed' || type === 'call.sent';

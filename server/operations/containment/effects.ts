@@ -4,6 +4,7 @@ import type { Capability } from '../../domain/capability';
 import { targetsIn } from '../../domain/model-route';
 import { sourceTag } from '../../domain/result';
 import { isStopped } from '../../domain/stop-switch';
+import { countOf, listOf } from '../../domain/words';
 import type { Span } from '../../insights/buckets';
 import { sum } from '../../insights/rollups';
 import { currentRoutes } from '../../models/routes';
@@ -30,19 +31,17 @@ export const effectsSchema = z.object({
 });
 type Effects = z.infer<typeof effectsSchema>;
 
-const LIST = new Intl.ListFormat('en');
 const MOST_NAMED = 6;
 
 function listed(names: Iterable<string>): string {
   const all = [...new Set(names)];
   const more = all.length - MOST_NAMED;
-  return LIST.format([
+  return listOf([
     ...all.slice(0, MOST_NAMED).map((name) => `“${name}”`),
     ...(more > 0 ? [`${more} more`] : []),
   ]);
 }
 
-const count = (n: number, one: string): string => `${n.toLocaleString('en-US')} ${one}${n === 1 ? '' : 's'}`;
 const ifAny = (names: string[], say: (list: string) => string): string[] =>
   names.length > 0 ? [say(listed(names))] : [];
 
@@ -51,7 +50,7 @@ async function usedBy(platform: Platform, rows: { calls: number; useCaseKey: str
   if (used.length === 0) return 'It had no calls in the last 24 hours.';
   const names = await namesOf(platform, 'use_case');
   const useCases = listed(used.map(({ useCaseKey }) => names.get(useCaseKey) ?? useCaseKey));
-  return `It had ${count(totalOf(used, ['calls']).calls, 'call')} in the last 24 hours, for ${useCases}.`;
+  return `It had ${countOf(totalOf(used, ['calls']).calls, 'call')} in the last 24 hours, for ${useCases}.`;
 }
 
 async function ofProvider(platform: Platform, { scope, targetId = '' }: Aim, day: Span): Promise<Effects> {
@@ -140,7 +139,7 @@ async function ofDiversion(platform: Platform, useCaseKey: string, queueKey: str
     useCaseKey,
   );
   return [
-    `“${name}” has ${count(open, 'open item')} and ${count(reviewers, 'reviewer')}.`,
+    `“${name}” has ${countOf(open, 'open item')} and ${countOf(reviewers, 'reviewer')}.`,
     ...(useCase?.body.limits.endStates.includes('referred')
       ? []
       : [
@@ -158,7 +157,7 @@ async function ofRuns(platform: Platform, { targetId, queueKey }: Aim, day: Span
       targetId ? Prisma.sql`r."useCaseKey" = ${targetId}` : EVERY,
     ),
     notes: [
-      `${count(started, 'run')} started in the last 24 hours.`,
+      `${countOf(started, 'run')} started in the last 24 hours.`,
       ...(targetId && queueKey
         ? await ofDiversion(platform, targetId, queueKey)
         : ['Calls to models and tools from outside a run are refused too.']),
@@ -178,9 +177,9 @@ async function ofSource({ db }: Platform, id: string): Promise<Effects> {
       Prisma.sql`strpos(r.state::text, ${JSON.stringify(id)}) > 0 AND ${citing}`,
     ),
     notes: [
-      `${count(cited, 'run')} cited it so far.`,
+      `${countOf(cited, 'run')} cited it so far.`,
       ...(remembered > 0
-        ? [`${count(remembered, 'item')} of memory came from it, and will not be recalled.`]
+        ? [`${countOf(remembered, 'item')} of memory came from it, and will not be recalled.`]
         : []),
       ...((await db.document.count({ where: { key: id } })) > 0
         ? []

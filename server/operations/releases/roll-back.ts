@@ -5,6 +5,7 @@ import { Refusal } from '../../domain/errors';
 import type { JsonObject } from '../../domain/json';
 import { MEASURES, PARTS, rollbackPath, type Measure } from '../../domain/release';
 import { can } from '../../domain/roles';
+import { listOf } from '../../domain/words';
 import type { Platform } from '../../platform/platform';
 import { latestRelease, saveConfiguration } from '../../policy/configuration';
 import { tellBoundary } from '../boundaries';
@@ -14,8 +15,6 @@ import { describer } from './describe';
 import { collectEffects } from './effects/collect';
 import { releaseIdSchema } from './manifest';
 import { previousLive } from './previous';
-
-const LIST = new Intl.ListFormat('en');
 
 export const rollbackSchema = z.strictObject({
   to: releaseIdSchema().describe('The release to restore. The live release, to give up an open candidate'),
@@ -74,7 +73,7 @@ async function carryOut(tx: CommandTx, order: Order): Promise<{ result: RolledBa
       },
     }));
   if (rollback) {
-    const why = LIST.format(measures.map((measure) => MEASURES[measure][0].toLowerCase()));
+    const why = listOf(measures.map((measure) => MEASURES[measure][0].toLowerCase()));
     await tellBoundary(
       tx,
       'orchestration',

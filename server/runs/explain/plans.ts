@@ -1,9 +1,8 @@
 import { formatUsd, toUsd } from '../../domain/money';
 import { describeReason, reasonSchema } from '../../domain/run-status';
+import { countOf, listOf } from '../../domain/words';
 import type { RunEvent } from './facts';
 import { cacheSentences } from './plan-cache';
-
-const LIST = new Intl.ListFormat('en');
 
 const MAKERS: Record<string, string> = {
   workflow: 'The caller’s workflow has',
@@ -18,9 +17,9 @@ export function planned({ data }: RunEvent): string[] {
     source === 'workflow' && planOrigin
       ? `Version ${planOrigin.version} of the workflow “${planOrigin.key}” has`
       : MAKERS[source];
-  const count = steps.length === 1 ? '1 step' : `${steps.length} steps`;
+  const count = countOf(steps.length, 'step');
   return [
-    `${by} ${count}: ${LIST.format(steps.map(({ name }) => name))}.`,
+    `${by} ${count}: ${listOf(steps.map(({ name }) => name))}.`,
     repaired ? 'It passed the validator after one repair.' : 'It passed the validator.',
     ...cacheSentences(data.cache),
     planningMicros ? `Planning cost ${formatUsd(toUsd(planningMicros))}.` : '',

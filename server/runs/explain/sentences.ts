@@ -4,6 +4,7 @@ import { labelOf } from '../../domain/fields';
 import { formatUsd, toUsd } from '../../domain/money';
 import { FINDINGS, findingSchema } from '../../domain/release';
 import { describeReason } from '../../domain/run-status';
+import { listOf } from '../../domain/words';
 import type { Registry } from '../../registry/view';
 import type { RunEvent } from './facts';
 import { modelCalled, modelRefused } from './model-calls';
@@ -31,8 +32,6 @@ export function namesOf(
 
 const usd = (micros = 0): string => formatUsd(toUsd(micros));
 const time = (ms = 0): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
-const LIST = new Intl.ListFormat('en');
-const list = (items: string[]): string => LIST.format(items);
 
 function agent(names: Names, capabilityId: string | undefined): string {
   const capability = names.capability(capabilityId);
@@ -46,7 +45,7 @@ function choice(names: Names, [winner, ...others]: Candidate[] = []): string {
   const losers = others.map(
     ({ capabilityId, score }) => `${agent(names, capabilityId)} (${score.toFixed(2)})`,
   );
-  return `It scored ${winner.score.toFixed(2)}${winner.note ? ` (${winner.note})` : ''} against ${list(losers)}.`;
+  return `It scored ${winner.score.toFixed(2)}${winner.note ? ` (${winner.note})` : ''} against ${listOf(losers)}.`;
 }
 
 const MOVES = {
@@ -108,7 +107,7 @@ function proposed({ data }: RunEvent, names: Names): string[] {
 }
 
 function reviewed({ data, actor }: RunEvent, names: Names): string[] {
-  const who = list((data.approverIds ?? [actor.id]).map((id) => names.person(id)));
+  const who = listOf((data.approverIds ?? [actor.id]).map((id) => names.person(id)));
   const step = names.step(data.stepId);
   const said: Record<string, string> = {
     approved: `${data.edited ? 'edited and approved' : 'approved'} ${step}`,

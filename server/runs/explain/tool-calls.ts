@@ -1,9 +1,8 @@
 import { formatUsd, toUsd } from '../../domain/money';
 import { describeReason } from '../../domain/run-status';
+import { listOf } from '../../domain/words';
 import type { RunEvent } from './facts';
 import type { Names } from './sentences';
-
-const LIST = new Intl.ListFormat('en');
 
 function tool({ data }: RunEvent, names: Names): string {
   const capability = names.capability(data.capabilityId);
@@ -24,7 +23,7 @@ function called(event: RunEvent, names: Names): string[] {
       : '',
     outcome === 'interrupted' ? 'Its answer was not waited for.' : '',
     reason ? describeReason(reason) : '',
-    cited.length > 0 ? `It cited ${LIST.format(cited)}.` : '',
+    cited.length > 0 ? `It cited ${listOf(cited)}.` : '',
     meteredMicros ? `Cost ${formatUsd(toUsd(meteredMicros))}.` : '',
   ];
 }
