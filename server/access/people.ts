@@ -80,7 +80,7 @@ export async function insertPerson(
   passwordHash: string | null,
 ): Promise<{ result: { id: string }; event: Recorded }> {
   const { teamId, grants = [], otherTeamIds = [], useCaseKeys = [] } = person;
-  await demandTeams(tx, [teamId, ...otherTeamIds, ...(person.auditScope?.teamIds ?? [])]);
+  await demandTeams(tx.db, [teamId, ...otherTeamIds, ...(person.auditScope?.teamIds ?? [])]);
   const [row] = await tx.db.principal.createManyAndReturn({
     data: {
       ...person,
@@ -121,7 +121,7 @@ export async function changePerson(
           'conflict',
           'This person’s roles and teams come from their groups. Change the mapping, or set followsGroups to false.',
         );
-      await demandTeams(tx, [
+      await demandTeams(tx.db, [
         teamId ?? before.teamId,
         ...(otherTeamIds ?? []),
         ...(standing.auditScope?.teamIds ?? []),

@@ -40,7 +40,7 @@ export function savePolicy(
         if (expected !== undefined && expected !== version - 1)
           throw new Refusal('conflict', 'Someone else has changed these settings. Load them again.');
         await demandTeams(
-          tx,
+          tx.db,
           [policy.defaultTeamId, ...policy.rules.map(({ teamId }) => teamId)].filter((id) => id !== null),
         );
         const event = await writePolicy(tx, policy, version);

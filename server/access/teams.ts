@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
+import type { Db } from '../platform/database';
 import { lockName } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command, type CommandTx } from './command';
@@ -18,8 +19,9 @@ type Team = z.infer<typeof teamSchema>;
 const nameTaken = (name: string): Refusal =>
   new Refusal('conflict', `There is already a team named “${name}”.`);
 
-export async function demandTeams(tx: CommandTx, ids: string[]): Promise<void> {
-  if ((await tx.db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size) throw notFound('team');
+export async function demandTeams(db: Db, ids: string[] = []): Promise<void> {
+  if (ids.length > 0 && (await db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size)
+    throw notFound('team');
 }
 
 /** The oldest team, made when there is none. */
@@ -50,7 +52,7 @@ export function changeTeam(
 ): Promise<{ id: string }> {
   return command(caller, 'access.manage', async (tx) => {
     await demandUseCases(tx, useCaseKey ? [useCaseKey] : []);
-    await demandTeams(tx, [id]);
+    await demandTeams(tx.db, [id]);
     if (name && (await tx.db.team.findFirst({ where: { name, NOT: { id } } }))) throw nameTaken(name);
     const team = await tx.db.team.update({ where: { id }, data: { name, useCaseKey } });
     await rebindKeys(tx, { teamId: id });

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import { command, type CommandTx } from '../access/command';
 import { loadPrincipal } from '../access/principals';
+import { demandTeams } from '../access/teams';
 import { versionStatusSchema } from '../domain/agent-health';
 import { notFound, Refusal } from '../domain/errors';
 import { can } from '../domain/roles';
 import type { EventDraft } from '../evidence/append';
 import { Prisma, type Agent } from '../platform/generated/client';
 import { audienceSchema } from './inputs';
-import { actingTeam, agentStream, lockManagedAgent, demandTeamsExist } from './ownership';
+import { actingTeam, agentStream, lockManagedAgent } from './ownership';
 
 /** An owner's change to one agent: checked, locked and recorded on the agent's stream. */
 export function changeAgent(
@@ -35,7 +36,7 @@ export function updateAgent(
 ): Promise<{ id: string }> {
   return changeAgent(caller, id, async (tx, agent) => {
     const teamId = await actingTeam(tx.db, caller.principal, changes.teamId ?? agent.teamId);
-    await demandTeamsExist(tx.db, changes.permittedTeamIds);
+    await demandTeams(tx.db, changes.permittedTeamIds);
     if (changes.ownerId && changes.ownerId !== agent.ownerId) {
       const owner = await loadPrincipal(tx.db, changes.ownerId);
       if (

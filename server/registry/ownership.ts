@@ -1,4 +1,5 @@
 import type { Caller } from '../access/caller';
+import { demandTeams } from '../access/teams';
 import { managedAgents, visibleAgents } from '../access/visibility';
 import { notFound, Refusal } from '../domain/errors';
 import type { Principal } from '../domain/principal';
@@ -43,11 +44,6 @@ export async function actingTeam(db: Db, principal: Principal, asked: string | u
   const teamId = asked ?? principal.teamId;
   if (!principal.teamIds.includes(teamId) && !can(principal, 'agents.manage_all'))
     throw new Refusal('forbidden', 'You are not in that team.');
-  await demandTeamsExist(db, [teamId]);
+  await demandTeams(db, [teamId]);
   return teamId;
-}
-
-export async function demandTeamsExist(db: Db, ids: string[] = []): Promise<void> {
-  if (ids.length > 0 && (await db.team.count({ where: { id: { in: ids } } })) < new Set(ids).size)
-    throw notFound('team');
 }

@@ -1,19 +1,13 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
+import { demandTeams } from '../access/teams';
 import type { Db } from '../platform/database';
 import type { Agent } from '../platform/generated/client';
 import { storeCredential } from './credentials';
 import type { CardSource, Registration } from './inputs';
 import { endpointOf, obtainCard, originGivenFor, type ObtainedCard } from './obtain-card';
-import {
-  actingTeam,
-  agentStream,
-  lockAgent,
-  lockAgentName,
-  managedAgent,
-  demandTeamsExist,
-} from './ownership';
+import { actingTeam, agentStream, lockAgent, lockAgentName, managedAgent } from './ownership';
 import { dropFormerEndpoint, saveVersion } from './save-version';
 
 export const registeredSchema = z.object({
@@ -57,7 +51,7 @@ export async function registerAgent(caller: Caller, input: Registration): Promis
   const { name, description } = obtained.card;
 
   return command(caller, 'agents.manage', async (tx) => {
-    await demandTeamsExist(tx.db, permittedTeamIds);
+    await demandTeams(tx.db, permittedTeamIds);
     await lockAgentName(tx, teamId, name);
     const existing = named ?? (await findSame(tx.db, teamId, obtained, endpoint));
     const columns = { name, description, permittedRoles, permittedTeamIds, dataDomains };

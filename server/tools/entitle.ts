@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Caller } from '../access/caller';
 import { command, type CommandTx, type Recorded } from '../access/command';
+import { demandTeams } from '../access/teams';
 import { visibleAgents } from '../access/visibility';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import type { Principal } from '../domain/principal';
 import { lacksReconciliation, termsSchema } from '../domain/tool';
 import type { Entitlement, ToolVersion } from '../platform/generated/client';
-import { demandTeamsExist } from '../registry/ownership';
 import { demandManager, lockTool, mayManage, ownHolderIds, toolStream, type ToolRow } from './ownership';
 
 export const newEntitlementSchema = z.strictObject({
@@ -64,7 +64,7 @@ export function entitle(
         `A tier ${terms.riskTier} tool needs a reconciliation procedure on record before anyone is entitled to it.`,
       );
     }
-    if (teamId) await demandTeamsExist(tx.db, [teamId]);
+    if (teamId) await demandTeams(tx.db, [teamId]);
     else if (!(await tx.db.agent.count({ where: { id: agentId, ...visibleAgents(principal) } })))
       throw notFound('agent');
 
