@@ -6,6 +6,7 @@ import { groupBy } from '../domain/group-by';
 import { plainText } from '../domain/json';
 import { toUsd } from '../domain/money';
 import type { Prisma } from '../platform/generated/client';
+import { escapeLike } from '../platform/like';
 import { findCapabilities, scoreSchema } from '../registry/discovery/find';
 import { pooled, reputationSchema } from '../registry/reputation/score';
 import { reputationView } from '../registry/reputation/view';
@@ -88,8 +89,7 @@ async function search(
   where: Prisma.AgentWhereInput,
   { q, teamId, zone }: z.infer<typeof catalogQuerySchema>,
 ): Promise<Row[]> {
-  // Prisma leaves the wildcards of LIKE as they are.
-  const literal = q.replace(/[\\%_]/g, '\\$&');
+  const literal = escapeLike(q);
   const named = (name: Prisma.StringFilter): Promise<{ id: string }[]> =>
     caller.platform.db.agent.findMany({
       where: { AND: [where, { name: { ...name, mode: 'insensitive' } }] },

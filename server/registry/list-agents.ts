@@ -4,6 +4,7 @@ import { visibleAgents } from '../access/visibility';
 import { bestHealth, healthSchema } from '../domain/agent-health';
 import { plainText } from '../domain/json';
 import { Prisma } from '../platform/generated/client';
+import { escapeLike } from '../platform/like';
 
 const IN_SERVICE = {
   status: { not: 'retired' },
@@ -44,9 +45,7 @@ export async function listAgents(
   { show, name, limit, cursor }: z.infer<typeof agentQuerySchema>,
 ): Promise<z.infer<typeof agentListSchema>> {
   demand(caller, 'agents.read');
-  const named = name
-    ? { name: { contains: name.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const } }
-    : {};
+  const named = name ? { name: { contains: escapeLike(name), mode: 'insensitive' as const } } : {};
   const rows = await caller.platform.db.agent.findMany({
     where: { AND: [visibleAgents(caller.principal), FILTERS[show], named, { id: { gt: cursor } }] },
     include: {

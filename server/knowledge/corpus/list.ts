@@ -11,6 +11,7 @@ import {
 } from '../../domain/knowledge';
 import { readPayload } from '../../evidence/payloads';
 import type { Document, Prisma } from '../../platform/generated/client';
+import { escapeLike } from '../../platform/like';
 import type { Platform } from '../../platform/platform';
 import { activeStops } from '../../policy/stop-switches';
 import { currentSpace } from '../../search/embedder';
@@ -119,7 +120,7 @@ export async function listDocuments(
   demand(caller, 'knowledge.read');
   const { db } = caller.platform;
   const stopped = await stoppedKeys(caller.platform);
-  const part = { contains: q?.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  const part = { contains: q && escapeLike(q), mode: 'insensitive' } as const;
   const rows = await db.document.findMany({
     where: {
       domain,
