@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { tierSchema } from '../domain/capability';
+import { HOUR_MS } from '../domain/durations';
 import { usdSchema } from '../domain/money';
 import { MOST_SOURCES, resultStatusSchema, sourceSchema } from '../domain/result';
 
@@ -16,7 +17,7 @@ export const claimsSchema = z.object({
   riskTier: tierSchema.optional(),
   idempotent: z.boolean().optional(),
   costUsd: usdSchema.optional(),
-  timeoutMs: z.int().min(1).max(3_600_000).optional(),
+  timeoutMs: z.int().min(1).max(HOUR_MS).optional(),
 });
 export type Claims = z.infer<typeof claimsSchema>;
 

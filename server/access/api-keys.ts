@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../domain/durations';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import type { Principal } from '../domain/principal';
@@ -76,7 +77,7 @@ export function createKey(
     const { maxKeyDays } = await readPolicy(tx.db);
     if (maxKeyDays && (input.expiresInDays ?? Infinity) > maxKeyDays)
       throw new Refusal('invalid', `A key must expire within ${maxKeyDays} days here. Give expiresInDays.`);
-    const expiresAt = input.expiresInDays ? new Date(Date.now() + input.expiresInDays * 86_400_000) : null;
+    const expiresAt = input.expiresInDays ? new Date(Date.now() + input.expiresInDays * DAY_MS) : null;
     const { id, secret } = await issueKey(
       tx,
       maker,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HOUR_MS } from '../domain/durations';
 import { notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import { can } from '../domain/roles';
@@ -106,7 +107,7 @@ export function endAllSessions(
 
 /** A session holds a network address, which is not kept once it is of no use. */
 export function startAccessUpkeep(platform: Platform): void {
-  repeat(platform, 'old sessions', 3600_000, async () => {
+  repeat(platform, 'old sessions', HOUR_MS, async () => {
     const past = { lt: new Date() };
     await platform.db.session.deleteMany({ where: { expiresAt: past } });
     await platform.db.throttle.deleteMany({ where: { endsAt: past } });

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../domain/durations';
 import type { Micros } from '../domain/money';
 import { createBatcher } from '../platform/batcher';
 import { perPlatform, type Platform } from '../platform/platform';
@@ -5,7 +6,7 @@ import type { Limit } from './ledger';
 import { chargeAsReserved } from './sweep';
 
 /** A driver that takes over after a long stop still asks what its steps spent. */
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 /** A part of a run's budget that the engine has set aside for model calls. */
 export interface Allowance {

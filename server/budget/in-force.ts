@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { budgetName, budgetScopeSchema, periodSchema, type BudgetScope, type Period } from '../domain/budget';
+import { DAY_MS } from '../domain/durations';
 import { groupBy } from '../domain/group-by';
 import { formatUsd, toUsd, type Micros } from '../domain/money';
 import type { Db } from '../platform/database';
@@ -8,7 +9,7 @@ import { view } from '../platform/view';
 import type { Limit, Shortfall } from './ledger';
 
 /** An account outlives its period, because a call that began in it may still be under way. */
-const KEPT_AFTER_MS = 86_400_000;
+const KEPT_AFTER_MS = DAY_MS;
 
 export interface Budget {
   id: string;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from './durations';
 
 /** Best first. An agent is as healthy as its best instance. */
 export const HEALTH_STATES = ['healthy', 'trial', 'degraded', 'open'] as const;
@@ -14,7 +15,7 @@ export function bestHealth(instances: readonly { state: Health }[]): Health {
 
 /** What an instance says of itself, in a heartbeat or a response header. */
 export const vitalsSchema = z.object({
-  latencyMs: z.number().min(0).max(86_400_000).optional(),
+  latencyMs: z.number().min(0).max(DAY_MS).optional(),
   errorRate: z.number().min(0).max(1).optional(),
   /** How many more calls it can take at once. */
   freeCapacity: z.number().min(0).max(1_000_000).optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from './durations';
 import { plainText } from './json';
 
 const MB = 1024 * 1024;
@@ -14,7 +15,7 @@ export function sizeProblem(bytes: number): string | null {
 
 /** The day of a moment in UTC. Days in this form compare as text. */
 export const dayOf = (moment: Date | number): string => new Date(moment).toISOString().slice(0, 10);
-export const daysAfter = (day: string, days: number): string => dayOf(Date.parse(day) + days * 86_400_000);
+export const daysAfter = (day: string, days: number): string => dayOf(Date.parse(day) + days * DAY_MS);
 
 export const daySchema = z.iso.date('must be a date written as YYYY-MM-DD');
 export const documentKeySchema = z

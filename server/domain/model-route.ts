@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HOUR_MS } from './durations';
 import { plainText } from './json';
 import { priorityModeSchema } from './use-case';
 
@@ -19,7 +20,7 @@ export const routeSchema = z.object({
     .max(10),
   maxOutputTokens: z.int().min(1).max(1_000_000).default(4096),
   /** How long a model may stay silent, before its reply or within it. */
-  timeoutMs: z.int().min(100).max(3_600_000).default(120_000),
+  timeoutMs: z.int().min(100).max(HOUR_MS).default(120_000),
   /** The stronger model that answers when an output fails its check, and a pattern that the check adds. */
   cascade: targetSchema
     .extend({ mustMatch: plainText(500).default('') })

@@ -1,4 +1,4 @@
-const MINUTE = 60_000;
+import { MINUTE_MS } from '../domain/durations';
 
 /**
  * The lengths of buckets, in minutes, each a multiple of the one before. Every zone's midnight falls on a
@@ -13,7 +13,7 @@ export interface Span {
 }
 
 export function bucketOf(time: number, minutes: number): number {
-  return Math.floor(time / (minutes * MINUTE)) * minutes * MINUTE;
+  return Math.floor(time / (minutes * MINUTE_MS)) * minutes * MINUTE_MS;
 }
 
 /** The fewest buckets that cover a span exactly, as runs of one length. Its ends are first moved back to a quarter hour. */
@@ -22,8 +22,8 @@ export function tile(span: Span): (Span & { minutes: number })[] {
   const end = bucketOf(span.to, GRAINS[0]);
   for (let at = bucketOf(span.from, GRAINS[0]); at < end;) {
     const minutes =
-      GRAINS.findLast((grain) => bucketOf(at, grain) === at && at + grain * MINUTE <= end) ?? GRAINS[0];
-    const [last, to] = [tiles.at(-1), at + minutes * MINUTE];
+      GRAINS.findLast((grain) => bucketOf(at, grain) === at && at + grain * MINUTE_MS <= end) ?? GRAINS[0];
+    const [last, to] = [tiles.at(-1), at + minutes * MINUTE_MS];
     if (last?.minutes === minutes) last.to = to;
     else tiles.push({ minutes, from: at, to });
     at = to;

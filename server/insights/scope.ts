@@ -1,6 +1,7 @@
 import type { Caller } from '../access/caller';
 import { visibleAgents } from '../access/visibility';
 import type { Capability } from '../domain/capability';
+import { DAY_MS } from '../domain/durations';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
 import type { Prisma } from '../platform/generated/client';
@@ -9,7 +10,7 @@ import type { Span } from './buckets';
 import type { AgentFacts } from './findings';
 import type { Usage } from './rollups';
 
-const SETTLING_MS = 7 * 86_400_000;
+const SETTLING_MS = 7 * DAY_MS;
 const FEW_WORDS = 6;
 
 const AGENT_FIELDS = {

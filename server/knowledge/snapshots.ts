@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
 import { configurationKeySchema } from '../domain/configuration-key';
+import { DAY_MS } from '../domain/durations';
 import { Refusal, notFound } from '../domain/errors';
 import { plainText } from '../domain/json';
 import { dayOf } from '../domain/knowledge';
@@ -71,7 +72,7 @@ const snapshotsIn = async (db: Db): Promise<Map<string, Configured<Snapshot>>> =
   readConfiguration(db, SNAPSHOTS, await latestRelease(db));
 
 export const staleFrom = ({ takenAt, freshDays }: Snapshot): number =>
-  Date.parse(takenAt) + freshDays * 86_400_000;
+  Date.parse(takenAt) + freshDays * DAY_MS;
 
 function demandFresh(snapshot: Snapshot, now: number, code: 'conflict' | 'unavailable'): void {
   if (now >= staleFrom(snapshot))

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../domain/durations';
 import { dayOf } from '../domain/knowledge';
 import { notify } from '../notices/notify';
 import type { Platform } from '../platform/platform';
@@ -5,7 +6,7 @@ import { lockName, transaction } from '../platform/transaction';
 import { currentRelease } from '../policy/configuration';
 import { snapshotNamed, staleFrom } from './snapshots';
 
-const WARNING_MS = 3 * 86_400_000;
+const WARNING_MS = 3 * DAY_MS;
 const PATH = '/knowledge?tab=snapshots';
 
 /** Searches fail once the snapshot that is served goes stale, so admins hear of it beforehand, and again then. */

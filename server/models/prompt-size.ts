@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { HOUR_MS } from '../domain/durations';
 import { perPlatform, type Platform } from '../platform/platform';
 import type { Payer } from './payer';
 import type { ChatRequest } from './wire/openai';
@@ -16,7 +17,7 @@ export interface PromptSize {
   repeatedShare: number;
 }
 
-const seenOf = perPlatform(() => new LRUCache<string, true>({ max: 50_000, ttl: 3_600_000 }));
+const seenOf = perPlatform(() => new LRUCache<string, true>({ max: 50_000, ttl: HOUR_MS }));
 
 export function sizeOf(platform: Platform, payer: Payer, request: ChatRequest): PromptSize {
   const { messages, tools, response_format, ...settings } = request;

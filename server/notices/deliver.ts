@@ -1,4 +1,5 @@
 import type { Job } from 'pg-boss';
+import { DAY_MS, HOUR_MS } from '../domain/durations';
 import { DELIVERY_PAUSES_SECONDS, DELIVERY_QUEUE } from '../platform/jobs';
 import type { Platform } from '../platform/platform';
 import { repeat } from '../platform/repeat';
@@ -8,7 +9,7 @@ import { forgetOldAttempts } from './webhook-attempts';
 import { callWebhook } from './webhook-call';
 
 const BATCH = 20;
-const KEEP_MS = 90 * 86_400_000;
+const KEEP_MS = 90 * DAY_MS;
 
 async function send(platform: Platform, delivery: Delivery): Promise<void> {
   if (delivery.by === 'mail') return sendMail(platform, delivery);
@@ -42,8 +43,8 @@ export function startDeliveries(platform: Platform): void {
     await Promise.all(jobs.map((job) => attempt(platform, job)));
     if (jobs.length === BATCH) again();
   });
-  repeat(platform, 'old webhook attempts', 3600_000, () => forgetOldAttempts(platform));
-  repeat(platform, 'old notices', 3600_000, () =>
+  repeat(platform, 'old webhook attempts', HOUR_MS, () => forgetOldAttempts(platform));
+  repeat(platform, 'old notices', HOUR_MS, () =>
     platform.db.notice.deleteMany({ where: { createdAt: { lt: new Date(Date.now() - KEEP_MS) } } }),
   );
 }

@@ -1,13 +1,14 @@
 import { v7 as uuidv7 } from 'uuid';
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
+import { DAY_MS } from '../domain/durations';
 import { notFound } from '../domain/errors';
 import type { WebhookAttempt } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { transaction } from '../platform/transaction';
 
 const SHOWN = 50;
-const KEEP_MS = 7 * 86_400_000;
+const KEEP_MS = 7 * DAY_MS;
 
 export const attemptSchema = z.object({
   id: z.string(),

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Endpoint } from '../a2a/wire';
+import { HOUR_MS } from '../domain/durations';
 import { decrypt, encrypt } from '../platform/cipher';
 import type { Credential } from '../platform/generated/client';
 import { perPlatform, type Platform } from '../platform/platform';
@@ -41,7 +42,7 @@ const presented = perPlatform(
   (platform) =>
     new LRUCache<string, Headers, Credential>({
       max: 20_000,
-      ttl: 3_600_000,
+      ttl: HOUR_MS,
       ignoreFetchAbort: true,
       async fetchMethod(_id, _stale, { context: { agentId, origin, sealed }, options }) {
         const text = decrypt(platform.keys, sealed, contextOf(agentId, origin));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
+import { HOUR_MS } from '../domain/durations';
 import { Refusal, notFound } from '../domain/errors';
 import { can } from '../domain/roles';
 import { announce } from './announce';
@@ -10,7 +11,7 @@ import { ableToWork, loadStaff } from './staff';
 import { demandTurn, workOn } from './work';
 
 /** After this long an assigned item goes back to everyone, so that it cannot be lost with one person. */
-const ASSIGNMENT_MS = 4 * 3600_000;
+const ASSIGNMENT_MS = 4 * HOUR_MS;
 
 export const reassignSchema = z.object({ id: z.uuid(), personId: z.uuid() });
 export const assigneeSchema = z.object({ id: z.string(), name: z.string() });

@@ -1,5 +1,6 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { RunContext } from '../calls/context';
+import { DAY_MS } from '../domain/durations';
 import { enqueueRun, lockRun } from '../platform/run-inbox';
 import { databaseNow, transaction, type Tx } from '../platform/transaction';
 import { openReview } from '../review/open';
@@ -10,7 +11,7 @@ import type { Write } from './machine/protocol';
 import { wakeAtOf } from './machine/read';
 import { subjectOf } from './review-subject';
 
-const WAIT_LIFE_MS = 7 * 24 * 3600_000;
+const WAIT_LIFE_MS = 7 * DAY_MS;
 
 /** `held` means that the driver still has the run, and `lost` that another has taken it. */
 export type Saved = 'held' | 'released' | 'lost';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { HOUR_MS } from '../domain/durations';
 import { plainText } from '../domain/json';
 import { serverKeySchema } from '../domain/tool';
 import { decodeText } from '../domain/decode-text';
@@ -13,7 +14,7 @@ export const BUILTIN_SERVER = 'signalbox';
 
 const settingsSchema = z.object({
   SIGNALBOX_TOOLS_FILE: z.string().optional(),
-  SIGNALBOX_TOOL_RECHECK_MS: wholeNumber(0, 3_600_000).default(1000),
+  SIGNALBOX_TOOL_RECHECK_MS: wholeNumber(0, HOUR_MS).default(1000),
 });
 
 const commandSchema = z.object({

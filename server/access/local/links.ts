@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HOUR_MS } from '../../domain/durations';
 import { Refusal } from '../../domain/errors';
 import { passwordLink } from '../../domain/sign-in';
 import { sha256 } from '../../evidence/digest';
@@ -50,7 +51,7 @@ async function issue(
     throw new Refusal('conflict', obstacle ?? 'This account has no e-mail address.');
   const purpose = row.passwordHash ? asked : 'invitation';
   const token = newToken();
-  const link = { hash: sha256(token), expiresAt: new Date(Date.now() + HOURS[purpose] * 3600_000) };
+  const link = { hash: sha256(token), expiresAt: new Date(Date.now() + HOURS[purpose] * HOUR_MS) };
   await tx.db.accountLink.upsert({
     where: { principalId: id },
     create: { principalId: id, ...link },

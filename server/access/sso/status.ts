@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../../domain/durations';
 import { rulesFor } from '../../domain/sign-in';
 import { SSO_CALLBACK_PATH, SSO_LOGOUT_PATH } from '../../domain/sso';
 import { publicUrl, type Platform } from '../../platform/platform';
@@ -9,7 +10,7 @@ import { newToken } from '../tokens';
 import { SsoFailure, providerOf, redeemCode } from './provider';
 import { ssoSettings } from './settings';
 
-const TROUBLE_MS = 24 * 3600_000;
+const TROUBLE_MS = DAY_MS;
 
 export const ssoStatusSchema = z.object({
   provider: z

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../domain/durations';
 import { actorOf } from '../../domain/event';
 import { undoneBy } from '../../domain/evidence/epoch';
 import type { Checkpoint } from '../../domain/evidence/log';
@@ -13,7 +14,7 @@ import { lockName, transaction } from '../../platform/transaction';
 import { raiseAlert } from './alerts';
 import { keptOutside, postOutside, writeOutside } from './outside';
 
-const IDLE_MS = 3600_000;
+const IDLE_MS = HOUR_MS;
 const KEY_STREAM = 'log:keys';
 
 const sent = perPlatform(() => ({

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../domain/durations';
 import { leafSchema, type Checkpoint } from '../../domain/evidence/log';
 import { extend, leafHash, rootOf, spansOf } from '../../domain/evidence/merkle';
 import { jsonOf } from '../../domain/evidence/verify/source';
@@ -16,7 +17,7 @@ import { mismatchWith } from './publish';
 
 const PAGE = 500;
 /** The rest between one walk over the whole log and the next. */
-const REST_MS = 3600_000;
+const REST_MS = HOUR_MS;
 
 /** Rebuilds the root from these leaves' own text, so that what is compared with the events is what was signed. */
 async function checkLeaves(db: Db, head: Checkpoint, start: number, end: number): Promise<void> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../../domain/durations';
 import type { LostAction } from '../../domain/restore';
 import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
@@ -9,7 +10,7 @@ import { ACTION, JOURNALLED, readJournal } from './journal';
 
 const PAGE = 500;
 /** Against clocks that differ between the machines that wrote the journal. */
-const MARGIN_MS = 86_400_000;
+const MARGIN_MS = DAY_MS;
 
 const actionSchema = z.object({ tier: z.int(), skill: z.string(), agentId: z.string(), key: z.string() });
 const stepSchema = z.object({ key: z.string(), stepId: z.string(), capabilityId: z.string() });

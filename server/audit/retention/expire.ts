@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS } from '../../domain/durations';
 import { actorOf } from '../../domain/event';
 import type { Retention } from '../../domain/evidence/retention';
 import { SYSTEM } from '../../domain/principal';
@@ -12,9 +13,8 @@ import { heldCases, lockContent } from './holds';
 import { retireRuns } from './retire';
 
 const PAGE = 200;
-const DAY_MS = 86_400_000;
 const BUSY_RECHECK_MS = 60_000;
-const HELD_RECHECK_MS = 3600_000;
+const HELD_RECHECK_MS = HOUR_MS;
 
 interface Due {
   id: string;

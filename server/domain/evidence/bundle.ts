@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { HOUR_MS } from '../durations';
 import { epochSchema } from './epoch';
 import { checkpointSchema, hashSchema, leafSchema } from './log';
 
@@ -20,7 +21,7 @@ export const ERASED_EVENT = 'content.erased';
 export const RETIRED_EVENT = 'run.retired';
 
 /** A period's proof shows the log for this long after the period, as a run is sealed after it begins. */
-export const SEALING_MARGIN_MS = 3600_000;
+export const SEALING_MARGIN_MS = HOUR_MS;
 
 /** The claim that a bundle holds every run that began from `from` and before `to`, in these teams. */
 export const periodSchema = z.object({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../durations';
 import { plainText } from '../json';
 
 const purpose = (text: string): z.ZodDefault<z.ZodString> => plainText(300).min(1).default(text);
@@ -8,7 +9,7 @@ const days = (count: number): z.ZodDefault<z.ZodInt> => period.default(count);
 /** With "digests only", how long an answer stays once its requester has had it: for its files, or a lost reply. */
 export const COLLECTED_ANSWER_MS = 60_000;
 /** And how long it waits for them. A run that waited for a reviewer ends while its requester is away. */
-export const UNCOLLECTED_ANSWER_MS = 24 * 3600_000;
+export const UNCOLLECTED_ANSWER_MS = DAY_MS;
 
 /** Why each class of evidence is kept, and for how many days after its run ends. */
 export const retentionSchema = z

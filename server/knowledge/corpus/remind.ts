@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/durations';
 import { actorOf } from '../../domain/event';
 import { dayOf, documentPath } from '../../domain/knowledge';
 import { SYSTEM } from '../../domain/principal';
@@ -9,7 +10,7 @@ import { ownersIn } from '../../registry/tell-owner';
 import { POSSIBLE_OWNERS, documentStream, lockCorpus } from './find';
 import { withStanding } from './list';
 
-const AGAIN_AFTER_MS = 7 * 86_400_000;
+const AGAIN_AFTER_MS = 7 * DAY_MS;
 const MOST_AT_ONCE = 1000;
 
 /** Tells each owner of their overdue reviews in one notice, and again every week. */

@@ -1,6 +1,7 @@
 import { v5 as uuidv5 } from 'uuid';
 import { z } from 'zod';
 import type { BuiltinTool, ToolContext } from '../../domain/builtin-tool';
+import { DAY_MS } from '../../domain/durations';
 import { Refusal } from '../../domain/errors';
 import { actorOf } from '../../domain/event';
 import { plainText } from '../../domain/json';
@@ -129,7 +130,7 @@ export const memoryRemember: BuiltinTool<Platform, z.infer<typeof rememberSchema
         );
       const document = source ? await tx.db.document.findUnique({ where: { key: source } }) : null;
       const payload = await storePayload(tx, { subject: subjectName, text, source }, MEMORY_SCOPE);
-      const expiresAt = new Date(now + Math.min(days, policy.days) * 86_400_000);
+      const expiresAt = new Date(now + Math.min(days, policy.days) * DAY_MS);
       const data = { itemId: id, fromRunId: runId, basis: policy.basis, expiresAt: expiresAt.toISOString() };
       await appendIn(tx, memoryStream(id), { type: 'memory.kept', data }, actorOf(principal));
       return tx.db.memoryItem.create({

@@ -1,5 +1,6 @@
 import { METRICS, WINDOWS, formatReading, type AlertRule, type MetricKey } from '../../domain/alert-rule';
 import { boundaryKeySchema } from '../../domain/boundary';
+import { MINUTE_MS } from '../../domain/durations';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
 import { appendIn } from '../../evidence/append';
@@ -8,7 +9,7 @@ import type { Alert } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
 import { tellBoundary } from '../boundaries';
-import { MINUTE_MS, lastMinutes } from '../signals/totals';
+import { lastMinutes } from '../signals/totals';
 import { namesOf } from '../subjects';
 import { GAUGES, type Reading } from './readings';
 import { readRules } from './rules';

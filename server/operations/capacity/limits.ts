@@ -4,6 +4,7 @@ import { command } from '../../access/command';
 import { readBudgets } from '../../budget/in-force';
 import { openCallsAllowed } from '../../calls/bulkhead';
 import { budgetName } from '../../domain/budget';
+import { MINUTE_MS } from '../../domain/durations';
 import { notFound } from '../../domain/errors';
 import { groupBy } from '../../domain/group-by';
 import { plainText } from '../../domain/json';
@@ -12,7 +13,6 @@ import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { registryView } from '../../registry/view';
 import { readProcesses } from '../health/processes';
-import { MINUTE_MS } from '../signals/totals';
 import { namesOf } from '../subjects';
 import type { Measured } from './measured';
 

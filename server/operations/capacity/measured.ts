@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MINUTE_MS } from '../../domain/durations';
 import { groupBy } from '../../domain/group-by';
 import { GRAINS, bucketOf, type Span } from '../../insights/buckets';
 import { SPEND } from '../../insights/costs/rollups';
@@ -6,7 +7,7 @@ import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { measureOutcomes } from '../health/measure';
 import { CALLS, MODELS, REVIEWS } from '../signals/rollups';
-import { DAY_MINUTES, MINUTE_MS, lastMinutes, ratioOf, totalOf } from '../signals/totals';
+import { DAY_MINUTES, lastMinutes, ratioOf, totalOf } from '../signals/totals';
 import { namesOf } from '../subjects';
 
 export const MEASURED_DAYS = 7;

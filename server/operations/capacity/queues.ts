@@ -1,9 +1,10 @@
 import { DateTime } from 'luxon';
+import { MINUTE_MS } from '../../domain/durations';
 import type { Calendar, Queue } from '../../domain/queue';
 import { prioritySchema } from '../../domain/review';
 import { addBusinessMinutes } from '../../review/sla/clock';
 import { REVIEWS } from '../signals/rollups';
-import { MINUTE_MS, totalOf } from '../signals/totals';
+import { totalOf } from '../signals/totals';
 import { MEASURED_DAYS, visitsOf, type Measured, type Profile } from './measured';
 import type { Workload } from './staffing';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { WINDOW_MINUTES } from '../../domain/alert-rule';
+import { MINUTE_MS } from '../../domain/durations';
 import { toUsd } from '../../domain/money';
 import { END_STATES, endStateSchema } from '../../domain/run-status';
 import { GRAINS, bucketOf, type Span } from '../../insights/buckets';
@@ -8,7 +9,7 @@ import { sum } from '../../insights/rollups';
 import type { Platform } from '../../platform/platform';
 import { driftSchema, readDrift } from '../signals/drift';
 import { OUTCOMES } from '../signals/rollups';
-import { DAY_MINUTES, MINUTE_MS, lastMinutes, ratioOf, totalOf } from '../signals/totals';
+import { DAY_MINUTES, lastMinutes, ratioOf, totalOf } from '../signals/totals';
 import { namesOf } from '../subjects';
 import { measureCalls, measureCases, measureModels } from './measure';
 import { processSchema, readProcesses } from './processes';

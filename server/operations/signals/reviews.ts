@@ -1,10 +1,11 @@
+import { HOUR_MS } from '../../domain/durations';
 import type { EventBody } from '../../domain/event';
 import type { Fact } from '../../insights/rollups';
 import type { Db } from '../../platform/database';
 import type { REVIEWS } from './rollups';
 
 /** An item that was held for longer was left open on a screen, and says nothing of how long the work takes. */
-const LONGEST_REVIEW_MS = 2 * 3600_000;
+const LONGEST_REVIEW_MS = 2 * HOUR_MS;
 
 interface Item {
   id: string;

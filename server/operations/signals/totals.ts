@@ -1,6 +1,6 @@
+import { MINUTE_MS } from '../../domain/durations';
 import { GRAINS, bucketOf, type Span } from '../../insights/buckets';
 
-export const MINUTE_MS = 60_000;
 export const DAY_MINUTES = 1440;
 const BASELINE_DAYS = 14;
 

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/durations';
 import type { EventBody } from '../../domain/event';
 import { planSchema, requestSchema } from '../../domain/plan';
 import { followEvents } from '../../evidence/follow';
@@ -13,7 +14,7 @@ import { callReturnedSchema, ofCountedRuns, pastOf, planMadeSchema } from '../re
 /** A skill learns from this many different requests. */
 const MAX_LESSONS = 20;
 /** Once it has them all, the oldest makes way only at this age, which bounds the work of learning. */
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 const SAME_REQUEST = 0.8;
 /** Learning reads no further into a request than this. */
 const MAX_LENGTH = 2000;

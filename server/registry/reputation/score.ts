@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../../domain/durations';
 
 export const WINDOW_DAYS = 30;
 const HALF_LIFE_DAYS = 7;
@@ -50,7 +51,7 @@ export const reputationSchema = tallySchema
   });
 export type Reputation = z.infer<typeof reputationSchema>;
 
-export const dayOf = (time: number): number => Math.floor(time / 86_400_000);
+export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 
 export function addTally(into: Tally, more: Partial<Tally>, weight = 1): void {
   for (const measure of MEASURES) into[measure] += (more[measure] ?? 0) * weight;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { command, type CommandTx } from '../../access/command';
+import { DAY_MS } from '../../domain/durations';
 import { Refusal, notFound } from '../../domain/errors';
 import type { Principal } from '../../domain/principal';
 import { DEFAULT_QUEUE, queueSchema, type Queue } from '../../domain/queue';
@@ -77,7 +78,7 @@ async function demandSound(tx: CommandTx, queue: Queue): Promise<void> {
   };
   if (
     scheduleOf(slowest, 'low', tx.now).expiresAt.getTime() - tx.now.getTime() >
-    (HORIZON_DAYS / 2) * 86_400_000
+    (HORIZON_DAYS / 2) * DAY_MS
   ) {
     throw new Refusal('invalid', 'With so few business hours, an item would stay open for years.');
   }

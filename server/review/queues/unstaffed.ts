@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/durations';
 import { actorOf } from '../../domain/event';
 import { SYSTEM } from '../../domain/principal';
 import { appendIn } from '../../evidence/append';
@@ -11,7 +12,7 @@ import type { Guarded, Member, Placed } from '../eligibility';
 import { idsOf, leadsOf, loadStaff, staffingProblem } from '../staff';
 import { currentQueues, queueOf, type Queues } from './configuration';
 
-const ALERT_EVERY_MS = 24 * 3600_000;
+const ALERT_EVERY_MS = DAY_MS;
 
 async function raiseAlert(tx: Tx, queues: Queues, staff: Member[], placed: Placed): Promise<void> {
   const { queueKey } = placed;

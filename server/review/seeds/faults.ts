@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/durations';
 import { labelOf } from '../../domain/fields';
 import type { Fault } from '../../domain/review';
 import { identifiersOf } from '../resources';
@@ -15,7 +16,6 @@ export interface Faulted {
 type Inject = (story: Story, random: Random, now: Date) => Faulted | null;
 
 const AMOUNT_FIELD = /\b(amount|total|price|sum|value|cost|credit|refund|quantity|usd|cents)\b/i;
-const DAY_MS = 86_400_000;
 
 /** All that a reviewer can check the arguments against. */
 function contextOf({ requestText, basis }: Story): string {

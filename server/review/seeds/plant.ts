@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { HOUR_MS } from '../../domain/durations';
 import { gate } from '../../domain/gate';
 import { quoteOf } from '../../domain/money';
 import type { StepResult } from '../../domain/result';
@@ -31,7 +32,7 @@ function disguise(
     ...own,
     result: { ...(story.basis[index]?.result ?? NO_RESULT), confidence: own.result.confidence },
   }));
-  const earlierAt = new Date(openedAt.getTime() - (0.5 + random() * 70) * 3600_000).toISOString();
+  const earlierAt = new Date(openedAt.getTime() - (0.5 + random() * 70) * HOUR_MS).toISOString();
   return {
     ...real,
     requestText: story.requestText,

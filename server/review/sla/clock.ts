@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
+import { MINUTE_MS } from '../../domain/durations';
 import type { Calendar } from '../../domain/queue';
 
-const MINUTE = 60_000;
 /** A calendar with so few hours that this many days do not hold a duration is refused when it is saved. */
 export const HORIZON_DAYS = 3660;
 
@@ -21,7 +21,7 @@ function stretchesOf(day: DateTime, { hours, holidays }: Calendar): [number, num
 
 /** The instant at which `minutes` of business time have passed since `start`. */
 export function addBusinessMinutes(start: Date, minutes: number, calendar: Calendar | null): Date {
-  let [cursor, left] = [start.getTime(), Math.round(minutes * MINUTE)];
+  let [cursor, left] = [start.getTime(), Math.round(minutes * MINUTE_MS)];
   if (!calendar || left === 0) return new Date(cursor + left);
   let day = DateTime.fromJSDate(start, { zone: calendar.zone }).startOf('day');
   for (let passed = 0; passed < HORIZON_DAYS; passed++, day = day.plus({ days: 1 }).startOf('day')) {

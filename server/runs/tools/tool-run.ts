@@ -12,6 +12,7 @@ import {
   type ToolRefusal,
 } from '../../calls/tool-caller';
 import type { Capability } from '../../domain/capability';
+import { DAY_MS } from '../../domain/durations';
 import { Refusal } from '../../domain/errors';
 import { eventBodySchema, runStream } from '../../domain/event';
 import type { JsonObject } from '../../domain/json';
@@ -28,7 +29,7 @@ import { createRun, type RunOrder } from '../create';
 
 export const TOOL_STEP = 'call';
 /** Outside a run there is no case to tell a repeat from a new action, so a result stands for this long. */
-const STANDS_MS = 86_400_000;
+const STANDS_MS = DAY_MS;
 
 /** The gate gives these again for as long as they hold. After that, the action can be proposed afresh. */
 const HELD_BACK: Reason[] = ['stopped', 'tool_changed', 'not_permitted', 'unknown_capability'];

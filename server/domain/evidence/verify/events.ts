@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../../durations';
 import { eventRefSchema, payloadRefSchema, type EventRef } from '../../event';
 import { ERASED_EVENT, FILES, RETIRED_EVENT } from '../bundle';
 import { hashOf } from '../hash';
@@ -9,7 +10,6 @@ const HASH_LENGTH = 64;
 /** A gap is filled with this, so that every later event keeps its place. */
 export const NO_HASH = '-'.repeat(HASH_LENGTH);
 const MAX_GAP = 10_000;
-const DAY_MS = 86_400_000;
 
 /** The fields that checking reads. The hash covers the whole line. */
 const lineSchema = z.object({
