@@ -1,8 +1,8 @@
-import { Download, MoveRight, TrendingDown, TrendingUp } from 'lucide-react';
+import { MoveRight, TrendingDown, TrendingUp } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { providerHref } from '@/components/catalog/provider-href';
-import { ButtonLink } from '@/components/ui/button';
+import { CsvDownload } from '@/components/ui/csv-download';
 import { formatCount, formatDuration, formatPercent } from '@/components/ui/format';
 import { formatUsd } from '@/server/domain/money';
 import type { AdoptionTable } from '@/server/insights/export';
@@ -63,17 +63,5 @@ export function CsvButton({
   table: AdoptionTable;
   of: string;
 }): ReactNode {
-  return (
-    <ButtonLink
-      download
-      href={csvHref(range, table)}
-      size="sm"
-      variant="ghost"
-      icon={<Download />}
-      aria-label={`CSV of ${of}`}
-      className="print:hidden"
-    >
-      CSV
-    </ButtonLink>
-  );
+  return <CsvDownload href={csvHref(range, table)} of={of} className="print:hidden" />;
 }

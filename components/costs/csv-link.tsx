@@ -1,6 +1,5 @@
-import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ButtonLink } from '@/components/ui/button';
+import { CsvDownload } from '@/components/ui/csv-download';
 import type { Dimension, Report } from './report';
 
 export function CsvLink({
@@ -13,16 +12,5 @@ export function CsvLink({
   of: string;
 }): ReactNode {
   const href = `/api/v1/costs/export?${new URLSearchParams({ by, from, to, zone })}`;
-  return (
-    <ButtonLink
-      download
-      href={href}
-      size="sm"
-      variant="ghost"
-      icon={<Download />}
-      aria-label={`CSV of ${of}`}
-    >
-      CSV
-    </ButtonLink>
-  );
+  return <CsvDownload href={href} of={of} />;
 }

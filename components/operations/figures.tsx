@@ -1,6 +1,6 @@
-import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button, ButtonLink } from '@/components/ui/button';
+import { Button } from '@/components/ui/button';
+import { CsvDownload } from '@/components/ui/csv-download';
 import { formatCount, formatPercent } from '@/components/ui/format';
 
 /** Rollups trail the events by a moment and announce nothing, so their readers poll. */
@@ -27,16 +27,10 @@ export function CsvLink({ table, of, query }: { table: string; of: string; query
     value === undefined ? [] : [[name, String(value)]],
   );
   return (
-    <ButtonLink
-      download
+    <CsvDownload
       href={`/api/v1/operations/export?${new URLSearchParams([['table', table], ...given])}`}
-      size="sm"
-      variant="ghost"
-      icon={<Download />}
-      aria-label={`CSV of ${of}`}
-    >
-      CSV
-    </ButtonLink>
+      of={of}
+    />
   );
 }
 

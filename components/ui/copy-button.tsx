@@ -21,7 +21,7 @@ export function CopyButton({ text, label }: { text: string; label: string }): Re
 /** An address or an id in a line of text, with the button that copies it. */
 export function Copyable({ text, label }: { text: string; label: string }): ReactNode {
   return (
-    <span className="-my-1 flex items-center gap-1">
+    <span className="flex items-center gap-1 md:-my-1">
       <code className="text-xs">{text}</code>
       <CopyButton text={text} label={label} />
     </span>

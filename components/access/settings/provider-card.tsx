@@ -4,7 +4,7 @@ import { trpc, type Outputs } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card, Fact, Facts } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
+import { Copyable } from '@/components/ui/copy-button';
 import { Loaded } from '@/components/ui/states';
 
 export type SsoStatus = Outputs['access']['provider'];
@@ -12,10 +12,7 @@ export type SsoStatus = Outputs['access']['provider'];
 function Address({ label, url }: { label: string; url: string }): ReactNode {
   return (
     <Fact label={label}>
-      <span className="flex items-center gap-1 md:-my-1">
-        <code className="text-xs">{url}</code>
-        <CopyButton text={url} label={`Copy the ${label.toLowerCase()}`} />
-      </span>
+      <Copyable text={url} label={`Copy the ${label.toLowerCase()}`} />
     </Fact>
   );
 }
