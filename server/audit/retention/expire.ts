@@ -109,6 +109,7 @@ export async function expireContent(
   now = Date.now(),
   pages = Infinity,
 ): Promise<boolean> {
+  // The index writes the schedule, and its own loop may be behind: a run that has just ended would be missed.
   await indexRuns(platform);
   const useCases = await configurationAt(platform, USE_CASES, await currentRelease(platform));
   let behind = false;
