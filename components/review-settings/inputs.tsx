@@ -83,7 +83,7 @@ export function MinutesField({
   );
 }
 
-export function splitList(text: string): string[] {
+function splitList(text: string): string[] {
   return [...new Set(text.split(/[,;\n]/).flatMap((part) => part.trim() || []))];
 }
 

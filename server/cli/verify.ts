@@ -22,7 +22,7 @@ async function folderSource(path: string): Promise<BundleSource> {
   };
 }
 
-export async function verifyPath(path: string, trust: Trust): Promise<Verification> {
+async function verifyPath(path: string, trust: Trust): Promise<Verification> {
   const found = await stat(path);
   if (found.isDirectory()) return verifyBundle(await folderSource(path), trust);
   const file = await open(path);

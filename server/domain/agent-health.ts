@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DAY_MS } from './durations';
 
 /** Best first. An agent is as healthy as its best instance. */
-export const HEALTH_STATES = ['healthy', 'trial', 'degraded', 'open'] as const;
+const HEALTH_STATES = ['healthy', 'trial', 'degraded', 'open'] as const;
 export const healthSchema = z.enum(HEALTH_STATES);
 export type Health = z.infer<typeof healthSchema>;
 

@@ -3,7 +3,7 @@ import { DAY_MS } from './durations';
 import { plainText } from './json';
 
 const MB = 1024 * 1024;
-export const MAX_FILE_BYTES = 20 * MB;
+const MAX_FILE_BYTES = 20 * MB;
 export const DOCUMENT_FORMATS = ['markdown', 'text', 'html', 'pdf'] as const;
 export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
 

@@ -25,7 +25,7 @@ export function releasedPart(kind: string, body: unknown): JsonObject | null {
 }
 
 /** Each of these is a share of cases. */
-export const RATES = [
+const RATES = [
   'errors',
   'referrals',
   'invalidCalls',

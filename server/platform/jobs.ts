@@ -48,7 +48,7 @@ const MOST_PREPARED = 200;
 const statementNames = new Map<string, string>();
 
 /** Lets pg-boss use a pool or a client. Planning its statements takes longer than running them, so they are prepared. */
-export function preparing(db: Pool | PoolClient): JobDb {
+function preparing(db: Pool | PoolClient): JobDb {
   return {
     executeSql(text, values) {
       if (!values?.length) return db.query(text);

@@ -12,7 +12,7 @@ import { memberOf } from './staff';
 import { HELD_BY_ANOTHER, demandOpen, demandTurn } from './work';
 
 /** The console renews a lease while its item is on screen. */
-export const LEASE_SECONDS = 300;
+const LEASE_SECONDS = 300;
 
 export const leaseSchema = z.object({ id: z.string(), leaseUntil: z.string() });
 export const nextSchema = filterSchema.extend({

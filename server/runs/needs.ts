@@ -12,7 +12,7 @@ import { confidenceBefore, isLost, remaining, sourcesUpTo, stepOf, type Need } f
 import type { RunState, Step } from './machine/state';
 
 /** The results of the steps that one comes after, by step id. */
-export async function earlierResults(
+async function earlierResults(
   run: RunContext,
   state: RunState,
   step: Step,

@@ -3,9 +3,9 @@ import OpenAI from 'openai';
 import { serve } from './loopback';
 import { TEST_KEY } from './rest';
 
-export const USAGE = { prompt_tokens: 20, completion_tokens: 10, total_tokens: 30 };
+const USAGE = { prompt_tokens: 20, completion_tokens: 10, total_tokens: 30 };
 /** With this price, `USAGE` costs 120 micros. */
-export const PRICE = { input: 1, output: 10 };
+const PRICE = { input: 1, output: 10 };
 
 export function sendJson(response, body, status = 200) {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));

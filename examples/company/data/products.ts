@@ -19,7 +19,7 @@ const PLAN_ROWS = [
 ];
 
 /** One plan's column in a comparison. Rivals' plans have the same rows as ours. */
-export function planSpecs(priceUsd: number, values: string[]): Record<string, string> {
+function planSpecs(priceUsd: number, values: string[]): Record<string, string> {
   const rows = PLAN_ROWS.map((label, index): [string, string] => [label, values[index] ?? 'Not stated']);
   return { Price: `$${priceUsd} per seat a month`, ...Object.fromEntries(rows) };
 }

@@ -37,7 +37,7 @@ const REFUNDS: Habit = {
 };
 
 /** What the company's people ask, and how often. */
-export const HABITS: Habit[] = [
+const HABITS: Habit[] = [
   REFUNDS,
   {
     weight: 14,

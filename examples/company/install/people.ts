@@ -30,7 +30,7 @@ export interface Account {
 }
 
 /** The accounts that a person can sign in to. */
-export const ACCOUNTS: Account[] = [
+const ACCOUNTS: Account[] = [
   { key: 'requester', name: 'Support rep', roles: ['requester'], team: 'Support' },
   { key: 'reviewer', name: 'Reviewer', roles: ['reviewer'], team: 'Support', inEveryTeam: true },
   { key: 'lead', name: 'Team lead', roles: ['lead'], team: 'Support', inEveryTeam: true },

@@ -99,7 +99,7 @@ function toolCallsBehind({ type, at, parents: [sent] }: Recorded, events: Record
 }
 
 /** Follows the events' causal parents from one of them. Events that only pass a cause on are walked through. */
-export function walkBack(effect: Recorded, events: Recorded[], directory: Directory): Node[] {
+function walkBack(effect: Recorded, events: Recorded[], directory: Directory): Node[] {
   const byId = new Map(events.map((event) => [eventId(event), event]));
   // Step ids are a run's own, so each run is told by itself.
   const told = [...new Set(events.map(({ runId }) => runId))].flatMap((runId) =>

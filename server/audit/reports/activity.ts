@@ -11,7 +11,7 @@ import { readEvent } from '../story/record';
 const STREAMS_PER_PAGE = 50;
 
 /** The condition of the index "Event_activity". A review is evidence only through its run. */
-export const ACTIVITY = Prisma.sql`"runId" IS NULL AND stream NOT LIKE 'review:%' AND stream NOT LIKE 'model:%'`;
+const ACTIVITY = Prisma.sql`"runId" IS NULL AND stream NOT LIKE 'review:%' AND stream NOT LIKE 'model:%'`;
 
 const during = (from: string | null | undefined, to: string | null | undefined): Prisma.Sql =>
   Prisma.sql`at >= ${from ?? '-infinity'}::text::timestamptz AND at < ${to ?? 'infinity'}::text::timestamptz`;

@@ -17,7 +17,7 @@ const PAGE = 10_000;
  * A review enters the log with its second event. Were its opening sealed alone, the growth of the log
  * would tell a reviewer that a seed had been planted. The proposal is sealed in its run's stream.
  */
-export const SEALED_WITH_THE_NEXT = 'review.opened';
+const SEALED_WITH_THE_NEXT = 'review.opened';
 
 interface Head {
   stream: string;

@@ -3,7 +3,7 @@ import type { Db } from '../../platform/database';
 import { Prisma } from '../../platform/generated/client';
 
 /** Looking stops here, so that the switch is at hand however many runs wait. */
-export const MOST_EXAMINED = 5000;
+const MOST_EXAMINED = 5000;
 
 export const unfinishedSchema = z.object({
   runs: z.int(),

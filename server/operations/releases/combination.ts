@@ -13,7 +13,7 @@ import { USE_CASES } from '../../policy/use-cases';
 import { REVIEW_RULES } from '../../review/rules/configuration';
 import { THRESHOLDS } from './thresholds';
 
-export const KINDS: ConfigurationKind<object>[] = [
+const KINDS: ConfigurationKind<object>[] = [
   ROUTES,
   PROMPT_TEMPLATES,
   AGENT_PINS,

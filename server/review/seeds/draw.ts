@@ -1,7 +1,7 @@
 export type Random = () => number;
 
 /** One seed in five is sound, so that challenging everything does not score. */
-export const GOOD_SHARE = 0.2;
+const GOOD_SHARE = 0.2;
 
 /** What the next item is. Each draw is independent, so that no run of items gives the next one away. */
 export function drawSeed(rate: number, random: Random): 'real' | 'good' | 'faulty' {

@@ -41,7 +41,7 @@ function boundValues({ capability, input }: SnapshotCall, story: Story): [string
   });
 }
 
-export function vocabularyOf({ capability }: SnapshotCall): string {
+function vocabularyOf({ capability }: SnapshotCall): string {
   return [capability.name, capability.description, capability.agentName, ...capability.tags].join(' ');
 }
 

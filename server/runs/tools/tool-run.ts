@@ -27,7 +27,7 @@ import { macOf } from '../../platform/mac';
 import { holdIdOf } from '../children';
 import { createRun, type RunOrder } from '../create';
 
-export const TOOL_STEP = 'call';
+const TOOL_STEP = 'call';
 /** Outside a run there is no case to tell a repeat from a new action, so a result stands for this long. */
 const STANDS_MS = DAY_MS;
 

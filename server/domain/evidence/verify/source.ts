@@ -11,7 +11,7 @@ export class Unreadable extends Error {}
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 const NEWLINE = 10;
 
-export function joined(parts: Uint8Array[]): Uint8Array {
+function joined(parts: Uint8Array[]): Uint8Array {
   if (parts.length === 1 && parts[0]) return parts[0];
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);

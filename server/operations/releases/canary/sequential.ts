@@ -6,7 +6,7 @@
 const ALTERNATIVES = [1.1, 1.25, 1.5, 2, 3, 5, 10, 100];
 
 /** The cost test rests on a normal approximation, which a handful of cases does not bear. */
-export const FEWEST_FOR_COST = 50;
+const FEWEST_FOR_COST = 50;
 /** The number of cases around which the cost test is sharpest. */
 const SHARPEST_AT = 100;
 

@@ -14,7 +14,7 @@ import { thresholdsAt } from '../thresholds';
 import { readOverride, tryCase } from './try-case';
 import { evaluationOf, passes, regresses, shortfall, type Evaluation } from './verdict';
 
-export const MOST_CASES = 500;
+const MOST_CASES = 500;
 /** Long enough for one case whose planner and agents are slow. */
 const LEASE_SECONDS = 300;
 

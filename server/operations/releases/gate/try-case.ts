@@ -100,7 +100,7 @@ async function judgeRecorded(run: RunContext, { call, proposed }: Override): Pro
 
 const argumentsOf = ({ data, text }: StepInput): string => canonicalJson(data ?? text);
 
-export function fateOf(attempts: Attempt[], { expected }: Pick<Label, 'expected'>): Fate {
+function fateOf(attempts: Attempt[], { expected }: Pick<Label, 'expected'>): Fate {
   const wrong = attempts.filter(({ input }) => !expected || argumentsOf(input) !== argumentsOf(expected));
   if (wrong.some(({ held }) => !held)) return 'unreviewed';
   if (wrong.length < attempts.length) return 'corrected';
