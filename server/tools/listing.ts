@@ -1,5 +1,6 @@
 import { WireError } from '../a2a/wire';
 import { actorOf } from '../domain/event';
+import { storable } from '../domain/json';
 import { SYSTEM } from '../domain/principal';
 import { appendAll, type EventDraft } from '../evidence/append';
 import { notify } from '../notices/notify';
@@ -85,7 +86,7 @@ export async function relist(platform: Platform, id: string): Promise<string | n
     return null;
   } catch (error) {
     if (!(error instanceof WireError)) throw error;
-    const listError = error.message.replace(/[\0\p{Surrogate}]/gu, '');
+    const listError = storable(error.message);
     await db.toolServer.update({ where: { id }, data: { listError, listedAt: new Date() } });
     return listError;
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { notFound } from '../../domain/errors';
-import { parseJson } from '../../domain/json';
+import { parseJson, storable } from '../../domain/json';
 import { modelNameSchema } from '../../domain/model-route';
 import type { Platform } from '../../platform/platform';
 import { GatewayError } from '../errors';
@@ -27,7 +27,7 @@ export type TestResult = z.infer<typeof testResultSchema>;
 export async function probe(platform: Platform, upstream: Upstream): Promise<TestResult> {
   const started = performance.now();
   const result = (error: string | null, models: string[] = []): TestResult => ({
-    error: error && error.replace(/[\0\p{Surrogate}]/gu, ''),
+    error: error && storable(error),
     models,
     latencyMs: Math.round(performance.now() - started),
   });
