@@ -136,7 +136,10 @@ describe('a key’s terms', () => {
     await box.admin.api.access.savePolicy.mutate({});
     const rest = withKey(secret);
     expect((await rest('GET', '/me')).body.permissions).toContain('costs.read');
-    expect((await rest('GET', '/people')).status).toBe(403);
+    expect(await rest('GET', '/people')).toMatchObject({
+      status: 403,
+      body: { message: 'This key’s scopes do not allow this. It needs administration.' },
+    });
     expect((await rest('POST', '/keys', { name: 'Wider', roles: ['admin'] })).status).toBe(403);
     await box.platform.db.apiKey.update({ where: { principalId: id }, data: { expiresAt: new Date() } });
     expect((await rest('GET', '/me')).status).toBe(401);

@@ -1,6 +1,6 @@
 import { Refusal } from '../domain/errors';
 import { SYSTEM, type Principal } from '../domain/principal';
-import { can, type Permission } from '../domain/roles';
+import { KEY_SCOPES, can, type Permission } from '../domain/roles';
 import type { Platform } from '../platform/platform';
 import type { CommandTx } from './command';
 
@@ -21,5 +21,9 @@ export function systemCaller(platform: Platform): Caller {
 }
 
 export function demand({ principal }: Caller, permission: Permission): void {
-  if (!can(principal, permission)) throw new Refusal('forbidden', 'Your role does not allow this.');
+  if (can(principal, permission)) return;
+  if (!can({ ...principal, scopes: [] }, permission))
+    throw new Refusal('forbidden', 'Your role does not allow this.');
+  const needed = KEY_SCOPES.filter((scope) => can({ ...principal, scopes: [scope] }, permission));
+  throw new Refusal('forbidden', `This key’s scopes do not allow this. It needs ${needed.join(' or ')}.`);
 }
