@@ -1,9 +1,9 @@
-import { CircleCheck, CircleDashed, CircleOff, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleDashed, CircleOff, OctagonX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import type { Health } from '@/server/domain/agent-health';
 
-const HEALTH: Record<Health, { label: string; tone: Tone; icon: ReactNode; meaning: string }> = {
+const HEALTH: Record<Health | 'stopped', { label: string; tone: Tone; icon: ReactNode; meaning: string }> = {
   healthy: { label: 'Healthy', tone: 'ok', icon: <CircleCheck />, meaning: 'It is taking calls' },
   trial: {
     label: 'On trial',
@@ -23,9 +23,15 @@ const HEALTH: Record<Health, { label: string; tone: Tone; icon: ReactNode; meani
     icon: <CircleOff />,
     meaning: 'Its breaker is open, so no plan uses it',
   },
+  stopped: {
+    label: 'Stopped',
+    tone: 'danger',
+    icon: <OctagonX />,
+    meaning: 'A stop switch forbids calls to it',
+  },
 };
 
-export function HealthBadge({ health }: { health: Health }): ReactNode {
+export function HealthBadge({ health }: { health: keyof typeof HEALTH }): ReactNode {
   const { label, tone, icon, meaning } = HEALTH[health];
   return (
     <Badge tone={tone} icon={icon} title={meaning}>

@@ -78,7 +78,11 @@ export function Row(agent: Agent): ReactNode {
         <span className="block truncate text-muted normal-nums">{description}</span>
         {found && <Why {...found} />}
       </span>
-      {status === 'retired' ? <Badge>Retired</Badge> : <HealthBadge health={health} />}
+      {status === 'retired' ? (
+        <Badge>Retired</Badge>
+      ) : (
+        <HealthBadge health={agent.stopped ? 'stopped' : health} />
+      )}
       <Cell label="Reputation">
         <Score {...reputation} />
       </Cell>

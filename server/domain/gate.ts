@@ -85,7 +85,7 @@ function authorityRefusal({ principal, capability, stops, envelope }: GateFacts)
   // Stopping an agent also stops what it has asked of tools and of other agents.
   const askerStopped = envelope.callerAgentIds?.some((id) => stopOn(stops, 'agent', id));
   if (askerStopped || isStopped(stops, capability, envelope.useCaseKey)) {
-    return refuse('stopped', `A stop switch forbids “${capability.name}” for now.`);
+    return refuse('stopped', `“${capability.name}” is stopped until an operator lifts the switch.`);
   }
   if (capability.tool?.changed) return refuse('tool_changed', changedUpstream(capability));
   return null;

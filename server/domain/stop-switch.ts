@@ -30,6 +30,11 @@ export function stopOn(stops: readonly Stop[], scope: StopScope, targetId: strin
   return stops.find((stop) => stop.scope === scope && stop.targetId === targetId);
 }
 
+/** Whether no skill of an agent may be called, whatever the use case. */
+export function isAgentStopped(stops: readonly Stop[], agentId: string): boolean {
+  return Boolean(stopOn(stops, 'agent', agentId) ?? stopOn(stops, 'everything', null));
+}
+
 export function isStopped(
   stops: readonly Stop[],
   capability: { id: string; agentId: string; family?: string },

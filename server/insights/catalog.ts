@@ -5,8 +5,10 @@ import { bestHealth, healthSchema, versionStatusSchema } from '../domain/agent-h
 import { groupBy } from '../domain/group-by';
 import { plainText } from '../domain/json';
 import { toUsd } from '../domain/money';
+import { isAgentStopped } from '../domain/stop-switch';
 import type { Prisma } from '../platform/generated/client';
 import { escapeLike } from '../platform/like';
+import { activeStops } from '../policy/stop-switches';
 import { findCapabilities, scoreSchema } from '../registry/discovery/find';
 import { pooled, reputationSchema } from '../registry/reputation/score';
 import { reputationView } from '../registry/reputation/view';
@@ -33,6 +35,8 @@ const rowSchema = z.object({
   /** That of its most alive version. */
   status: versionStatusSchema,
   health: healthSchema,
+  /** A stop switch forbids every call to it. */
+  stopped: z.boolean(),
   /** The riskiest of its skills. */
   tier: z.number(),
   reputation: reputationSchema.pick({ score: true, samples: true, meanLatencyMs: true }),
@@ -51,7 +55,7 @@ const BY_NAME: Prisma.AgentOrderByWithRelationInput[] = [{ name: 'asc' }, { id: 
 
 async function describe({ platform }: Caller, ids: string[], zone: string): Promise<Row[]> {
   const { periodSpans: spans } = resolveRange({ zone }, Date.now());
-  const [agents, usage, registry, reputationOf] = await Promise.all([
+  const [agents, usage, registry, reputationOf, stops] = await Promise.all([
     platform.db.agent.findMany({
       where: { id: { in: ids } },
       select: { id: true, name: true, description: true, team: true, capabilities: { select: { id: true } } },
@@ -59,6 +63,7 @@ async function describe({ platform }: Caller, ids: string[], zone: string): Prom
     sum(platform, USAGE, { spans, by: ['agentId'], measures: ['calls'], where: { agentId: ids } }),
     registryView(platform),
     reputationView(platform),
+    activeStops(platform),
   ]);
   const usageOf = groupBy(usage, ({ agentId }) => agentId);
   return agents
@@ -76,6 +81,7 @@ async function describe({ platform }: Caller, ids: string[], zone: string): Prom
           versionStatusSchema.options.find((status) => standings.some((one) => one.status === status)) ??
           'retired',
         health: bestHealth(standings.map(({ health }) => ({ state: health }))),
+        stopped: isAgentStopped(stops, agent.id),
         tier: Math.max(1, ...skills.map(({ tier }) => tier)),
         reputation,
         costUsd: costMicros === null ? null : toUsd(costMicros),

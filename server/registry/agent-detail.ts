@@ -30,6 +30,8 @@ export const skillDetailSchema = z.object({
   advice: z.array(z.string()),
   /** Whether a plan could be given this skill now. */
   offered: z.boolean(),
+  /** A stop switch forbids this skill by name. */
+  stopped: z.boolean(),
   /** The other agents in its family that the caller may use. */
   siblings: z.array(named),
 });
@@ -84,6 +86,8 @@ export const agentDetailSchema = z.object({
   dataDomains: z.array(z.string()),
   mayManage: z.boolean(),
   mayUse: z.boolean(),
+  /** A stop switch forbids every call to it. */
+  stopped: z.boolean(),
   /** Newest first. */
   versions: z.array(versionDetailSchema),
   lastFailure: z.object({ at: z.string(), reason: reasonSchema }).nullable(),

@@ -10,8 +10,10 @@ import { toUsd } from '../domain/money';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
 import { reasonSchema } from '../domain/run-status';
+import { isAgentStopped, stopOn, type Stop } from '../domain/stop-switch';
 import type { Db } from '../platform/database';
 import type { Capability as CapabilityRow, Instance, Prisma } from '../platform/generated/client';
+import { activeStops } from '../policy/stop-switches';
 import { adviceOn } from './advice';
 import type {
   AgentDetail,
@@ -36,12 +38,13 @@ const VERSION_INCLUDE = {
 interface Viewer {
   principal: Principal;
   registry: Registry;
+  stops: Stop[];
   mayManage: boolean;
 }
 
 function describeSkill(
   row: CapabilityRow,
-  { principal, registry }: Viewer,
+  { principal, registry, stops }: Viewer,
 ): Omit<z.infer<typeof skillDetailSchema>, 'claims'> {
   const { tier, priceMicros, ...terms } = termsIn(row);
   const family = registry.byFamily.get(row.family) ?? [];
@@ -60,6 +63,7 @@ function describeSkill(
     costUsd: priceMicros === null ? null : toUsd(priceMicros),
     advice: adviceOn(row),
     offered: family.some((member) => member.id === id),
+    stopped: Boolean(stopOn(stops, 'capability', id)),
     siblings: [...siblings.values()].slice(0, MAX_SIBLINGS),
   };
 }
@@ -143,7 +147,8 @@ export async function getAgent(caller: Caller, id: string): Promise<AgentDetail>
   });
   if (!agent) throw notFound('agent');
   const mayManage = (await db.agent.count({ where: { id, ...managedAgents(principal) } })) > 0;
-  const viewer = { principal, mayManage, registry: await registryView(platform) };
+  const stops = await activeStops(platform);
+  const viewer = { principal, mayManage, stops, registry: await registryView(platform) };
   const { name, description, permittedRoles, dataDomains, ownerId, team } = agent;
   return {
     id,
@@ -161,6 +166,7 @@ export async function getAgent(caller: Caller, id: string): Promise<AgentDetail>
       select: { id: true, name: true },
     }),
     mayUse: mayUse(principal, agent),
+    stopped: isAgentStopped(stops, id),
     versions: agent.versions.map((version) => describeVersion(version, viewer)),
     lastFailure: await lastFailureOf(db, id),
     credentials: mayManage

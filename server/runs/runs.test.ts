@@ -160,6 +160,10 @@ describe('the envelope', () => {
     gate.release();
     expect(await ended(id)).toMatchObject({ status: 'policy_conflict', reason: 'stopped' });
     expect(second.calls).toEqual([]);
+    const described = await Promise.all(
+      [first, second].map(({ id }) => box.admin.api.agents.get.query({ id })),
+    );
+    expect(described.map(({ stopped }) => stopped)).toEqual([false, true]);
   });
 
   test.each([

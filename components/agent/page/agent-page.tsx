@@ -23,6 +23,7 @@ import { IdentityTokens } from './identity';
 import { Instances } from './instances';
 import { PendingChange } from './pending-change';
 import { Skills } from './skills';
+import { StopNote } from './stop-note';
 import { inService, VersionBadge, Versions } from './versions';
 
 /** Probes and heartbeats change the page without a hint. */
@@ -34,7 +35,9 @@ function Standing({ agent }: { agent: Agent }): ReactNode {
   if (versions.length === 0) return <VersionBadge status="retired" />;
   return (
     <>
-      <HealthBadge health={bestHealth(versions.flatMap(({ instances }) => instances))} />
+      <HealthBadge
+        health={agent.stopped ? 'stopped' : bestHealth(versions.flatMap(({ instances }) => instances))}
+      />
       {versions.every(({ status }) => status === 'deprecated') && <VersionBadge status="deprecated" />}
       {versions.every(({ signedBy }) => signedBy) && (
         <Badge tone="ok" icon={<BadgeCheck />}>
@@ -62,6 +65,7 @@ function Detail({ agent }: { agent: Agent }): ReactNode {
           </>
         }
       />
+      <StopNote agent={agent} />
       {versions.map((version) => (
         <PendingChange key={version.id} agentId={id} version={version} />
       ))}
