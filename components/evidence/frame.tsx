@@ -41,7 +41,10 @@ export function EvidenceFrame({ description, actions, toolbar, children }: Props
     <div className={clsx('flex flex-col', toolbar && 'h-full min-h-176 md:min-h-112')}>
       <div className={clsx('grid shrink-0 grid-cols-1 gap-3 pt-5 pb-4', GUTTER, toolbar && 'border-b')}>
         <PageHeader title="Evidence" description={description} actions={actions} />
-        <nav aria-label="Evidence" className={clsx(TAB_LIST, 'flex-wrap gap-y-0')}>
+        <nav
+          aria-label="Evidence"
+          className={clsx(TAB_LIST, 'flex-wrap gap-y-0 max-sm:gap-x-2.5 max-sm:text-xs')}
+        >
           {SECTIONS.map(
             ({ href, label, permission }) =>
               can(viewer, permission) && (

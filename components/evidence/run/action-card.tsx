@@ -23,7 +23,8 @@ function Vote({
       <div>
         <h3 className="font-semibold wrap-anywhere">What {who} was shown</h3>
         <p className="text-xs text-muted">
-          As {roles.join(' and ')}, they {did} on <Time at={at} seconds />
+          With the {roles.length === 1 ? 'role' : 'roles'} {roles.join(' and ')}, they {did} on{' '}
+          <Time at={at} seconds />
           {tookMs !== null && `, after ${formatDuration(tookMs)} on the item`}.
         </p>
       </div>

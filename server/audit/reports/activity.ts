@@ -49,7 +49,7 @@ export const activityPageSchema = z.object({
       type: z.string(),
       actorName: z.string(),
       roles: z.array(z.string()),
-      /** The name of the person, team, agent, hold or configuration that it is about. */
+      /** The name of the person, team, agent, hold, switch or configuration that it is about. */
       about: z.string().nullable(),
       data: jsonObjectSchema,
     }),
@@ -63,6 +63,7 @@ async function namesOf(db: Db, ids: string[]): Promise<Map<string, string>> {
     SELECT id, name FROM (
       SELECT id, name FROM "Principal" UNION ALL SELECT id, name FROM "Team"
       UNION ALL SELECT id, name FROM "Agent" UNION ALL SELECT id, name FROM "LegalHold"
+      UNION ALL SELECT id, name FROM "StopSwitch"
     ) named WHERE id = ANY(${wanted}::uuid[])`;
   return new Map(rows.map(({ id, name }) => [id, name]));
 }

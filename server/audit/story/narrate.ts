@@ -27,7 +27,7 @@ export const VOTED: Record<string, string> = {
 const SENTENCES: Record<string, (event: Recorded, who: string) => string> = {
   'review.opened': () => 'A review was opened, and what it shows was frozen.',
   'review.voted': ({ actor, facts }, who) =>
-    `${who}, as ${actor.roles.join(' and ')}, ${VOTED[facts.action ?? ''] ?? 'voted'}${facts.code ? ` (${inWords(facts.code)})` : ''}.`,
+    `${who} (roles: ${actor.roles.join(', ')}) ${VOTED[facts.action ?? ''] ?? 'voted'}${facts.code ? ` (${inWords(facts.code)})` : ''}.`,
   'review.commented': (_, who) => `${who} wrote on the review.`,
   'review.reassigned': (_, who) => `${who} reassigned the review.`,
   'review.decided': ({ facts }) => `The review was closed as ${inWords(facts.outcome)}.`,
