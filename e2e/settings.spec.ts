@@ -74,7 +74,7 @@ test('a new use case binds the runs that pick it', async ({ signIn }) => {
   await page.getByRole('button', { name: 'New use case' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Name', { exact: true }).fill('Read only');
-  await dialog.getByLabel('Key', { exact: true }).fill('read-only');
+  await expect(dialog.getByLabel('Key', { exact: true })).toHaveValue('read-only');
   await dialog.getByLabel('Highest tier', { exact: true }).selectOption('1');
   await dialog.getByLabel('Budget per run').fill('0.25');
   await dialog.getByRole('button', { name: 'Add period' }).click();

@@ -8,6 +8,7 @@ import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Input } from '@/components/ui/field';
 import { Form } from '@/components/ui/form';
+import { followName } from '@/components/ui/key-from';
 import { optionsOf } from '@/components/ui/options';
 import { Picker } from '@/components/ui/picker';
 import { toast } from '@/components/ui/toast';
@@ -72,7 +73,9 @@ export function QueueForm({ initial, isNew, takenKeys, onClose }: Props): ReactN
                 required
                 maxLength={100}
                 value={queue.name}
-                onChange={({ target }) => set({ name: target.value })}
+                onChange={({ target: { value: name } }) =>
+                  set({ name, key: isNew ? followName(queue.key, queue.name, name) : queue.key })
+                }
               />
             </Field>
             <Field

@@ -8,6 +8,7 @@ import { TIERS } from '@/components/ui/badge';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
 import { textOf, textsOf } from '@/components/ui/form';
+import { followName } from '@/components/ui/key-from';
 import { optionsOf } from '@/components/ui/options';
 import { STATUSES } from '@/components/ui/status';
 import { toast } from '@/components/ui/toast';
@@ -38,6 +39,7 @@ export function UseCaseDialog(props: {
   const { draft, takenKeys, onClose } = props;
   const { limits } = draft;
   const [exists] = useState(takenKeys.includes(draft.key));
+  const [name, setName] = useState(draft.name);
   const [key, setKey] = useState(draft.key);
   const [anyDomain, setAnyDomain] = useState(limits.dataDomains === null);
   const { priorityMode, schedule, batchMinutes } = draft;
@@ -47,11 +49,18 @@ export function UseCaseDialog(props: {
     trpc.policy.saveUseCase.mutationOptions({
       meta: { inlineError: true },
       onSuccess({ version }) {
-        toast(`Saved as version ${version}.`);
+        toast(
+          `Saved as version ${version}.${exists ? '' : ' Give it to a team under Teams, or to a person or a key.'}`,
+        );
         onClose();
       },
     }),
   );
+
+  function rename(next: string): void {
+    if (!exists) setKey(followName(key, name, next));
+    setName(next);
+  }
 
   function submit(form: FormData): void {
     const domains = textOf(form, 'domains')
@@ -60,7 +69,7 @@ export function UseCaseDialog(props: {
     save.mutate({
       ...draft,
       key,
-      name: textOf(form, 'name'),
+      name: name.trim(),
       ...pace,
       admission: useCaseSchema.shape.admission.parse(form.get('admission')),
       guardrails: guardrailsOf(form),
@@ -93,9 +102,13 @@ export function UseCaseDialog(props: {
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Name">
-          <Input name="name" defaultValue={draft.name} maxLength={100} required />
+          <Input value={name} onChange={({ target }) => rename(target.value)} maxLength={100} required />
         </Field>
-        <Field label="Key" hint="Lower case, for API callers. It cannot change." error={clash || null}>
+        <Field
+          label="Key"
+          hint="Lower case with no spaces, for API callers. It cannot change."
+          error={clash || null}
+        >
           <Input
             value={key}
             onChange={(event) => setKey(event.target.value)}

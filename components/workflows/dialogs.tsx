@@ -5,8 +5,8 @@ import { api, queryClient, trpc } from '@/components/client/trpc';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { keyFrom } from '@/components/ui/key-from';
 import { toast } from '@/components/ui/toast';
-import { keyFrom } from './starter';
 import type { Stored } from './types';
 
 export function CreateDialog(props: {

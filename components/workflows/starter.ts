@@ -18,14 +18,3 @@ steps:
     #   orderId: { from: step, step: first, path: orderId }
 `;
 }
-
-/** A key for a name or a file's name, which its author may still change. */
-export function keyFrom(name: string): string {
-  return name
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/\p{M}/gu, '')
-    .replace(/[^a-z\d_]+/g, '-')
-    .replace(/^[^a-z]+|-$/g, '')
-    .slice(0, 64);
-}
