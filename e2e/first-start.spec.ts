@@ -41,7 +41,9 @@ test('a lone admin follows the set-up link, registers three agents by URL and ge
   await page.goto((await serve.printed(/http\S+\/setup\S+/))[0]);
   await expectAccessible(page);
   await setUpAdmin(page, serve);
-  await expect(page.getByText('No agent can answer yet')).toBeVisible();
+  const guide = page.getByRole('region', { name: 'First steps' });
+  await expect(guide).toContainText('0 of 4 done');
+  await expectAccessible(page);
   await expect(page.getByText('Example data')).toBeHidden();
   expect((await page.request.get(`${serve.url}/api/demo/accounts`)).status()).toBe(404);
 
@@ -65,4 +67,10 @@ test('a lone admin follows the set-up link, registers three agents by URL and ge
   await ask(page, 'Send a parcel by courier');
   await expect(page.getByText('Nobody can review this')).toBeVisible();
   expect(courier.calls).toEqual([]);
+
+  await goTo(page, 'Ask');
+  await expect(guide).toContainText('2 of 4 done');
+  await expect(guide.getByRole('link', { name: /^Open/ })).toHaveText(['Open People', 'Open Use cases']);
+  await guide.getByRole('button', { name: 'Hide' }).click();
+  await expect(guide).toBeHidden();
 });

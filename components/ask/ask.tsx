@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useViewer } from '@/components/client/viewer';
+import { FirstStepsGuide } from '@/components/first-steps/guide';
 import { RunLinks } from '@/components/runs/run-links';
 import { Page, PageHeader } from '@/components/ui/page';
 import { setUrlParams, useUrlState } from '@/components/ui/use-url-state';
@@ -53,7 +54,13 @@ export function Ask(): ReactNode {
         start={start}
         preview={preview}
       />
-      {runId ? <AskedRun key={runId} id={runId} onAskAgain={pick} /> : <Examples onPick={pick} />}
+      {runId ? (
+        <AskedRun key={runId} id={runId} onAskAgain={pick} />
+      ) : (
+        <FirstStepsGuide>
+          <Examples onPick={pick} />
+        </FirstStepsGuide>
+      )}
       <RunLinks
         title="Your recent requests"
         filter={{ principalId: viewer.id, origin: 'request' }}

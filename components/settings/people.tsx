@@ -73,6 +73,7 @@ export function People(): ReactNode {
               columns={[
                 {
                   header: 'Name',
+                  className: 'min-w-36',
                   cell: ({ name, email, disabled, expiresAt, auditScope, grants }) => (
                     <>
                       <p className="flex flex-wrap items-center gap-x-2 font-medium wrap-anywhere">

@@ -11,6 +11,7 @@ import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { countOf } from '@/components/ui/format';
 import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { toast } from '@/components/ui/toast';
@@ -44,7 +45,7 @@ export function Teams(): ReactNode {
             rows={items}
             rowKey={(team) => team.id}
             columns={[
-              { header: 'Name', cell: (team) => team.name, className: 'font-medium wrap-anywhere' },
+              { header: 'Name', cell: (team) => team.name, className: 'min-w-24 font-medium wrap-anywhere' },
               {
                 header: 'Use case',
                 cell: ({ id, name, useCaseKey }) => (
@@ -59,12 +60,13 @@ export function Teams(): ReactNode {
               },
               {
                 header: 'People',
+                className: 'max-md:hidden',
                 numeric: true,
                 cell: ({ id, name }) => (
                   <Link
                     className="link inline-block min-w-6"
                     href={`/settings/people?q=${encodeURIComponent(name)}`}
-                    aria-label={`${membersOf(id) ?? 0} people in ${name}`}
+                    aria-label={`${countOf(membersOf(id) ?? 0, 'person', 'people')} in ${name}`}
                   >
                     {membersOf(id)}
                   </Link>

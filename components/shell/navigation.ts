@@ -49,24 +49,28 @@ export const NAVIGATION: (Destination & { group: (typeof GROUPS)[number]; Icon: 
   { group: 'You', href: '/settings', label: 'Settings', Icon: Settings, permission: 'self.manage' },
 ];
 
+export const SETTINGS_GROUPS = ['You', 'Access', 'Policy', 'Installation'] as const;
+
 /** The tabs of Settings. */
-export const SETTINGS: Destination[] = [
-  { href: '/settings', label: 'Account', permission: 'self.manage' },
-  { href: '/settings/notices', label: 'Notices', permission: 'self.manage' },
-  { href: '/settings/memory', label: 'Memory', permission: 'self.manage' },
-  { href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
-  { href: '/settings/sessions', label: 'Sessions', permission: 'self.manage' },
-  { href: '/settings/people', label: 'People', permission: 'access.manage' },
-  { href: '/settings/teams', label: 'Teams', permission: 'access.manage' },
-  { href: '/settings/sign-in', label: 'Sign-in', permission: 'access.manage' },
-  { href: '/settings/registration', label: 'Agent registration', permission: 'agents.manage' },
-  { href: '/settings/use-cases', label: 'Use cases', permission: 'policy.manage' },
-  { href: '/settings/models', label: 'Models', permission: 'models.manage' },
-  { href: '/settings/budgets', label: 'Budgets', permission: 'budgets.manage' },
-  { href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
-  { href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },
-  { href: '/settings/webhooks', label: 'Webhooks', permission: 'policy.manage' },
-  { href: '/settings/configuration', label: 'Configuration as code', permission: 'policy.manage' },
+// prettier-ignore
+export const SETTINGS: (Destination & { group: (typeof SETTINGS_GROUPS)[number] })[] = [
+  { group: 'You', href: '/settings', label: 'Account', permission: 'self.manage' },
+  { group: 'You', href: '/settings/notices', label: 'Notices', permission: 'self.manage' },
+  { group: 'You', href: '/settings/memory', label: 'Memory', permission: 'self.manage' },
+  { group: 'You', href: '/settings/keys', label: 'API keys', permission: 'self.manage' },
+  { group: 'You', href: '/settings/sessions', label: 'Sessions', permission: 'self.manage' },
+  { group: 'Access', href: '/settings/people', label: 'People', permission: 'access.manage' },
+  { group: 'Access', href: '/settings/teams', label: 'Teams', permission: 'access.manage' },
+  { group: 'Access', href: '/settings/sign-in', label: 'Sign-in', permission: 'access.manage' },
+  { group: 'Access', href: '/settings/registration', label: 'Agent registration', permission: 'agents.manage' },
+  { group: 'Policy', href: '/settings/use-cases', label: 'Use cases', permission: 'policy.manage' },
+  { group: 'Policy', href: '/settings/budgets', label: 'Budgets', permission: 'budgets.manage' },
+  { group: 'Policy', href: '/settings/queues', label: 'Queues', permission: 'queues.manage' },
+  { group: 'Policy', href: '/settings/review-rules', label: 'Review rules', permission: 'queues.manage' },
+  { group: 'Installation', href: '/settings/first-steps', label: 'First steps', permission: 'access.manage' },
+  { group: 'Installation', href: '/settings/models', label: 'Models', permission: 'models.manage' },
+  { group: 'Installation', href: '/settings/webhooks', label: 'Webhooks', permission: 'policy.manage' },
+  { group: 'Installation', href: '/settings/configuration', label: 'Configuration as code', permission: 'policy.manage' },
 ];
 
 export function isWithin(pathname: string, { href }: Destination): boolean {

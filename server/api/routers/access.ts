@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { createKey, keySummarySchema, listKeys, newKeySchema, revokeKey } from '../../access/api-keys';
+import { firstStepsSchema, readFirstSteps } from '../../access/first-steps';
 import { changeKey, keyTermsSchema } from '../../access/key-terms';
 import { changePassword, passwordChangeSchema } from '../../access/local/sign-in';
 import { describeCaller, meSchema } from '../../access/me';
@@ -31,6 +32,11 @@ export const accessRouter = router({
     .input(z.void())
     .output(meSchema)
     .query(({ ctx }) => describeCaller(ctx.caller)),
+  firstSteps: procedure
+    .meta(rest('GET', '/first-steps', 'What a new installation has set up so far'))
+    .input(z.void())
+    .output(firstStepsSchema)
+    .query(({ ctx }) => readFirstSteps(ctx.caller)),
   changePassword: procedure
     .input(passwordChangeSchema)
     .mutation(({ ctx, input }) => changePassword(ctx.caller, input)),
