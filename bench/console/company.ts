@@ -17,7 +17,7 @@ import { appRouter } from '../../server/api/router';
 import type { Role } from '../../server/domain/roles';
 import { bucketOf } from '../../server/insights/buckets';
 import { publicUrl, type Platform } from '../../server/platform/platform';
-import { startRun } from '../../server/runs/start';
+import { startRun } from '../../server/runs/start/start';
 
 export const TEAMS = 50;
 export const USE_CASES = 12;

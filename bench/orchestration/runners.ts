@@ -1,6 +1,6 @@
 import { workflowSchema, type Workflow } from '../../server/domain/plan';
-import { newRunSchema } from '../../server/runs/request';
-import { startRun } from '../../server/runs/start';
+import { newRunSchema } from '../../server/runs/start/request';
+import { startRun } from '../../server/runs/start/start';
 import { restOf, type Installation } from '../support/installation';
 
 export type Runner = () => Promise<unknown>;

@@ -1,6 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { isJsonObject, parseJson, type JsonObject } from '../domain/json';
-import { outbound, OutboundError, type OutboundRequest, type OutboundResponse } from '../platform/outbound';
+import {
+  outbound,
+  OutboundError,
+  type OutboundRequest,
+  type OutboundResponse,
+} from '../platform/network/outbound';
 import { perPlatform, type Platform } from '../platform/platform';
 import { badReply, decodeResult } from './decode';
 import { createStreamReader, type StreamOptions, type StreamReader } from './decode-stream';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../domain/json';
-import type { OutboundRequest } from '../platform/outbound';
+import type { OutboundRequest } from '../platform/network/outbound';
 import type { FilePart } from '../domain/result';
 import { SIGNALBOX_EXTENSION } from './extension';
 import type { Endpoint, Outgoing } from './wire';

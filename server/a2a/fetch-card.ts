@@ -1,7 +1,7 @@
 import { MAX_CARD_BYTES } from '../domain/capability';
 import { Refusal } from '../domain/errors';
 import type { JsonObject } from '../domain/json';
-import { outbound, OutboundError } from '../platform/outbound';
+import { outbound, OutboundError } from '../platform/network/outbound';
 import type { Platform } from '../platform/platform';
 import { parseCardJson } from './card-json';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Refusal } from '../domain/errors';
 import { isJsonObject, type JsonObject } from '../domain/json';
-import { OutboundError, type OutboundResponse } from '../platform/outbound';
+import { OutboundError, type OutboundResponse } from '../platform/network/outbound';
 import { field, parseCardJson, textOf } from './card-json';
 import { schemaEntriesOf } from './card-skills';
 

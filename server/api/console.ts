@@ -7,7 +7,7 @@ import { SESSION_SECONDS, principalOfSession, signOut, type Client } from '../ac
 import { beginSso, finishSso } from '../access/sso/flow';
 import { setConsoleHandle } from '../domain/console-handle';
 import { mailSettings } from '../notices/mail';
-import { freshBytes } from '../platform/cipher';
+import { freshBytes } from '../platform/crypto/cipher';
 import { packagePath } from '../platform/package-path';
 import { publicUrl, type Platform } from '../platform/platform';
 import { clientOf } from './proxy';

@@ -15,7 +15,7 @@ import { exportOperations, operationsExportSchema } from '../operations/export';
 import { exportCanary } from '../operations/releases/canary/report';
 import { exportEffects } from '../operations/releases/effects/list';
 import { exportFeedback, feedbackQuerySchema } from '../review/feedback/export';
-import { answerFile, answerFileSchema } from '../runs/answer-file';
+import { answerFile, answerFileSchema } from '../runs/read/answer-file';
 import { exportInventory } from '../tools/inventory/export';
 import { inventoryExportSchema } from '../tools/inventory/read';
 import { parseInput } from './errors';

@@ -2,7 +2,7 @@ import express, { type Request, type Router } from 'express';
 import { demand } from '../access/caller';
 import { exposeMetrics } from '../operations/metrics/expose';
 import { dispatchHold } from '../platform/dispatch-hold';
-import { sameSecret } from '../platform/mac';
+import { sameSecret } from '../platform/crypto/mac';
 import type { Platform } from '../platform/platform';
 import { toApiError } from './errors';
 import { createContext, noteIfDenied } from './trpc';

@@ -3,7 +3,7 @@ import type { Caller } from '../access/caller';
 import { actingIn } from '../access/end-users';
 import { hasEnded } from '../domain/run-status';
 import type { Platform } from '../platform/platform';
-import { followRun } from '../runs/follow';
+import { followRun } from '../runs/read/follow';
 import { authenticate } from './authenticate';
 import { parseInput } from './errors';
 import { byId } from './trpc';

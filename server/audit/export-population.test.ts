@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { startRun } from '../runs/start';
+import { startRun } from '../runs/start/start';
 import { useSignalbox } from '../testing/signalbox';
 
 const box = useSignalbox();

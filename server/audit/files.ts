@@ -3,7 +3,7 @@ import { demand, type Caller } from '../access/caller';
 import type { Download } from '../domain/download';
 import { seal } from '../evidence/log/seal';
 import { publicKeyText } from '../evidence/signing-key';
-import { rereadSigningKeys } from '../platform/keys';
+import { rereadSigningKeys } from '../platform/crypto/keys';
 import { packagePath } from '../platform/package-path';
 
 const VERIFIER = 'signalbox-verify.mjs';

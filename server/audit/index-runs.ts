@@ -5,7 +5,7 @@ import { readEvents } from '../evidence/recent';
 import { Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
-import { COST_TAG } from '../runs/cost-tags';
+import { COST_TAG } from '../runs/read/cost-tags';
 
 const PAGE = 10_000;
 /** These have no sources or tier of their own. */

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { signIn } from '../access/local/sign-in';
-import { startRun } from '../runs/start';
+import { startRun } from '../runs/start/start';
 import { download, verify } from '../testing/evidence';
 import { restClient } from '../testing/rest';
 import { REJECT, decide, useDesks } from '../testing/reviews';

@@ -1,6 +1,6 @@
 import type { Endpoint, Outgoing } from '../a2a/wire';
 import { Refusal } from '../domain/errors';
-import { macOf, sameSecret } from '../platform/mac';
+import { macOf, sameSecret } from '../platform/crypto/mac';
 import { publicUrl, type Platform } from '../platform/platform';
 import { wakeRun } from '../platform/run-inbox';
 import { transaction } from '../platform/transaction';

@@ -4,7 +4,7 @@ import type { Micros } from '../domain/money';
 import type { PriorityMode } from '../domain/use-case';
 import { GatewayError } from '../models/errors';
 import { agentActor, type Payer } from '../models/payer';
-import { macOf, sameSecret } from '../platform/mac';
+import { macOf, sameSecret } from '../platform/crypto/mac';
 import type { Platform } from '../platform/platform';
 import { outgoingTraceparent } from '../platform/telemetry/trace';
 

@@ -2,6 +2,6 @@
 export async function followProxy(): Promise<void> {
   if (!Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) return;
   const { setGlobalDispatcher } = await import('undici');
-  const { createDispatcher } = await import('../platform/outbound-dispatcher');
+  const { createDispatcher } = await import('../platform/network/outbound-dispatcher');
   setGlobalDispatcher(createDispatcher(process.env, null));
 }

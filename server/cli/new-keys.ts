@@ -1,4 +1,4 @@
-import { generateKeyFile, keyFileText, newKeyFile } from '../platform/keys';
+import { generateKeyFile, keyFileText, newKeyFile } from '../platform/crypto/keys';
 import { StartupError } from '../platform/startup-error';
 
 export async function newKeys(path: string): Promise<void> {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RECOVERY_MINUTES, recoveryToken } from '../access/local/recovery-token';
 import { passwordLink } from '../domain/sign-in';
 import { loadConfig } from '../platform/config';
-import { readKeys } from '../platform/keys';
+import { readKeys } from '../platform/crypto/keys';
 import { publicUrl } from '../platform/platform';
 import { StartupError } from '../platform/startup-error';
 

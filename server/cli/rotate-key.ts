@@ -1,5 +1,5 @@
 import { loadConfig } from '../platform/config';
-import { addSigningKey } from '../platform/keys';
+import { addSigningKey } from '../platform/crypto/keys';
 
 export async function rotateKey(path = loadConfig(process.env).keyFile): Promise<void> {
   await addSigningKey(path);

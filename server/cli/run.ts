@@ -1,6 +1,6 @@
 // It imports only types from the server's folders, whose schemas would double the time that it takes to start.
 import { text } from 'node:stream/consumers';
-import type { RunView } from '../runs/get';
+import type { RunView } from '../runs/read/get';
 import { printable } from './printable';
 import { CommandFailure, readTextFile, type Exit, type Remote } from './remote';
 

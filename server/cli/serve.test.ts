@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { readKeyFile } from '../platform/keys';
+import { readKeyFile } from '../platform/crypto/keys';
 import { barrier, cardFor } from '../testing/agents';
 import { privateAuthority } from '../testing/certificates';
 import { freshDatabase } from '../testing/database';

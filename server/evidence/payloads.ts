@@ -1,9 +1,9 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { z } from 'zod';
 import type { PayloadRef } from '../domain/event';
-import { decrypt, encrypt, freshBytes } from '../platform/cipher';
+import { decrypt, encrypt, freshBytes } from '../platform/crypto/cipher';
 import type { Db } from '../platform/database';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 import { lookup } from '../platform/lookup';
 import type { Platform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';

@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import type { Signature } from '../domain/evidence/bundle';
-import { rereadSigningKeys, type Keys } from '../platform/keys';
+import { rereadSigningKeys, type Keys } from '../platform/crypto/keys';
 import type { Platform } from '../platform/platform';
 import { sha256 } from './digest';
 

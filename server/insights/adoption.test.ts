@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { DateTime } from 'luxon';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { newRunSchema } from '../runs/request';
-import { startRun } from '../runs/start';
+import { newRunSchema } from '../runs/start/request';
+import { startRun } from '../runs/start/start';
 import { registerTestAgent } from '../testing/agents';
 import { useSignalbox } from '../testing/signalbox';
 import { foldUsage } from './fold';

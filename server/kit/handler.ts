@@ -4,7 +4,7 @@ import { DefaultRequestHandler, type TaskStore } from '@a2a-js/sdk/server';
 import { UserBuilder, agentCardHandler, jsonRpcHandler } from '@a2a-js/sdk/server/express';
 import express from 'express';
 import { LRUCache } from 'lru-cache';
-import { sameSecret } from '../platform/mac';
+import { sameSecret } from '../platform/crypto/mac';
 import type { Agent } from './agent';
 import { cardOf } from './card';
 import { REMEMBERED, executorOf } from './executor';

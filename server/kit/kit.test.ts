@@ -6,7 +6,7 @@ import { unzipSync } from 'fflate';
 import { createRemoteJWKSet, decodeProtectedHeader, jwtVerify } from 'jose';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../client/client';
-import { addSigningKey, readKeyFile, replaceKeyFile } from '../platform/keys';
+import { addSigningKey, readKeyFile, replaceKeyFile } from '../platform/crypto/keys';
 import { barrier } from '../testing/agents';
 import { serve } from '../testing/loopback';
 import { spawnSignalbox } from '../testing/process';

@@ -1,4 +1,4 @@
-import { macOf } from '../platform/mac';
+import { macOf } from '../platform/crypto/mac';
 import { perPlatform, type Platform } from '../platform/platform';
 
 /** The key that the index's words are hashed with. The thread that reads files is given this one and no other. */

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { parseJson, readPath, type JsonObject } from '../domain/json';
-import { OutboundError, outbound } from '../platform/outbound';
+import { OutboundError, outbound } from '../platform/network/outbound';
 import type { Platform } from '../platform/platform';
 import { GatewayError, type GatewayCode } from './errors';
 import { urlOf, type Upstream } from './upstreams';

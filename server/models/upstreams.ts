@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { modelPriceSchema, upstreamKindSchema, type Price, type UpstreamKind } from '../domain/model-route';
-import { decrypt } from '../platform/cipher';
+import { decrypt } from '../platform/crypto/cipher';
 import type { Upstream as UpstreamRow } from '../platform/generated/client';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 import { view } from '../platform/view';
 
 export interface Upstream {

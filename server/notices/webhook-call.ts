@@ -1,8 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import { decrypt } from '../platform/cipher';
+import { decrypt } from '../platform/crypto/cipher';
 import type { Webhook } from '../platform/generated/client';
-import { OutboundError, outbound } from '../platform/outbound';
+import { OutboundError, outbound } from '../platform/network/outbound';
 import { publicUrl, type Platform } from '../platform/platform';
 import type { Delivery, Message } from './notify';
 import { noteAttempt } from './webhook-attempts';

@@ -8,8 +8,8 @@ import { plainText } from '../domain/json';
 import { endStateSchema } from '../domain/run-status';
 import { DEFAULT_USE_CASE } from '../domain/use-case';
 import type { Db } from '../platform/database';
-import { refusalOfLiteral } from '../platform/outbound-address';
-import { encrypt } from '../platform/cipher';
+import { refusalOfLiteral } from '../platform/network/outbound-address';
+import { encrypt } from '../platform/crypto/cipher';
 import { SECRET_PREFIX, callWebhook } from './webhook-call';
 
 const formatSchema = z.enum(['json', 'slack']);

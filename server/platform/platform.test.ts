@@ -6,7 +6,7 @@ import { spawnSignalbox } from '../testing/process';
 import { createBatcher } from './batcher';
 import { loadConfig } from './config';
 import { lookup } from './lookup';
-import { maintainEmbedded } from './maintain';
+import { maintainEmbedded } from './embedded/maintain';
 import { openPlatform } from './platform';
 
 const databases = [];

@@ -6,7 +6,7 @@ import { createClosers, type Closers } from './closers';
 import type { Config } from './config';
 import { openDatabase, type Database } from './database';
 import { startJobs } from './jobs';
-import { loadKeys, type Keys } from './keys';
+import { loadKeys, type Keys } from './crypto/keys';
 import { createLog } from './telemetry/log';
 import type { SpanStarter } from './telemetry/trace';
 import { traceEndpoint } from './telemetry/trace-settings';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Endpoint } from '../a2a/wire';
 import { HOUR_MS } from '../domain/durations';
-import { decrypt, encrypt } from '../platform/cipher';
+import { decrypt, encrypt } from '../platform/crypto/cipher';
 import type { Credential } from '../platform/generated/client';
 import { perPlatform, type Platform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { WireError } from '../a2a/wire';
 import { parseJson } from '../domain/json';
-import { outbound, OutboundError, type OutboundResponse } from '../platform/outbound';
+import { outbound, OutboundError, type OutboundResponse } from '../platform/network/outbound';
 import type { Platform } from '../platform/platform';
 import type { CredentialInput } from './inputs';
 

@@ -6,7 +6,7 @@ import { outcomeSchema, reasonCodeSchema, reviewKindSchema, reviewStateSchema } 
 import { readPayload } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import { Prisma, type Review } from '../platform/generated/client';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 import { maySee, ownerOf, type Placed } from './eligibility';
 import { isOpen } from './lock';
 import { queueOf, readQueues } from './queues/configuration';

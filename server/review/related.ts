@@ -4,7 +4,7 @@ import { stepInputSchema, type StepInput } from '../domain/result';
 import { readPayloads } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import type { Review } from '../platform/generated/client';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 import { scopeSql } from './eligibility';
 import type { Queues } from './queues/configuration';
 import { isSameAction } from './same-action';

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { labelOf } from '../domain/fields';
 import type { StepInput } from '../domain/result';
 import { canonicalJson } from '../evidence/digest';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 
 export const NAMES_A_RECORD =
   /\b(ids?|number|ref|reference|account|iban|email|recipient|payee|sku|order|invoice|ticket|customer)$/i;

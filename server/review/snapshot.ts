@@ -11,7 +11,7 @@ import { reasonSchema } from '../domain/run-status';
 import { readPayload, readPayloads, storePayload } from '../evidence/payloads';
 import type { Db } from '../platform/database';
 import type { Review } from '../platform/generated/client';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 import type { Tx } from '../platform/transaction';
 import type { ReviewSubject } from './subject';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { principalNames } from '../access/principals';
 import { readPayloads } from '../evidence/payloads';
 import type { Db } from '../platform/database';
-import type { Keys } from '../platform/keys';
+import type { Keys } from '../platform/crypto/keys';
 
 export const commentKindSchema = z.enum(['comment', 'question', 'reply', 'escalation']);
 export type CommentKind = z.infer<typeof commentKindSchema>;

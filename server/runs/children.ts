@@ -15,9 +15,9 @@ import type { Platform } from '../platform/platform';
 import { wakeRun } from '../platform/run-inbox';
 import { transaction } from '../platform/transaction';
 import { registryView } from '../registry/view';
-import { createRun } from './create';
+import { createRun } from './start/create';
 import { runStateSchema, type RunState } from './machine/state';
-import { requestOf, type NewRun } from './request';
+import { requestOf, type NewRun } from './start/request';
 
 /** With no budget named, a child takes this share of its step's allowance, so that a few can run at once. */
 const DEFAULT_SHARE = 1 / 3;

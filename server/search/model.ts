@@ -1,4 +1,4 @@
-import { createDispatcher } from '../platform/outbound-dispatcher';
+import { createDispatcher } from '../platform/network/outbound-dispatcher';
 import { perPlatform } from '../platform/platform';
 import type { Vector } from './vector';
 

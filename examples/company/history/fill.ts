@@ -1,5 +1,5 @@
-import { markWrong } from '../../../server/runs/mark-wrong';
-import { getRun } from '../../../server/runs/get';
+import { markWrong } from '../../../server/runs/steer/mark-wrong';
+import { getRun } from '../../../server/runs/read/get';
 import { AGENTS } from '../agents/roster';
 import { ARTICLES } from '../data/articles';
 import { createDice, type Dice } from '../data/dice';

@@ -1,7 +1,7 @@
 import { workflowSchema } from '../../../server/domain/plan';
 import { useCaseSchema } from '../../../server/domain/use-case';
 import { saveUseCase } from '../../../server/policy/use-cases';
-import { startRun } from '../../../server/runs/start';
+import { startRun } from '../../../server/runs/start/start';
 import { entitle, revoke } from '../../../server/tools/entitle';
 import type { Company } from '../company';
 import { adminOf, emailOf } from '../install/people';

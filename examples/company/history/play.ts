@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../../../server/access/caller';
 import type { Platform } from '../../../server/platform/platform';
-import { startRun } from '../../../server/runs/start';
+import { startRun } from '../../../server/runs/start/start';
 import type { Cast } from './cast';
 import type { ExampleRequest } from './requests';
 

@@ -1,6 +1,6 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import { z } from 'zod';
-import { sameSecret } from '../../platform/mac';
+import { sameSecret } from '../../platform/crypto/mac';
 
 export const passwordSchema = z.string().min(10, 'must be at least 10 characters').max(200);
 

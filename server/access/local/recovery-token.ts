@@ -1,5 +1,5 @@
-import type { Keys } from '../../platform/keys';
-import { macOf, sameSecret } from '../../platform/mac';
+import type { Keys } from '../../platform/crypto/keys';
+import { macOf, sameSecret } from '../../platform/crypto/mac';
 
 // The token is signed with the key file and stored nowhere. So the command needs no database, which a running
 // server may hold alone, and only someone who can already read every secret can make one.

@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { Refusal } from '../../domain/errors';
 import { countOf } from '../../domain/words';
 import type { Db } from '../../platform/database';
-import { macOf } from '../../platform/mac';
+import { macOf } from '../../platform/crypto/mac';
 import type { Platform } from '../../platform/platform';
 
 export interface Limit {

@@ -1,7 +1,7 @@
 import type { SsoAnswer, SsoOutcome, SsoStart } from '../../domain/console-handle';
 import { isJsonObject } from '../../domain/json';
 import type { SsoProblem } from '../../domain/sso';
-import { sameSecret } from '../../platform/mac';
+import { sameSecret } from '../../platform/crypto/mac';
 import type { Platform } from '../../platform/platform';
 import { systemCaller } from '../caller';
 import { command } from '../command';

@@ -2,7 +2,7 @@ import { createLocalJWKSet, errors, jwtVerify, type JWTPayload } from 'jose';
 import { z } from 'zod';
 import { isJsonObject, parseJson } from '../../domain/json';
 import { SSO_CALLBACK_PATH, type SsoProblem } from '../../domain/sso';
-import { OutboundError, outbound, type OutboundRequest } from '../../platform/outbound';
+import { OutboundError, outbound, type OutboundRequest } from '../../platform/network/outbound';
 import { perPlatform, publicUrl, type Platform } from '../../platform/platform';
 import { secureUrl, ssoSettings, withoutSlash, type SsoSettings } from './settings';
 

@@ -4,11 +4,11 @@ import type { JsonObject } from '../../domain/json';
 import { MAX_REQUEST_LENGTH } from '../../domain/plan';
 import { can, type Permission } from '../../domain/roles';
 import { searchAgents } from '../../registry/discovery/search';
-import { getRun } from '../../runs/get';
-import { replySchema, replyToRun } from '../../runs/reply';
-import { newRunSchema } from '../../runs/request';
-import { startRun } from '../../runs/start';
-import { awaitRun } from '../../runs/watch';
+import { getRun } from '../../runs/read/get';
+import { replySchema, replyToRun } from '../../runs/steer/reply';
+import { newRunSchema } from '../../runs/start/request';
+import { startRun } from '../../runs/start/start';
+import { awaitRun } from '../../runs/read/watch';
 import { parseInput } from '../errors';
 
 /**

@@ -15,7 +15,7 @@ import { Refusal } from '../../domain/errors';
 import { readPath } from '../../domain/json';
 import { MCP_PATH } from '../../domain/tool';
 import { registryAt } from '../../registry/pinned';
-import { checkIdempotencyKey } from '../../runs/request';
+import { checkIdempotencyKey } from '../../runs/start/request';
 import { askTool } from '../../runs/tools/ask';
 import { toApiError } from '../errors';
 import { sendJson } from '../gateway/reply';

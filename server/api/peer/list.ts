@@ -1,10 +1,10 @@
 import { taskStateToJSON, type ListTasksRequest, type ListTasksResponse, type Task } from '@a2a-js/sdk';
 import type { Caller } from '../../access/caller';
 import { Refusal } from '../../domain/errors';
-import { caseOfKey } from '../../runs/case-key';
+import { caseOfKey } from '../../runs/start/case-key';
 import { isDelegate } from '../../runs/children';
-import { getRun } from '../../runs/get';
-import { listRuns, runQuerySchema } from '../../runs/list';
+import { getRun } from '../../runs/read/get';
+import { listRuns, runQuerySchema } from '../../runs/read/list';
 import { parseInput } from '../errors';
 import { taskOfRun } from './task';
 

@@ -1,7 +1,7 @@
 import { StreamResponse, Task } from '@a2a-js/sdk';
 import type { Caller } from '../../access/caller';
 import { hasEnded } from '../../domain/run-status';
-import type { RunNews } from '../../runs/follow';
+import type { RunNews } from '../../runs/read/follow';
 import { contextOf, taskOfRun } from './task';
 
 /**

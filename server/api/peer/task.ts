@@ -1,8 +1,8 @@
 import { Task } from '@a2a-js/sdk';
 import type { Caller } from '../../access/caller';
 import type { RunStatus } from '../../domain/run-status';
-import { answerFiles } from '../../runs/answer-file';
-import type { RunView } from '../../runs/get';
+import { answerFiles } from '../../runs/read/answer-file';
+import type { RunView } from '../../runs/read/get';
 
 const STATES: Record<RunStatus, string> = {
   queued: 'SUBMITTED',

@@ -1,19 +1,19 @@
 import { z } from 'zod';
 import { actingIn, endUserIdSchema, knownEndUser } from '../../access/end-users';
-import { deadLetterSchema, listDeadLetters, settleDeadLetter } from '../../runs/dead-letters';
+import { deadLetterSchema, listDeadLetters, settleDeadLetter } from '../../runs/steer/dead-letters';
 import { explainRun, explanationSchema } from '../../runs/explain/explain';
-import { getRun, runSchema } from '../../runs/get';
-import { listRuns, runPageSchema, runQuerySchema } from '../../runs/list';
-import { markWrong, markWrongSchema } from '../../runs/mark-wrong';
-import { previewRun, previewSchema } from '../../runs/preview';
-import { replySchema, replyToRun } from '../../runs/reply';
-import { newRunSchema } from '../../runs/request';
-import { rerunFrom, rerunSchema } from '../../runs/rerun-from';
-import { startRun } from '../../runs/start';
-import { steerRun } from '../../runs/steer';
-import { tailEntrySchema, tailRuns } from '../../runs/tail';
-import { awaitRun } from '../../runs/watch';
-import { memoryOfRun, runMemorySchema } from '../../runs/working-memory';
+import { getRun, runSchema } from '../../runs/read/get';
+import { listRuns, runPageSchema, runQuerySchema } from '../../runs/read/list';
+import { markWrong, markWrongSchema } from '../../runs/steer/mark-wrong';
+import { previewRun, previewSchema } from '../../runs/start/preview';
+import { replySchema, replyToRun } from '../../runs/steer/reply';
+import { newRunSchema } from '../../runs/start/request';
+import { rerunFrom, rerunSchema } from '../../runs/start/rerun-from';
+import { startRun } from '../../runs/start/start';
+import { steerRun } from '../../runs/steer/steer';
+import { tailEntrySchema, tailRuns } from '../../runs/read/tail';
+import { awaitRun } from '../../runs/read/watch';
+import { memoryOfRun, runMemorySchema } from '../../runs/read/working-memory';
 import { byId, delegableProcedure, listOf, procedure, rest, router } from '../trpc';
 
 export const runsRouter = router({

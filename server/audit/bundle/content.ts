@@ -1,5 +1,5 @@
 import { ERASED_EVENT } from '../../domain/evidence/bundle';
-import { decrypt } from '../../platform/cipher';
+import { decrypt } from '../../platform/crypto/cipher';
 import type { Platform } from '../../platform/platform';
 import { readEvent } from '../story/record';
 

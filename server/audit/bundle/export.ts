@@ -11,7 +11,7 @@ import { seal } from '../../evidence/log/seal';
 import { BrokenLog } from '../../evidence/log/tree';
 import { Prisma } from '../../platform/generated/client';
 import { sealedRuns } from '../../review/of-run';
-import { findRun } from '../../runs/find';
+import { findRun } from '../../runs/read/find';
 import { indexRuns } from '../index-runs';
 import { noteExport, recordable, today } from '../note-export';
 import { boundsOf, countRuns, isPeriod, matching, within } from '../population';

@@ -5,8 +5,8 @@ import { checkpointSchema, type Checkpoint } from '../../domain/evidence/log';
 import { jsonOf } from '../../domain/evidence/verify/source';
 import { logId } from '../../evidence/log/tree';
 import { parseSettings, type Config } from '../../platform/config';
-import type { Keys } from '../../platform/keys';
-import { outbound } from '../../platform/outbound';
+import type { Keys } from '../../platform/crypto/keys';
+import { outbound } from '../../platform/network/outbound';
 import { perPlatform, type Platform } from '../../platform/platform';
 
 /** Holds several lines, in case a crash cut the last one short. */

@@ -8,7 +8,7 @@ import { isBehind, readEpochs } from '../../evidence/log/epochs';
 import { BrokenLog, checkedFrontier, readCheckpoint } from '../../evidence/log/tree';
 import { keyIds } from '../../evidence/signing-key';
 import { dispatchHold } from '../../platform/dispatch-hold';
-import { rereadSigningKeys } from '../../platform/keys';
+import { rereadSigningKeys } from '../../platform/crypto/keys';
 import { perPlatform, type Platform } from '../../platform/platform';
 import { lockName, transaction } from '../../platform/transaction';
 import { raiseAlert } from './alerts';

@@ -8,7 +8,7 @@ import { epochOf } from '../../domain/evidence/epoch';
 import { canonicalJson, sha256 } from '../../evidence/digest';
 import { followEvents } from '../../evidence/follow';
 import { readCheckpoint } from '../../evidence/log/tree';
-import { decrypt, encrypt } from '../../platform/cipher';
+import { decrypt, encrypt } from '../../platform/crypto/cipher';
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import type { Tx } from '../../platform/transaction';

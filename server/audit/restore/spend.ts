@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { budgetsView, windowOf } from '../../budget/in-force';
-import { decrypt, encrypt } from '../../platform/cipher';
+import { decrypt, encrypt } from '../../platform/crypto/cipher';
 import type { Platform } from '../../platform/platform';
 import { outsideOf } from '../integrity/outside';
 

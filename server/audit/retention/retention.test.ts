@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { MIN_PAST_PROPOSALS } from '../../review/seeds/material';
-import { newRunSchema } from '../../runs/request';
-import { startRun } from '../../runs/start';
+import { newRunSchema } from '../../runs/start/request';
+import { startRun } from '../../runs/start/start';
 import { download, linesOf, tablesHolding, textOf, verify } from '../../testing/evidence';
 import { APPROVE, decide, useDesks } from '../../testing/reviews';
 import { ENDED, chainOf, useSkills } from '../../testing/runs';

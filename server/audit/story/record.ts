@@ -6,7 +6,7 @@ import { eventBodySchema, type EventBody } from '../../domain/event';
 import type { Db } from '../../platform/database';
 import type { Platform } from '../../platform/platform';
 import { registryView, type Registry } from '../../registry/view';
-import { findRun, isSealed, type FoundRun } from '../../runs/find';
+import { findRun, isSealed, type FoundRun } from '../../runs/read/find';
 import { withCitations } from './citations';
 import { skillsThen, type SkillThen } from './terms';
 

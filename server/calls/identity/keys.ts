@@ -1,7 +1,7 @@
 import { createECDH, createHash, createPrivateKey, type KeyObject } from 'node:crypto';
 import type { JWK } from 'jose';
-import { rereadSigningKeys } from '../../platform/keys';
-import { macOf } from '../../platform/mac';
+import { rereadSigningKeys } from '../../platform/crypto/keys';
+import { macOf } from '../../platform/crypto/mac';
 import { perPlatform, type Platform } from '../../platform/platform';
 
 export const JWKS_PATH = '/.well-known/jwks.json';

@@ -1,7 +1,7 @@
 import { checkpointSchema, checkpointText, type Checkpoint } from '../../domain/evidence/log';
 import { rootOf, spansOf, type Frontier, type Span, type Subtree } from '../../domain/evidence/merkle';
 import type { Db } from '../../platform/database';
-import type { Keys } from '../../platform/keys';
+import type { Keys } from '../../platform/crypto/keys';
 import type { Platform } from '../../platform/platform';
 import { isOurs } from '../signing-key';
 

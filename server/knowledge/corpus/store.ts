@@ -4,7 +4,7 @@ import { Refusal } from '../../domain/errors';
 import { dayOf, type Imported } from '../../domain/knowledge';
 import type { Principal } from '../../domain/principal';
 import { storePayload } from '../../evidence/payloads';
-import { encrypt } from '../../platform/cipher';
+import { encrypt } from '../../platform/crypto/cipher';
 import type { Document } from '../../platform/generated/client';
 import { FileProblem } from '../files/problem';
 import type { ReadDocument } from '../files/read';

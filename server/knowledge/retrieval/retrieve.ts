@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { daySchema } from '../../domain/knowledge';
-import { decrypt } from '../../platform/cipher';
+import { decrypt } from '../../platform/crypto/cipher';
 import type { Platform } from '../../platform/platform';
 import { fuse, matchOfWords } from '../../registry/discovery/fuse';
 import { currentSpace } from '../../search/embedder';

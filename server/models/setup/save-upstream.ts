@@ -6,7 +6,7 @@ import { notFound, Refusal } from '../../domain/errors';
 import { plainText } from '../../domain/json';
 import { modelNameSchema, modelPriceSchema, targetsIn, upstreamKindSchema } from '../../domain/model-route';
 import { providerOfKey } from '../../domain/providers';
-import { encrypt } from '../../platform/cipher';
+import { encrypt } from '../../platform/crypto/cipher';
 import { lockName, type Tx } from '../../platform/transaction';
 import { latestRelease, readConfiguration, saveConfiguration } from '../../policy/configuration';
 import { readRollout } from '../../policy/rollout';

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import type { Closers } from '../../platform/closers';
 import { cannotConnect, embeddedConnection } from '../../platform/database';
-import { startEmbedded } from '../../platform/embedded';
+import { startEmbedded } from '../../platform/embedded/embedded';
 
 async function connected(config: pg.ClientConfig, closers: Closers): Promise<pg.Client> {
   const client = new pg.Client(config);

@@ -1,7 +1,7 @@
 import pg, { type ClientBase } from 'pg';
 import type { JsonObject } from '../../domain/json';
 import { RUN_QUEUE } from '../../platform/jobs';
-import { fingerprintOf, keyError, readKeyFile } from '../../platform/keys';
+import { fingerprintOf, keyError, readKeyFile } from '../../platform/crypto/keys';
 import { lineageOf } from '../../platform/migrate';
 import { StartupError } from '../../platform/startup-error';
 import type { Part } from './format';

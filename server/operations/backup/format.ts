@@ -3,7 +3,7 @@ import { Readable, pipeline } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { jsonObjectSchema } from '../../domain/json';
-import { keyFileSchema } from '../../platform/keys';
+import { keyFileSchema } from '../../platform/crypto/keys';
 import { StartupError } from '../../platform/startup-error';
 import { LockFault, lock, unlock, type Secret } from './lock';
 

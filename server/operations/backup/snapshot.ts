@@ -3,7 +3,7 @@ import { cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Closers } from '../../platform/closers';
-import { tryLockFolder } from '../../platform/folder-lock';
+import { tryLockFolder } from '../../platform/embedded/folder-lock';
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import { StartupError } from '../../platform/startup-error';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { encrypt } from '../../platform/cipher';
+import { encrypt } from '../../platform/crypto/cipher';
 import { spawnSignalbox } from '../../testing/process';
 import { TEST_KEY } from '../../testing/rest';
 import { REFUND } from '../../testing/reviews';

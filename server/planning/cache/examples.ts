@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { decrypt, encrypt } from '../../platform/cipher';
-import type { Keys } from '../../platform/keys';
+import { decrypt, encrypt } from '../../platform/crypto/cipher';
+import type { Keys } from '../../platform/crypto/keys';
 import type { Tx } from '../../platform/transaction';
 import type { Space } from '../../search/space';
 import type { Point } from './rule/likeness';

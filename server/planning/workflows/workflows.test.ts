@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { workflowSchema } from '../../domain/plan';
-import { startRun } from '../../runs/start';
+import { startRun } from '../../runs/start/start';
 import { decide } from '../../testing/reviews';
 import { chainOf, object, runsOf, useSkills } from '../../testing/runs';
 import { useSignalbox } from '../../testing/signalbox';

@@ -11,7 +11,7 @@ import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@ope
 import type { Logger } from 'pino';
 import type { Closers } from '../closers';
 import type { Environment } from '../config';
-import { nodeAgentFor } from '../proxy-tunnel';
+import { nodeAgentFor } from '../network/proxy-tunnel';
 import { VERSION } from '../version';
 import type { SpanStarter } from './trace';
 

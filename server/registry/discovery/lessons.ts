@@ -5,7 +5,7 @@ import { followEvents } from '../../evidence/follow';
 import { readPayloads } from '../../evidence/payloads';
 import type { RunEvent } from '../../evidence/run-origins';
 import type { Db } from '../../platform/database';
-import type { Keys } from '../../platform/keys';
+import type { Keys } from '../../platform/crypto/keys';
 import type { Platform } from '../../platform/platform';
 import type { Tx } from '../../platform/transaction';
 import { overlapOf, termsOf } from '../../search/terms';

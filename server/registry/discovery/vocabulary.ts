@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { decrypt, encrypt } from '../../platform/cipher';
+import { decrypt, encrypt } from '../../platform/crypto/cipher';
 import type { Platform } from '../../platform/platform';
 import { view } from '../../platform/view';
 import { termsOf } from '../../search/terms';

@@ -1,5 +1,5 @@
 import { createBatcher } from '../../platform/batcher';
-import { outbound, OutboundError } from '../../platform/outbound';
+import { outbound, OutboundError } from '../../platform/network/outbound';
 import type { Platform } from '../../platform/platform';
 import { repeat } from '../../platform/repeat';
 import { registrySettings } from '../settings';

@@ -4,7 +4,7 @@ import { faultSchema, type Outcome } from '../../domain/review';
 import { readPayload } from '../../evidence/payloads';
 import type { Db } from '../../platform/database';
 import type { Review } from '../../platform/generated/client';
-import type { Keys } from '../../platform/keys';
+import type { Keys } from '../../platform/crypto/keys';
 import { closeReview } from '../close';
 import { lockReview, reviewStream } from '../lock';
 import { scoreSeed } from '../oversight/score';

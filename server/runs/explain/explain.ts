@@ -6,7 +6,7 @@ import { limitsSchema } from '../../domain/envelope';
 import { eventBodySchema } from '../../domain/event';
 import { readPayloads } from '../../evidence/payloads';
 import { registryView } from '../../registry/view';
-import { findRun, withheldFrom } from '../find';
+import { findRun, withheldFrom } from '../read/find';
 import { withFacts, type RunEvent } from './facts';
 import { withModelCallsInPlace } from './model-calls';
 import { withRepeatsMarked } from './repeats';

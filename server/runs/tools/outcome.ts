@@ -5,7 +5,7 @@ import { stepInputSchema, stepResultSchema } from '../../domain/result';
 import { describeReason } from '../../domain/run-status';
 import { readPayload } from '../../evidence/payloads';
 import { runStateSchema } from '../machine/state';
-import { awaitRun } from '../watch';
+import { awaitRun } from '../read/watch';
 
 /** An MCP client gives up after a minute by default. */
 const LONGEST_WAIT_MS = 50_000;

@@ -23,9 +23,9 @@ import type { Reason } from '../../domain/run-status';
 import { canonicalJson } from '../../evidence/digest';
 import { readPayload } from '../../evidence/payloads';
 import { joinBacklog } from '../../platform/backlog';
-import { macOf } from '../../platform/mac';
+import { macOf } from '../../platform/crypto/mac';
 import { holdIdOf } from '../children';
-import { createRun, type RunOrder } from '../create';
+import { createRun, type RunOrder } from '../start/create';
 
 const TOOL_STEP = 'call';
 /** Outside a run there is no case to tell a repeat from a new action, so a result stands for this long. */

@@ -10,9 +10,9 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { WireError } from '../../a2a/wire';
-import { OutboundError } from '../../platform/outbound';
+import { OutboundError } from '../../platform/network/outbound';
 import type { Platform } from '../../platform/platform';
-import { NETWORK_VARIABLES } from '../../platform/proxy';
+import { NETWORK_VARIABLES } from '../../platform/network/proxy';
 import { VERSION } from '../../platform/version';
 import { toolSettings } from '../settings';
 import { MAX_REPLY_BYTES, guardedFetch } from './guarded-fetch';

@@ -6,7 +6,7 @@ import {
   outbound,
   type OutboundRequest,
   type OutboundResponse,
-} from '../../platform/outbound';
+} from '../../platform/network/outbound';
 import type { Platform } from '../../platform/platform';
 
 export const MAX_REPLY_BYTES = 10 * 1024 * 1024;

@@ -11,7 +11,7 @@ import { answerSchema, sourceSchema, type StepResult } from '../../../domain/res
 import { describeReason, runStatusSchema } from '../../../domain/run-status';
 import { readPayloads } from '../../../evidence/payloads';
 import { readRollout } from '../../../policy/rollout';
-import { callAgain } from '../../../runs/call-again';
+import { callAgain } from '../../../runs/start/call-again';
 import { statusOf } from '../../../runs/machine/read';
 import type { RunState } from '../../../runs/machine/state';
 import { directoryOf, payloadIdsOf, readRecord, type Directory, type Recorded } from '../../story/record';

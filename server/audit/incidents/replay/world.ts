@@ -12,7 +12,7 @@ import type { Platform } from '../../../platform/platform';
 import { configurationAt, latestRelease } from '../../../policy/configuration';
 import { USE_CASES } from '../../../policy/use-cases';
 import type { Registry } from '../../../registry/view';
-import type { FoundRun } from '../../../runs/find';
+import type { FoundRun } from '../../../runs/read/find';
 import type { Directory, Recorded } from '../../story/record';
 import type { SkillThen } from '../../story/terms';
 

@@ -15,7 +15,7 @@ import { configurationAt } from '../../../policy/configuration';
 import { USE_CASES } from '../../../policy/use-cases';
 import { routeCall } from '../../../review/routing';
 import { snapshotSchema, type Snapshot, type SnapshotCall } from '../../../review/snapshot';
-import { callAgain } from '../../../runs/call-again';
+import { callAgain } from '../../../runs/start/call-again';
 import { rehearse, type Attempt } from './rehearse';
 
 const labelSchema = z.object({ proposed: stepInputSchema, expected: stepInputSchema.nullable() });
