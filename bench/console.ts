@@ -63,7 +63,8 @@ async function measure(sites: LoadedSite[], probes: Probe[], rounds: number): Pr
   const interactive: Timed[] = [];
   const background: Timed[] = [];
   const failed: string[] = [];
-  for (const probe of probes) {
+  for (const [index, probe] of probes.entries()) {
+    if (index % 25 === 0) console.error(`${index} of ${probes.length} calls timed…`);
     try {
       (probe.background ? background : interactive).push(await time(probe, sites, rounds));
     } catch (error) {

@@ -15,6 +15,7 @@ const NOT_CALLED: Record<string, string> = {
   backup: 'It copies the whole database.',
   restore: 'It loads a whole database.',
   'rotate-key': 'It rewrites the key file, and reads no database.',
+  recover: 'It opens the database itself, once, for an admin who is locked out.',
   'dispatch release': 'There is nothing to release until a backup has been restored.',
 };
 
@@ -45,6 +46,7 @@ function argumentsIn(folder: string): Record<string, (site: LoadedSite) => strin
   ];
   return {
     run: () => [QUESTION],
+    'new-keys': () => [fresh()],
     export: ({ subjects }) => [fresh(), '--run', subjects.sealedRun],
     async verify(site) {
       const bundle = fresh();

@@ -27,6 +27,7 @@ export const REVIEWERS = 2;
 /** Each original has a bucket of this length to itself, so that the rollups hold its facts apart. */
 export const SLOT_MINUTES = 240;
 const ORIGINALS = 150;
+const AT_ONCE = 15;
 export const REFUND = 'Refund $1 on order ORD-1022';
 
 /** Leads the smallest team, and reviews and owns agents there. */
@@ -54,14 +55,16 @@ async function addTeams(admin: Caller): Promise<void> {
   for (let team = 0; team < TEAMS; team++) {
     const { id: teamId } = await api.access.createTeam({ name: `Team ${team}` });
     await api.budgets.save({ scope: 'team', targetId: teamId, period: 'month', limitUsd: 10_000 });
-    for (const [roles, count] of staff) {
-      for (let n = 0; n < count; n++) {
+    const people = staff.flatMap(([roles, count]) =>
+      Array.from({ length: count }, (_, n) => {
         const name = `${roles[0]}-${team}-${n}`;
-        const person = { name, email: `${name}@example.com`, roles, teamId };
-        // Hashing a password for each would take longer than the rest of the load.
-        if (person.email === MEMBER.email) await api.access.createPerson({ ...person, ...MEMBER });
-        else await command(admin, 'access.manage', (tx) => insertPerson(tx, person, ''));
-      }
+        return { name, email: `${name}@example.com`, roles, teamId };
+      }),
+    );
+    // Hashing a password for each would take longer than the rest of the load.
+    for (const person of people) {
+      if (person.email === MEMBER.email) await api.access.createPerson({ ...person, ...MEMBER });
+      else await command(admin, 'access.manage', (tx) => insertPerson(tx, person, ''));
     }
   }
 }
@@ -76,13 +79,26 @@ async function addPolicies(api: Api): Promise<void> {
 
 async function playOriginals(stage: Stage): Promise<void> {
   const last = bucketOf(Date.now(), SLOT_MINUTES);
-  for (let n = 0; n < ORIGINALS; n++) {
-    const dice = createDice(`original-${n}`);
-    const agoMs = Date.now() - last + (ORIGINALS + 1 - n) * SLOT_MINUTES * 60_000 - 60_000;
-    const id = await play(stage, anyRequest(dice), agoMs, `original-${n}`);
-    await settled(stage, [id]);
-    await reviewRun(stage.cast, id, dice, agoMs - Math.round(60_000 * (3 + 200 * dice.next() ** 4)));
-    await settled(stage, [id]);
+  for (let first = 0; first < ORIGINALS; first += AT_ONCE) {
+    const played = await Promise.all(
+      Array.from({ length: AT_ONCE }, async (_, place) => {
+        const n = first + place;
+        const dice = createDice(`original-${n}`);
+        const at = last - (ORIGINALS + 1 - n) * SLOT_MINUTES * 60_000 + 60_000;
+        return { id: await play(stage, anyRequest(dice), Date.now() - at, `original-${n}`), at, dice };
+      }),
+    );
+    const ids = played.map(({ id }) => id);
+    await settled(stage, ids);
+    // One at a time, since a reviewer holds one item at a time.
+    for (const { id, at, dice } of played)
+      await reviewRun(
+        stage.cast,
+        id,
+        dice,
+        Date.now() - at - Math.round(60_000 * (3 + 200 * dice.next() ** 4)),
+      );
+    await settled(stage, ids);
   }
 }
 

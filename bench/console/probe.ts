@@ -46,6 +46,9 @@ export async function trpc<T>(
   return (JSON.parse(text) as { result: { data: T } }).result.data;
 }
 
+/** These refuse a key, or answer only the person whom they are about. */
+const PERSONAL = /^\/(reviews|sessions|evidence\/exports)/;
+
 /** Puts each field of `input` in the path, the query or the body, as the OpenAPI document says. */
 export function rest(site: LoadedSite, method: string, pattern: string, input: object = {}): Promise<string> {
   const fields = new Map(Object.entries(input));
@@ -54,8 +57,9 @@ export function rest(site: LoadedSite, method: string, pattern: string, input: o
     fields.delete(name);
     return value;
   });
+  const who = PERSONAL.test(pattern) ? 'admin' : 'key';
   const rest = Object.fromEntries(fields) as Record<string, string>;
   return ['GET', 'DELETE'].includes(method)
-    ? request(site, 'key', method, `/api/v1${path}?${new URLSearchParams(rest)}`)
-    : request(site, 'key', method, `/api/v1${path}`, rest);
+    ? request(site, who, method, `/api/v1${path}?${new URLSearchParams(rest)}`)
+    : request(site, who, method, `/api/v1${path}`, rest);
 }

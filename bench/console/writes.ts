@@ -50,7 +50,11 @@ const WRITES: Record<string, (site: LoadedSite) => object | Promise<object>> = {
   'runs.start': () => ({ request: QUESTION }),
   'runs.preview': () => ({ request: QUESTION }),
   'runs.cancel': (site) => runUntil(site, REFUND, 'waiting_review'),
-  'runs.rerun': (site) => runUntil(site, QUESTION, 'completed'),
+  'runs.rerun': async (site) => {
+    const run = await runUntil(site, QUESTION, 'completed');
+    const { steps } = JSON.parse(await rest(site, 'GET', '/runs/{id}', run)) as { steps: Id[] };
+    return { ...run, stepId: steps[0]?.id };
+  },
   'runs.markWrong': (site) => runUntil(site, QUESTION, 'completed'),
   'reviews.next': () => ({}),
   'reviews.claim': claimed,
@@ -89,7 +93,7 @@ const WRITES: Record<string, (site: LoadedSite) => object | Promise<object>> = {
     return { yaml };
   },
   'knowledge.search': () => ({ query: 'refund policy' }),
-  'evidence.replay': ({ subjects }) => ({ id: subjects.sealedRun }),
+  'evidence.replay': (site) => runUntil(site, QUESTION, 'completed'),
   'evidence.erase': ({ subjects }) => ({ caseId: subjects.case, dryRun: true }),
   'queues.tryRules': () => ({ useCaseKey: 'case-0', rules: {} }),
   'config.diff': exported,
