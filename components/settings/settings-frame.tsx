@@ -11,7 +11,7 @@ import { can } from '@/server/domain/roles';
 
 /** An admin has too many tabs for one row, so a wide window lists them down the side. */
 const SIDE_LIST = 'xl:sticky xl:top-5 xl:grid xl:gap-4 xl:self-start xl:shadow-none';
-const SIDE_TAB = 'xl:h-8 xl:rounded-md xl:border-0 xl:px-2 xl:hover:bg-hover xl:aria-[current=page]:bg-hover';
+const SIDE_TAB = 'xl:h-7 xl:rounded-md xl:border-0 xl:px-2 xl:hover:bg-hover xl:aria-[current=page]:bg-hover';
 
 /** In a narrower one the row scrolls sideways. */
 const keepInView = (tab: HTMLElement | null): void =>
@@ -29,7 +29,7 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
         <nav aria-label="Settings" className={`${TAB_LIST} ${SIDE_LIST}`}>
           {SETTINGS_GROUPS.filter((group) => allowed.some((tab) => tab.group === group)).map((group) => (
             <div key={group} className="flex gap-5 xl:grid xl:gap-px">
-              <p className="px-2 pb-1 text-xs font-medium text-muted max-xl:hidden">{group}</p>
+              <p className="px-2 pb-1 text-xs font-semibold max-xl:hidden">{group}</p>
               {allowed
                 .filter((tab) => tab.group === group)
                 .map((tab) => (
