@@ -24,12 +24,13 @@ export function labellerOf(schema: JsonObject | null): (name: string) => string 
   return (name) => fields.find((field) => field.name === name)?.label ?? labelOf(name);
 }
 
-/** `orderId` and `order_id` both read "Order id". */
+/** `orderId` and `order_id` both read "Order id", and `amountUsd` reads "Amount USD". */
 export function labelOf(name: string): string {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .replace(/[_.-]+/g, ' ')
     .trim()
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/\b(usd|eur|gbp|url|sku|iban)\b/g, (initials) => initials.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
