@@ -1,15 +1,20 @@
+import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
+import { TOKEN_PATH } from '../calls/identity/exchange';
+import { PUSH_PATH } from '../calls/push';
 import { DEEP, hostileInputs, jsonOf } from '../testing/hostile';
 import { serve } from '../testing/loopback';
 import { useDesks } from '../testing/reviews';
+import { chainOf } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
 import { DOWNLOADS } from './downloads';
+import { OWN_TOOLS } from './mcp/own-tools';
 import { rateLimit, rateLimiter } from './rate';
 import { appRouter } from './router';
 
-/** `HOSTILE_INPUTS=all` sends every one, which takes a minute or so. */
+/** `HOSTILE_INPUTS=all` sends every one, which takes a few minutes. */
 const SENT = process.env.HOSTILE_INPUTS === 'all' ? Infinity : 300;
 
 const box = useSignalbox();
@@ -41,11 +46,85 @@ test('a body that is too deep, too large or not JSON is refused in words, at eac
     expect((await answer(post(path, deep)))[1].error.message, path).toMatch(/more than 100/);
 });
 
+test.each(['0000-01-01T00:00:00Z', '9999-12-31T23:00:00-05:00', '2026-01-01T00:00:00+23:59'])(
+  '%s is no time',
+  async (from) => {
+    await expect(box.admin.api.evidence.activity.query({ from })).rejects.toThrow(/^from: must/);
+    await expect(box.admin.api.runs.list.query({ cursor: `${from}_${randomUUID()}` })).rejects.toThrow(
+      /^cursor: must/,
+    );
+  },
+);
+
 test('text that the database refuses is named', async () => {
   const saved = { key: 'odd', name: 'Odd', limits: { dataDomains: ['fine', 'a\0b'] } };
   await expect(box.admin.api.policy.saveUseCase.mutate(saved)).rejects.toThrow(
     'limits.dataDomains.1: must not contain NUL',
   );
+});
+
+test.each(['a\0b', 'a\ud800b'])('%j fails none of the other doors, and no run', async (odd) => {
+  const logged = vi.spyOn(box.platform.log, 'error');
+  onTestFinished(() => logged.mockRestore());
+  const headers = {
+    ...box.admin.headers,
+    'a2a-version': '1.0',
+    accept: 'application/json, text/event-stream',
+  };
+  const rpc = (path, method, params) =>
+    post(path, jsonOf({ jsonrpc: '2.0', id: 1, method, params }), headers);
+  const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text: 'Hello' }] };
+  const inPath = encodeURIComponent(odd.toWellFormed());
+  const replies = [
+    ...['messageId', 'contextId', 'taskId'].map((name) =>
+      rpc('/api/a2a', 'SendMessage', {
+        message: { ...message, messageId: randomUUID(), [name]: odd },
+        configuration: { returnImmediately: true },
+      }),
+    ),
+    ...['contextId', 'pageToken', 'statusTimestampAfter'].map((name) =>
+      rpc('/api/a2a', 'ListTasks', { [name]: odd }),
+    ),
+    rpc('/api/a2a', 'ListTasks', { statusTimestampAfter: '0000-01-01T00:00:00Z' }),
+    rpc('/api/a2a', 'GetTask', { id: odd }),
+    rpc('/mcp', 'tools/call', { name: odd }),
+    rpc('/mcp', 'tools/list', { cursor: odd }),
+    ...OWN_TOOLS.flatMap(({ name, input }) =>
+      hostileInputs(schemaOf(input), { id: randomUUID(), origin: box.url })
+        .filter(({ value, field }) => value[field] === odd)
+        .map(({ value }) => rpc('/mcp', 'tools/call', { name, arguments: { ...value, waitSeconds: 0 } })),
+    ),
+    post(
+      '/v1/chat/completions',
+      jsonOf({ model: odd, user: odd, messages: [{ role: 'user', content: odd }] }),
+    ),
+    post(`${PUSH_PATH}/${inPath}`, '{}'),
+    fetch(`${box.url}/api/v1/workflows/${inPath}`, { headers }),
+    fetch(`${box.url}/api/v1/runs/${inPath}/events`, { headers }),
+    fetch(box.url + TOKEN_PATH, { method: 'POST', body: new URLSearchParams({ subject_token: odd }) }),
+  ];
+  for (const response of await Promise.all(replies))
+    expect(`${response.status} ${await response.text()}`, response.url).not.toMatch(/^500|went wrong|-32603/);
+
+  const { agent } = await newDesk({ agent: { riskTier: 1 } });
+  const [step] = chainOf(agent).steps;
+  for (const change of [
+    { capability: odd },
+    { instruction: odd },
+    { constraints: { fallbackOrder: [odd] } },
+    { inputs: { [odd]: { from: 'input', path: odd } } },
+  ]) {
+    const input = { orderId: 'ORD-1', amount: 1 };
+    const plan = { steps: [{ ...step, ...change }] };
+    const { status, body } = await box.admin.rest('POST', '/runs', {
+      request: odd,
+      caseKey: odd,
+      input,
+      plan,
+    });
+    if (status !== 400) await box.settled(body.id);
+  }
+  expect(logged.mock.calls).toEqual([]);
 });
 
 test('a caller may send five seconds’ worth at once, and then keeps to the rate', () => {

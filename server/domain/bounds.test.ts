@@ -110,7 +110,8 @@ describe('a condition', () => {
     ['args.list.all(a, args.list.all(b, args.list.all(c, a + b + c >= 0)))', 'error'],
   ])('%s gives %s', (source, outcome) => {
     expect(conditions.problem(source)).toBeNull();
-    for (const _ of [1, 2, 3]) expect(conditions.evaluate(source, { args })).toBe(outcome);
+    // Each evaluation has its own count of turns.
+    expect([1, 2, 3].map(() => conditions.evaluate(source, { args }))).toEqual(Array(3).fill(outcome));
   });
 
   test('is refused for a pattern that needs backtracking, or for its depth', () => {

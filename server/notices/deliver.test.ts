@@ -129,12 +129,12 @@ describe('a webhook', () => {
   });
 
   it('speaks Slack’s form, in which a queue’s name stays text', async () => {
-    const desk = await newDesk({ queue: { name: '<!channel> R&D' } });
+    const desk = await newDesk({ queue: { name: '<!channel> R&D @all [a](b)' } });
     const { calls } = await receiver('slack', [desk.key]);
     const { id } = await desk.refund();
     await expect.poll(() => calls).toHaveLength(1);
     expect(JSON.parse(calls[0].body)).toEqual({
-      text: `Approval in &lt;!channel&gt; R&amp;D waits for a reviewer. <${box.url}/queue?item=${id}|Open in Signalbox>`,
+      text: `Approval in &lt;!channel&gt; R&amp;D @\u200ball [a]\u200b(b) waits for a reviewer. <${box.url}/queue?item=${id}|Open in Signalbox>`,
     });
   });
 

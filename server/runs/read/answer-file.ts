@@ -4,6 +4,7 @@ import { actingIn } from '../../access/end-users';
 import { noteContentRead } from '../../access/records';
 import type { Download } from '../../domain/download';
 import { notFound } from '../../domain/errors';
+import { storable } from '../../domain/json';
 import { answerSchema, type FilePart } from '../../domain/result';
 import { readPayload } from '../../evidence/payloads';
 import { findRun, withheldFrom } from './find';
@@ -26,5 +27,5 @@ export async function answerFile(
 ): Promise<Download> {
   const file = (await answerFiles(await actingIn(asker, id), id))[index];
   if (file?.base64 === undefined) throw notFound('file');
-  return { fileName: file.name || 'file', body: Buffer.from(file.base64, 'base64') };
+  return { fileName: storable(file.name) || 'file', body: Buffer.from(file.base64, 'base64') };
 }
