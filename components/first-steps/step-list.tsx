@@ -3,7 +3,7 @@ import { Circle, CircleCheck } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
-import type { FirstSteps } from '@/server/access/first-steps';
+import type { FirstSteps } from '@/server/insights/first-steps';
 import { ESSENTIAL, type Step } from './steps';
 
 export function StepList({ steps, progress }: { steps: Step[]; progress: FirstSteps }): ReactNode {

@@ -1,4 +1,4 @@
-import type { FirstSteps } from '@/server/access/first-steps';
+import type { FirstSteps } from '@/server/insights/first-steps';
 
 export interface Step {
   key: keyof FirstSteps['done'];

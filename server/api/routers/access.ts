@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { createKey, keySummarySchema, listKeys, newKeySchema, revokeKey } from '../../access/api-keys';
-import { firstStepsSchema, readFirstSteps } from '../../access/first-steps';
+import { firstStepsSchema, readFirstSteps } from '../../insights/first-steps';
 import { changeKey, keyTermsSchema } from '../../access/key-terms';
 import { changePassword, passwordChangeSchema } from '../../access/local/sign-in';
 import { describeCaller, meSchema } from '../../access/me';

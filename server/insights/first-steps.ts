@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { ROLES, can } from '../domain/roles';
 import { mailSettings } from '../notices/mail';
 import { USE_CASES } from '../policy/use-cases';
-import { demand, type Caller } from './caller';
-import { readPolicy } from './sign-in-policy';
-import { ssoSettings } from './sso/settings';
+import { demand, type Caller } from '../access/caller';
+import { readPolicy } from '../access/sign-in-policy';
+import { ssoSettings } from '../access/sso/settings';
 
 export const firstStepsSchema = z.object({
   done: z.object({
