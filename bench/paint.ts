@@ -13,20 +13,29 @@ const LIBRARIES = {
   editor: ['cm-scroller', '.cm-editor'],
 } as const;
 
+interface Painted {
+  main: number;
+  all: number;
+}
+
 /** Runs in the page. It notes the first frame with a heading and nothing loading, save for a chart, and the first with nothing at all. */
 function watchPaint(): void {
-  const marks: { main?: number; all?: number } = {};
-  Object.assign(window, { marks });
-  function look(): void {
-    const loading = [...document.querySelectorAll('[role=status][aria-label=Loading]')];
-    const ready = document.querySelector('main h1') !== null;
-    // The timer runs once this frame has been painted.
-    if (ready && loading.every((one) => one.hasAttribute('data-on-demand')))
-      setTimeout(() => (marks.main ??= performance.now()));
-    if (ready && loading.length === 0) setTimeout(() => (marks.all ??= performance.now()));
-    else requestAnimationFrame(look);
-  }
-  requestAnimationFrame(look);
+  let main: number | undefined;
+  const painted = new Promise<Painted>((resolve) => {
+    function look(): void {
+      const loading = [...document.querySelectorAll('[role=status][aria-label=Loading]')];
+      const ready = document.querySelector('main h1') !== null;
+      // A timer runs once this frame has been painted.
+      if (ready && loading.every((one) => one.hasAttribute('data-on-demand')))
+        setTimeout(() => (main ??= performance.now()));
+      if (ready && loading.length === 0)
+        setTimeout(() => resolve({ main: main ?? NaN, all: performance.now() }));
+      else requestAnimationFrame(look);
+    }
+    requestAnimationFrame(look);
+    setTimeout(() => resolve({ main: main ?? Infinity, all: Infinity }), 30_000);
+  });
+  Object.assign(window, { painted });
 }
 
 interface Visit {
@@ -37,16 +46,17 @@ interface Visit {
   unused: string[];
 }
 
-async function visit(window: BrowserContext, path: string): Promise<Visit> {
-  const page = await window.newPage();
+async function visit(context: BrowserContext, path: string): Promise<Visit> {
+  const page = await context.newPage();
   const scripts: Promise<string>[] = [];
   page.on('response', (reply) => {
     if (new URL(reply.url()).pathname.endsWith('.js')) scripts.push(reply.text().catch(() => ''));
   });
   await page.addInitScript(watchPaint);
   await page.goto(path);
-  const marks = await page.waitForFunction<{ main: number; all: number }>('window.marks.all && window.marks');
-  const { main, all } = await marks.jsonValue();
+  const { main, all } = await page.evaluate(
+    () => (window as unknown as { painted: Promise<Painted> }).painted,
+  );
   // Time for whatever is fetched ahead of need.
   await page.waitForTimeout(300);
   const code = (await Promise.all(scripts)).join('');
@@ -75,11 +85,11 @@ export default async function paint(args: string[]): Promise<void> {
     const rows = [];
     for (const route of pageRoutes().filter((one) => only.test(one))) {
       const path = pathOf(route, site.subjects);
-      const window = await openWindow(browser, site.url, site.cookies.admin);
-      const first = await visit(window, path);
+      const context = await openWindow(browser, site.url, site.cookies.admin);
+      const first = await visit(context, path);
       const later: Visit[] = [];
-      while (later.length < rounds) later.push(await visit(window, path));
-      await window.close();
+      while (later.length < rounds) later.push(await visit(context, path));
+      await context.close();
       rows.push({
         page: route,
         firstMs: rounded(first.mainMs, 0),

@@ -89,7 +89,7 @@ async function workingDay({ url, signIns }: Ready): Promise<(beat: number) => Pr
 }
 
 /** `npm run -s bench -- soak [MINUTES] [RUNS_A_SECOND]`: see docs/benchmarks.md. */
-export default async function soak([minutes = '20', rate = '1']: string[]): Promise<void> {
+export default async function soak([minutes = '20', rate = '4']: string[]): Promise<void> {
   if (minutes === 'serve') return serve();
   buildConsole();
   const site = await newSite();
@@ -112,7 +112,7 @@ export default async function soak([minutes = '20', rate = '1']: string[]): Prom
       rows.push({ minute: rounded((Date.now() - started) / 60_000, 1), runs, heapMb, externalMb, rssMb });
     }
     console.table(rows);
-    // The first quarter is left out: code is still being loaded and compiled.
+    // The first quarter is left out: code is still being compiled, and the cache of events is still filling.
     const [early, late] = [rows.slice(SAMPLES / 4, SAMPLES / 2), rows.slice(-SAMPLES / 4)].map((part) =>
       median(part.map(({ heapMb }) => heapMb)),
     ) as [number, number];
