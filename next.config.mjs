@@ -8,7 +8,10 @@ const config = {
   // `npm run typecheck` covers the console together with the server.
   typescript: { ignoreBuildErrors: true },
   // The package may be built inside another project, whose lockfile must not be taken for the root.
-  turbopack: { root: import.meta.dirname },
+  turbopack: {
+    root: import.meta.dirname,
+    resolveAlias: { crypto: { browser: './components/evidence/verify/browser-crypto.ts' } },
+  },
   outputFileTracingRoot: import.meta.dirname,
   enablePrerenderSourceMaps: false,
   experimental: {

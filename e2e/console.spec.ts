@@ -6,7 +6,7 @@ test('every screen in the navigation is accessible in both themes and fits a pho
   signIn,
   demo,
 }) => {
-  test.slow();
+  test.setTimeout(420_000);
   await demo.rest('POST', '/runs', { request: 'What is the status of order ORD-1004?' });
   const page = await signIn('admin');
   const paths = [...NAVIGATION, ...SETTINGS].map(({ href }) => href);

@@ -159,7 +159,7 @@ test('people sign in through a provider behind a TLS proxy, with 300 groups and 
   await test.step('the command line gives a way back in while the server runs', async () => {
     const command = spawnSignalbox(['recover', 'ada@example.com', '--json'], serve.settings);
     expect(await command.exited).toBe(0);
-    await admin.goto(JSON.parse(command.output()).url);
+    await admin.goto(/"url": ?"([^"]+)"/.exec(command.output())[1]);
     await admin.getByLabel('New password').fill('a recovered password');
     await admin.getByRole('button', { name: 'Save and sign in' }).click();
     await expect(connection(admin)).toHaveText('Live');

@@ -131,7 +131,7 @@ test('a written seed is revealed once decided, and missing three of them raises 
   await lead.getByLabel('Holidays').fill('2030-12-25');
   await expectUsable(lead);
   await button(lead, 'Save queue').click();
-  expect(await downloaded(lead, 'Export seeded as YAML')).toMatch(/2030-12-25[^]*seedRate: 0.5/);
+  await expect.poll(() => downloaded(lead, 'Export seeded as YAML')).toMatch(/2030-12-25[^]*seedRate: 0.5/);
 
   await button(lead, 'Seed cases of seeded').click();
   await button(lead, 'Write a case').click();

@@ -1,4 +1,4 @@
-// Without the "node:" prefix, so that the console's bundler can stand its own SHA-256 in.
+// Without the "node:" prefix, so that the console's bundler can stand another SHA-256 in.
 import { createHash } from 'crypto';
 
 export const newHash = (): ReturnType<typeof createHash> => createHash('sha256');
