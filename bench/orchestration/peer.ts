@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import pg from 'pg';
 import { sendMessage } from '../../server/a2a/client';
 import type { Workflow } from '../../server/domain/plan';
+import { loadConfig } from '../../server/platform/config';
 import type { Platform } from '../../server/platform/platform';
 import type { Installation } from '../support/installation';
 import { closedLoop, type Round } from '../support/load';
@@ -41,7 +42,7 @@ async function peerRunner({
   const peer = (await import(pathToFileURL(peerPath('langgraph.js')).href)) as Peer;
   const pool = new pg.Pool({ connectionString: databaseUrl, max: poolSize });
   // The client reads nothing else of a platform.
-  const platform = { config: { allowedNetworks: ['127.0.0.0/8'] } } as Platform;
+  const platform = { config: loadConfig({ SIGNALBOX_ALLOWED_NETWORKS: '127.0.0.0/8' }) } as Platform;
   return peer.langGraphRunner(pool, plan.steps, async (skillId, text) => {
     const endpoint = { url: `${origin}/${skillId}`, transport: 'JSONRPC', protocolVersion: '1.0' } as const;
     const outgoing = { messageId: randomUUID(), skillId, text, data: null, blocking: true };
