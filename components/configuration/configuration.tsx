@@ -10,7 +10,7 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { readText } from '@/components/ui/read-settings';
 import { saveFile } from '@/components/ui/save-file';
 import { Loaded } from '@/components/ui/states';
-import { CONFIG_SCHEMA_PATH, MAX_CONFIG_BYTES } from '@/server/domain/config-file';
+import { CONFIG_SCHEMA_PATH, MAX_CONFIG_BYTES } from '@/server/domain/config-terms';
 import { ReviewChanges, type ConfigText } from './review-changes';
 
 export function Configuration(): ReactNode {

@@ -7,7 +7,8 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox } from '@/components/ui/field';
 import { LoadingState } from '@/components/ui/states';
 import { toast } from '@/components/ui/toast';
-import { SECTION_NOUNS, type Change, type FileProblem, type Outcome } from '@/server/domain/config-file';
+import type { Change, FileProblem, Outcome } from '@/server/domain/config-file';
+import { SECTION_NOUNS } from '@/server/domain/config-terms';
 
 export interface ConfigText {
   name: string;

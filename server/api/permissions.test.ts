@@ -5,7 +5,7 @@ import { TOKEN_PATH } from '../calls/identity/exchange';
 import { JWKS_PATH } from '../calls/identity/keys';
 import { PUSH_PATH } from '../calls/push';
 import { requestOf } from '../client/request';
-import { CONFIG_SCHEMA_PATH } from '../domain/config-file';
+import { CONFIG_SCHEMA_PATH } from '../domain/config-terms';
 import { SSO_LOGOUT_PATH } from '../domain/sso';
 import { useDesks } from '../testing/reviews';
 import { sampleOf } from '../testing/sample';

@@ -1,14 +1,8 @@
 import { readFile, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import {
-  MAX_CONFIG_BYTES,
-  SECTION_NOUNS,
-  configJsonSchema,
-  type Change,
-  type FileProblem,
-  type Outcome,
-} from '../domain/config-file';
+import type { Change, FileProblem, Outcome } from '../domain/config-file';
+import { MAX_CONFIG_BYTES, SECTION_NOUNS } from '../domain/config-terms';
 import { decodeText } from '../domain/decode-text';
 import { printable } from './printable';
 import { CommandFailure, type Remote } from './remote';
@@ -98,8 +92,4 @@ export async function graph(server: Remote, workflow: string | undefined): Promi
   const sheets = await server.call<{ items: { markdown: string }[] }>('GET', `/config/graph${query}`);
   const text = sheets.items.map(({ markdown }) => markdown).join('\n\n') || 'There are no workflows.';
   server.print(sheets, text.split('\n'));
-}
-
-export function printSchema(): void {
-  console.log(JSON.stringify(configJsonSchema(), null, 2));
 }

@@ -182,7 +182,9 @@ remote(config.command('graph'), async (server, { args }) => (await configCommand
 config
   .command('schema')
   .description('Print the JSON Schema of a configuration file. It needs no server')
-  .action(async () => (await configCommands()).printSchema());
+  .action(async () =>
+    console.log(JSON.stringify((await import('../domain/config-file')).configJsonSchema(), null, 2)),
+  );
 
 const dispatch = program.command('dispatch').description('See or lift the stop that follows a restore');
 remote(dispatch.command('status'), async (server) =>

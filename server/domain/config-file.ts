@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { alertRuleSchema } from './alert-rule';
 import { boundaryKeySchema, runbookUrlSchema } from './boundary';
 import { budgetTermsSchema } from './budget';
+import { MAX_CONFIG_BYTES } from './config-terms';
 import { configurationKeySchema } from './configuration-key';
 import { plainText, type JsonObject } from './json';
 import { routeKeySchema, routeSchema } from './model-route';
@@ -16,9 +17,6 @@ import { problemSchema, type FileKind } from './yaml-file';
 // Each section has the schema of its form, with a name wherever that has an id.
 
 export const CONFIG_FORMAT = 1;
-export const CONFIG_SCHEMA_PATH = '/api/v1/config/schema.json';
-/** With JSON's escapes, this fits in the body of one request. */
-export const MAX_CONFIG_BYTES = 800_000;
 
 const name = plainText(400).min(1);
 const team = name.describe('A team’s name');
@@ -109,20 +107,6 @@ export type ConfigFile = z.infer<typeof configFileSchema>;
 
 export const sectionNameSchema = configFileSchema.keyof().exclude(['format']);
 export type SectionName = z.infer<typeof sectionNameSchema>;
-
-export const SECTION_NOUNS: Record<SectionName, string> = {
-  useCases: 'Use case',
-  queues: 'Queue',
-  reviewRules: 'Review rules',
-  routes: 'Route',
-  entitlements: 'Entitlements',
-  workflows: 'Workflow',
-  budgets: 'Budget',
-  pins: 'Pin',
-  thresholds: 'Thresholds',
-  boundaries: 'Boundary',
-  alertRules: 'Alert rule',
-};
 
 export const CONFIG_FILE: FileKind<ConfigFile> = {
   noun: 'configuration',

@@ -1,6 +1,7 @@
 import { Document, isScalar, visit } from 'yaml';
 import { demand, type Caller } from '../../access/caller';
-import { CONFIG_FORMAT, CONFIG_SCHEMA_PATH } from '../../domain/config-file';
+import { CONFIG_FORMAT } from '../../domain/config-file';
+import { CONFIG_SCHEMA_PATH } from '../../domain/config-terms';
 import type { JsonObject } from '../../domain/json';
 import { publicUrl } from '../../platform/platform';
 import { lockName, transaction } from '../../platform/transaction';

@@ -1,4 +1,5 @@
-import { SECTION_NOUNS, type Change, type FileProblem } from '../../domain/config-file';
+import type { Change, FileProblem } from '../../domain/config-file';
+import { SECTION_NOUNS } from '../../domain/config-terms';
 import { Refusal } from '../../domain/errors';
 import type { Problem } from '../../domain/yaml-file';
 import { compare } from './compare';
