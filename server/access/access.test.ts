@@ -1,11 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import fc from 'fast-check';
 import { SMTPServer } from 'smtp-server';
+import { v7 as uuidv7 } from 'uuid';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { DAY_MS } from '../domain/durations';
+import { ROLES } from '../domain/roles';
 import { start } from '../main';
 import { loadConfig } from '../platform/config';
+import { Prisma } from '../platform/generated/client';
 import { publicUrl } from '../platform/platform';
+import { newRunSchema } from '../runs/start/request';
+import { startRun } from '../runs/start/start';
 import { ON_POSTGRES } from '../testing/database';
 import { tablesHolding } from '../testing/evidence';
 import { asking, chunkOf, routeTo, sendEvent, startModel } from '../testing/models';
@@ -16,6 +23,7 @@ import { signIn } from './local/sign-in';
 import { take } from './local/throttle';
 import { principalOfSession, signOut } from './sessions';
 import { completeSetup, issueSetupToken } from './setup';
+import { maySeeRun, visibleRunsSql } from './visibility';
 
 const mailbox = [];
 const smtp = new SMTPServer({
@@ -203,6 +211,61 @@ describe('a password link', () => {
     ).rejects.toThrow(/not right/);
     await admin.api.access.changePassword.mutate({ current: 'another long password', next: first.password });
     expect((await admin.rest('GET', '/me')).status).toBe(401);
+  });
+});
+
+describe('who sees a run', () => {
+  it('is the same in SQL as for one run', async () => {
+    const [teams, people] = [0, 1].map(() => [randomUUID(), randomUUID(), randomUUID()]);
+    // A millisecond apart, so that runs fall on both edges of a period.
+    const times = [0, 1, 2, 3].map((ms) => Date.UTC(2026, 0, 1) + ms);
+    const runs = teams.flatMap((teamId) =>
+      people.flatMap((principalId) =>
+        times.map((msecs) => ({ id: uuidv7({ msecs }), teamId, principalId, createdAt: new Date(msecs) })),
+      ),
+    );
+    const retired = runs.map((run) => ({ ...run, id: randomUUID(), retiredAt: new Date() }));
+    const edge = fc.constantFrom(null, ...times.map((time) => new Date(time).toISOString()));
+    const principals = fc.record({
+      id: fc.constantFrom(...people),
+      roles: fc.subarray([...ROLES], { maxLength: 2 }),
+      grants: fc.constant([]),
+      teamIds: fc.subarray(teams),
+      auditScope: fc.option(fc.record({ from: edge, to: edge, teamIds: fc.subarray(teams) }), { freq: 2 }),
+    });
+
+    const counts = new Set();
+    for (const principal of fc.sample(principals, { seed: 1, numRuns: 150 })) {
+      const { all, anyOf } = visibleRunsSql(principal);
+      const rows = await box.platform.db.$queryRaw`
+        SELECT id FROM json_populate_recordset(NULL::"Run", ${JSON.stringify([...runs, ...retired])}::text::json) r
+        WHERE ${Prisma.join(all, ' AND ')} AND (${anyOf.length > 0 ? Prisma.join(anyOf, ' OR ') : Prisma.sql`TRUE`})`;
+      const seen = runs.filter((run) => maySeeRun(principal, run));
+      expect(
+        rows.map(({ id }) => id),
+        JSON.stringify(principal),
+      ).toEqual(seen.map(({ id }) => id));
+      counts.add(seen.length);
+    }
+    // Nothing, a person's own, those with a team's, and everything.
+    expect([...counts]).toEqual(expect.arrayContaining([0, 12, 20, 36]));
+  });
+
+  it('holds for the live updates of an auditor who is limited to a period', async () => {
+    const auditScope = { from: new Date(Date.now() - DAY_MS).toISOString(), to: null, teamIds: [] };
+    const auditor = await box.person(['auditor'], { auditScope });
+    const { body } = await fetch(`${box.url}/api/live`, { headers: auditor.headers });
+    const order = { request: 'Look it up', plan: chainOf(await skill(() => 'Found it.')) };
+    const earlier = await startRun(
+      { ...box.admin.caller, clockOffsetMs: 2 * DAY_MS },
+      newRunSchema.parse(order),
+    );
+    const { id } = await box.admin.api.runs.start.mutate(order);
+    let told = '';
+    for await (const chunk of body.pipeThrough(new TextDecoderStream()))
+      if ((told += chunk).includes(id)) break;
+    expect(told).toContain(id);
+    expect(told).not.toContain(earlier.id);
   });
 });
 

@@ -1,23 +1,10 @@
+import type { RunOwners } from '../domain/live';
 import type { Principal } from '../domain/principal';
 import { can } from '../domain/roles';
+import { createdAtOf } from '../domain/run-id';
 import { Prisma } from '../platform/generated/client';
 
-/** The runs that exist for a principal. */
-export function visibleRuns(principal: Principal): Prisma.RunWhereInput {
-  if (principal.auditScope) {
-    const { from, to, teamIds } = principal.auditScope;
-    const teamId = teamIds.length > 0 ? { in: teamIds } : undefined;
-    return { retiredAt: null, teamId, createdAt: { gte: from ?? undefined, lt: to ?? undefined } };
-  }
-  if (can(principal, 'runs.read_all')) return { retiredAt: null };
-  const own = { principalId: principal.id };
-  const theirs = can(principal, 'runs.read_team')
-    ? { OR: [own, { teamId: { in: principal.teamIds } }] }
-    : own;
-  return { retiredAt: null, ...theirs };
-}
-
-/** The same rule as SQL over `r`. A run must meet `all`, and one of `anyOf` if that has any. */
+/** The runs `r` that exist for a principal. A run must meet `all`, and one of `anyOf` if that has any. */
 export function visibleRunsSql(principal: Principal): { all: Prisma.Sql[]; anyOf: Prisma.Sql[] } {
   const { sql } = Prisma;
   const { from, to, teamIds = [] } = principal.auditScope ?? {};
@@ -30,15 +17,12 @@ export function visibleRunsSql(principal: Principal): { all: Prisma.Sql[]; anyOf
   return { all, anyOf: [sql`r."principalId" = ${principal.id}::uuid`, ...theirs] };
 }
 
-/** The same rule for one run that is not retired. A run of unknown date is outside any dated scope. */
-export function maySeeRun(
-  principal: Principal,
-  run: { teamId: string; principalId: string; createdAt?: Date },
-): boolean {
+/** The same rule for one run that is not retired. Its id gives its date. */
+export function maySeeRun(principal: Principal, run: RunOwners): boolean {
   if (principal.auditScope) {
     const { from, to, teamIds } = principal.auditScope;
-    const at = Number(run.createdAt);
-    const inTime = (!from || at >= Number(new Date(from))) && (!to || at < Number(new Date(to)));
+    const at = createdAtOf(run.id).getTime();
+    const inTime = (!from || at >= Date.parse(from)) && (!to || at < Date.parse(to));
     return inTime && (teamIds.length === 0 || teamIds.includes(run.teamId));
   }
   if (can(principal, 'runs.read_all') || run.principalId === principal.id) return true;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { principalNames } from '../access/principals';
-import { maySeeRun } from '../access/visibility';
 import { instantSchema } from '../domain/instant';
 import { plainText } from '../domain/json';
 import {
@@ -13,7 +12,7 @@ import {
 } from '../domain/review';
 import { Prisma, type Review } from '../platform/generated/client';
 import { cursorSql, given, pageSchema, paged } from './cursor';
-import { headlineOf, previewOf } from './describe';
+import { headlineOf, linkedRunId, previewOf } from './describe';
 import { maySee, oversightSql } from './eligibility';
 import { currentQueues, queueOf } from './queues/configuration';
 import { readSnapshots } from './snapshot';
@@ -138,9 +137,7 @@ async function readDecisions(
           outcome: review.outcome,
           execution: editedSince({ ...vote, review }) ? 'voided' : executionOf(review, row),
           seed: review.seed,
-          runId: maySeeRun(principal, { teamId: review.teamId, principalId: review.requesterId })
-            ? review.runId
-            : null,
+          runId: linkedRunId(principal, review),
         }),
       ),
   );

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { maySeeRun } from '../access/visibility';
 import { tierSchema } from '../domain/capability';
+import type { Principal } from '../domain/principal';
 import { prioritySchema, reviewKindSchema, reviewStateSchema } from '../domain/review';
 import { previewLine } from '../domain/review-preview';
 import type { Review } from '../platform/generated/client';
@@ -62,6 +64,11 @@ export function previewOf(snapshot: Snapshot | undefined): string {
         snapshot.requestText,
       )
     : '';
+}
+
+/** The run that an item is tied to, if the viewer may see it. */
+export function linkedRunId(viewer: Principal, { runId, teamId, requesterId }: Review): string | null {
+  return runId && maySeeRun(viewer, { id: runId, teamId, principalId: requesterId }) ? runId : null;
 }
 
 export interface Viewing {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { principalNames } from '../../access/principals';
-import { visibleRuns } from '../../access/visibility';
+import { maySeeRun } from '../../access/visibility';
 import { eventBodySchema } from '../../domain/event';
 import { registryView } from '../../registry/view';
 import { withFacts } from '../explain/facts';
@@ -32,11 +32,11 @@ export async function tailRuns(caller: Caller): Promise<z.infer<typeof tailEntry
   });
   const explained = recent.filter(({ type }) => EXPLAINED_TYPES.includes(type));
   const ids = [...new Set(explained.flatMap(({ runId }) => runId ?? []))];
-  const visible = await db.run.findMany({
-    where: { AND: [{ id: { in: ids } }, visibleRuns(caller.principal)] },
-    select: { id: true },
+  const owners = await db.run.findMany({
+    where: { id: { in: ids }, retiredAt: null },
+    select: { id: true, teamId: true, principalId: true },
   });
-  const seen = new Set(visible.map(({ id }) => id));
+  const seen = new Set(owners.filter((run) => maySeeRun(caller.principal, run)).map(({ id }) => id));
   const shown = explained.filter(({ runId }) => seen.has(runId ?? '')).slice(0, SHOWN);
 
   const rows = await db.event.findMany({
