@@ -51,25 +51,25 @@ export async function storePayload(tx: Tx, content: unknown, scope: PayloadScope
   return ref;
 }
 
-const sealedIn = (db: Db, ids: string[]): Promise<{ id: string; ciphertext: Uint8Array }[]> =>
-  db.payload.findMany({ where: { id: { in: ids } }, select: { id: true, ciphertext: true } });
-
-const sealedOf = lookup(
-  ({ db }, ids) => sealedIn(db, ids),
-  ({ id }) => id,
-);
-
-/** As `readPayloads`, for the few that one of many requests needs. Not for use inside a transaction. */
-export async function lookUpPayloads(platform: Platform, ids: string[]): Promise<Map<string, unknown>> {
-  const rows = await Promise.all(ids.map((id) => sealedOf(platform, id)));
-  return new Map(rows.flatMap((row) => (row ? [[row.id, openPayload(platform.keys, row)]] : [])));
-}
-
 /** Decrypted content by payload id. Erased payloads are absent. The caller checks who may read. */
 export async function readPayloads(db: Db, keys: Keys, ids: string[]): Promise<Map<string, unknown>> {
   if (ids.length === 0) return new Map();
-  const rows = await sealedIn(db, ids);
+  const rows = await db.payload.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, ciphertext: true },
+  });
   return new Map(rows.map((row) => [row.id, openPayload(keys, row)]));
+}
+
+const entryOf = lookup(
+  async ({ db, keys }, ids) => [...(await readPayloads(db, keys, ids))],
+  ([id]) => id,
+);
+
+/** One `readPayloads` for all the requests that ask at the same moment. Not for use inside a transaction. */
+export async function lookUpPayloads(platform: Platform, ids: string[]): Promise<Map<string, unknown>> {
+  const entries = await Promise.all(ids.map((id) => entryOf(platform, id)));
+  return new Map(entries.filter((entry) => entry !== undefined));
 }
 
 /** One payload, or null when it has been erased. */
