@@ -1,6 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { claimRuns } from '../runs/claim';
+import { committer } from '../runs/commit';
+import { initialState } from '../runs/machine/state';
 import { ON_POSTGRES, freshDatabase } from '../testing/database';
 import { spawnSignalbox } from '../testing/process';
 import { createBatcher } from './batcher';
@@ -78,6 +82,35 @@ test('lookups share a query, but never one that began before they were asked', a
   ]);
   expect(queries).toEqual([['a', 'none'], ['a']]);
 });
+
+test.runIf(ON_POSTGRES)(
+  'a run’s prepared statements keep no plan that scans a table which was small',
+  async () => {
+    const platform = await openPlatform(loadConfig(await settings()));
+    onTestFinished(() => platform.closers.close());
+    const { pool, byKey } = platform;
+    await pool.query('ANALYZE');
+    const state = initialState(randomUUID(), {}, 0);
+    const change = { version: 0, state, headHash: '', events: [], payloads: [], journal: [], inboxIds: [] };
+    await claimRuns(platform, []);
+    await committer(platform)(change);
+
+    // Used in turn, the pool has one connection, and so this is the one that holds them.
+    const { rows } = await byKey.query(
+      'SELECT name, statement, custom_plans::int FROM pg_prepared_statements ORDER BY 1',
+    );
+    expect(rows).toMatchObject([
+      { name: 'claim', custom_plans: 0 },
+      { name: 'commit', custom_plans: 0 },
+    ]);
+    for (const { statement } of rows) {
+      const planOn = async (one) =>
+        JSON.stringify((await one.query(`EXPLAIN (GENERIC_PLAN) ${statement}`)).rows);
+      expect(await planOn(pool)).toContain('Seq Scan');
+      expect(await planOn(byKey)).not.toContain('Seq Scan');
+    }
+  },
+);
 
 if (!ON_POSTGRES) {
   describe('the embedded database', () => {
