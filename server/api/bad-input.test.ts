@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -44,6 +46,21 @@ test('a body that is too deep, too large or not JSON is refused in words, at eac
     expect(await answer(post('/api/v1/runs', body))).toEqual([status, refusal(code, words)]);
   for (const path of ['/api/trpc/runs.start', '/api/a2a', '/mcp', '/v1/chat/completions'])
     expect((await answer(post(path, deep)))[1].error.message, path).toMatch(/more than 100/);
+});
+
+test('an address or headers that are too long are refused in words, and so is what is not HTTP', async () => {
+  const long = 'a'.repeat(17 * 1024);
+  for (const sent of [
+    post('/api/v1/runs', '{}', { cookie: long }),
+    fetch(`${box.url}/api/v1/runs?q=${long}`),
+  ])
+    expect(await answer(sent)).toEqual([
+      431,
+      { code: 'HEADERS_TOO_LARGE', message: expect.stringContaining('16 KB') },
+    ]);
+  const socket = connect(box.platform.config.port, '127.0.0.1');
+  socket.write('Hello\r\n\r\n');
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 400 .*"code":"BAD_REQUEST"/s);
 });
 
 test.each(['0000-01-01T00:00:00Z', '9999-12-31T23:00:00-05:00', '2026-01-01T00:00:00+23:59'])(

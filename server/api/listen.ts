@@ -12,6 +12,7 @@ import { trustedProxies } from './proxy';
 import { rateLimit } from './rate';
 import { watchRequests } from './requests';
 import { securityHeaders } from './security-headers';
+import { refuseUnreadable } from './unreadable';
 
 const SHUTDOWN_GRACE_MS = 1000;
 /** Longer than a load balancer's usual minute, or it would send requests down connections that are closing. */
@@ -44,6 +45,7 @@ export async function listen(platform: Platform): Promise<Listener> {
     }),
   );
   server.keepAliveTimeout = KEEP_ALIVE_MS;
+  server.on('clientError', refuseUnreadable);
   await once(server.listen(config.port, config.host), 'listening').catch((error: NodeJS.ErrnoException) => {
     const cause = error.code === 'EADDRINUSE' ? 'something else is using it' : error.code;
     throw new StartupError(
