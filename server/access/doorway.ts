@@ -2,7 +2,7 @@ import type { Doorway, Waiting } from '../domain/console-handle';
 import type { Platform } from '../platform/platform';
 import { readPolicy, whoMayUsePasswords } from './sign-in-policy';
 import { isClosed } from './principals';
-import { sessionOf } from './sessions';
+import { personOfSession } from './sessions';
 import { needsSetup } from './setup';
 import { ssoSettings } from './sso/settings';
 
@@ -17,7 +17,7 @@ export async function describeDoorway(platform: Platform): Promise<Omit<Doorway,
 
 /** For a session whose person has no role yet: what they need in order to ask for one. */
 export async function describeWaiting(platform: Platform, token: string): Promise<Waiting | null> {
-  const person = (await sessionOf(platform, token))?.principal;
+  const person = await personOfSession(platform, token);
   if (!person || isClosed(person) || person.roles.length > 0) return null;
   const { name, email, groups } = person;
   return { name, email, groups, helpText: (await readPolicy(platform.db)).helpText };

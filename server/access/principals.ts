@@ -1,6 +1,6 @@
 import { principalSchema, type Principal } from '../domain/principal';
 import type { Db } from '../platform/database';
-import type { Principal as PrincipalRow } from '../platform/generated/client';
+import { Prisma, type Principal as PrincipalRow } from '../platform/generated/client';
 
 export type PrincipalWithTeam = PrincipalRow & {
   team: { useCaseKey: string };
@@ -8,6 +8,15 @@ export type PrincipalWithTeam = PrincipalRow & {
 };
 
 export const PRINCIPAL_INCLUDE = { team: { select: { useCaseKey: true } }, onBehalfOf: true } as const;
+
+/** Prisma stores a list that was not given as NULL, and makes it empty again only in its own queries. */
+const LISTS = ['roles', 'grants', 'otherTeamIds', 'groups', 'scopes', 'useCaseKeys']
+  .map((name) => `coalesce(p."${name}", '{}') AS "${name}"`)
+  .join(', ');
+
+/** A `PrincipalWithTeam` for the person `p`, who acts for nobody. `include` would take a query for each relation. */
+export const PERSON_COLUMNS = Prisma.sql`p.*, ${Prisma.raw(LISTS)}, NULL AS "onBehalfOf",
+  (SELECT json_build_object('useCaseKey', "useCaseKey") FROM "Team" WHERE id = p."teamId") AS team`;
 
 export const principalStream = (id: string): string => `principal:${id}`;
 

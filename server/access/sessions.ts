@@ -1,13 +1,13 @@
 import type { Principal } from '../domain/principal';
 import { sha256 } from '../evidence/digest';
-import type { Principal as PrincipalRow, Session } from '../platform/generated/client';
+import type { Principal as PrincipalRow } from '../platform/generated/client';
 import { lookup } from '../platform/lookup';
 import type { Platform } from '../platform/platform';
 import { transaction, type Tx } from '../platform/transaction';
 import { browserOf } from './browser';
 import { recordingAs } from './command';
 import {
-  PRINCIPAL_INCLUDE,
+  PERSON_COLUMNS,
   isUseStale,
   principalStream,
   toPrincipal,
@@ -56,36 +56,39 @@ export async function openSession(
   return token;
 }
 
-const sessionByHash = lookup(
-  ({ db }, hashes) =>
-    db.session.findMany({
-      where: { hash: { in: hashes }, expiresAt: { gt: new Date() } },
-      include: { principal: { include: PRINCIPAL_INCLUDE } },
-    }),
-  ({ hash }) => hash,
+type SignedIn = PrincipalWithTeam & { sessionHash: string; sessionId: string; sessionUsedAt: Date };
+
+const signedInByHash = lookup(
+  ({ db }, hashes) => db.$queryRaw<SignedIn[]>`
+    SELECT s.hash AS "sessionHash", s.id AS "sessionId", s."lastUsedAt" AS "sessionUsedAt", ${PERSON_COLUMNS}
+    FROM "Session" s JOIN "Principal" p ON p.id = s."principalId" AND p.kind = 'person'
+    WHERE s.hash = ANY(${hashes}::text[]) AND s."expiresAt" > ${new Date()}`,
+  ({ sessionHash }) => sessionHash,
 );
 
-export function sessionOf(
-  platform: Platform,
-  token: string,
-): Promise<(Session & { principal: PrincipalWithTeam }) | undefined> {
-  return sessionByHash(platform, sha256(token));
+/** The person whose session this is, even if they can do nothing with it. */
+export function personOfSession(platform: Platform, token: string): Promise<SignedIn | undefined> {
+  return signedInByHash(platform, sha256(token));
 }
 
 export async function principalOfSession(platform: Platform, token: string): Promise<Principal | null> {
-  const session = await sessionOf(platform, token);
-  if (!session) return null;
-  if (isUseStale(session.lastUsedAt))
-    await platform.db.session.updateMany({ where: { id: session.id }, data: { lastUsedAt: new Date() } });
-  return toPrincipal(session.principal);
+  const person = await personOfSession(platform, token);
+  if (!person) return null;
+  if (isUseStale(person.sessionUsedAt))
+    await platform.db.session.updateMany({
+      where: { id: person.sessionId },
+      data: { lastUsedAt: new Date() },
+    });
+  return toPrincipal(person);
 }
 
 export async function signOut(platform: Platform, token: string): Promise<void> {
-  const session = await sessionOf(platform, token);
-  if (!session) return;
+  const person = await personOfSession(platform, token);
+  if (!person) return;
+  const { sessionId } = person;
   await transaction(platform, async (tx) => {
-    await endSessionsOf(tx, session.principalId, { id: session.id });
-    await recordAs(tx, session.principal, 'person.signed_out', { sessionId: session.id });
+    await endSessionsOf(tx, person.id, { id: sessionId });
+    await recordAs(tx, person, 'person.signed_out', { sessionId });
   });
 }
 

@@ -1,6 +1,7 @@
 import { EVENT_FORMAT, type Actor, type EventBody, type EventRef, type PayloadRef } from '../domain/event';
 import type { JsonObject } from '../domain/json';
 import type { Source } from '../domain/result';
+import type { Db } from '../platform/database';
 import { insertInto } from '../platform/row-set';
 import type { Tx } from '../platform/transaction';
 import { canonicalJson, sha256 } from './digest';
@@ -69,6 +70,24 @@ export function append(head: StreamHead, draft: EventDraft, actor: Actor, at: Da
   };
 }
 
+/** A transaction holds a stream's lock until it ends, so the head that it left there is still the head. */
+const headsHeld = new WeakMap<Db, Map<string, StreamHead>>();
+
+/** Locks those of the streams that the transaction does not hold yet, and gives the heads of all that it holds. */
+async function holdStreams({ db }: Tx, streams: string[]): Promise<Map<string, StreamHead>> {
+  const heads = headsHeld.get(db) ?? new Map<string, StreamHead>();
+  headsHeld.set(db, heads);
+  // In one order, so that two batches cannot wait for each other.
+  const others = [...new Set(streams)].filter((stream) => !heads.has(stream)).sort();
+  if (others.length === 0) return heads;
+  await db.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(${others}::text[]) name`;
+  const stored = await db.$queryRaw<StreamHead[]>`
+    SELECT head.* FROM unnest(${others}::text[]) name,
+      LATERAL (SELECT stream, seq, hash FROM "Event" WHERE stream = name ORDER BY seq DESC LIMIT 1) head`;
+  for (const head of stored) heads.set(head.stream, head);
+  return heads;
+}
+
 /** Appends to streams that have no single writer. Writers of one stream take turns. */
 export async function appendAll(
   tx: Tx,
@@ -76,14 +95,10 @@ export async function appendAll(
   actor: Actor,
 ): Promise<EventRow[]> {
   if (drafts.length === 0) return [];
-  // In one order, so that two batches cannot wait for each other.
-  const streams = [...new Set(drafts.map(({ stream }) => stream))].sort();
-  await tx.db
-    .$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(${streams}::text[]) name`;
-  const stored = await tx.db.$queryRaw<StreamHead[]>`
-    SELECT head.* FROM unnest(${streams}::text[]) name,
-      LATERAL (SELECT stream, seq, hash FROM "Event" WHERE stream = name ORDER BY seq DESC LIMIT 1) head`;
-  const heads = new Map(stored.map((head) => [head.stream, head]));
+  const heads = await holdStreams(
+    tx,
+    drafts.map(({ stream }) => stream),
+  );
   const rows = drafts.map(({ stream, draft }) => {
     const row = append(heads.get(stream) ?? { stream, seq: 0, hash: null }, draft, actor, tx.now);
     heads.set(stream, row);

@@ -1,6 +1,5 @@
 import { v7 as uuidv7 } from 'uuid';
 import type { RunMessage } from '../domain/run-message';
-import { asJson } from './database';
 import { RUN_QUEUE, runJob, type QueuedRun } from './jobs';
 import type { Tx } from './transaction';
 
@@ -21,12 +20,15 @@ export async function wakeRun(tx: Tx, runId: string, message: RunMessage): Promi
   const jobId = uuidv7();
   // The row lock orders this against the driver's last look at the inbox before it lets go of the run.
   const [run] = await tx.db.$queryRaw<(QueuedRun & { jobId: string })[]>`
-    UPDATE "Run"
-    SET "jobId" = coalesce("jobId", ${jobId}::uuid), "clockOffsetMs" = least("clockOffsetMs", ${tx.clockOffsetMs}::bigint)
-    WHERE id = ${runId}::uuid AND "endedAt" IS NULL
-    RETURNING id, "jobId", "teamId", priority`;
+    WITH woken AS (
+      UPDATE "Run"
+      SET "jobId" = coalesce("jobId", ${jobId}::uuid), "clockOffsetMs" = least("clockOffsetMs", ${tx.clockOffsetMs}::bigint)
+      WHERE id = ${runId}::uuid AND "endedAt" IS NULL
+      RETURNING id, "jobId", "teamId", priority
+    ),
+    mail AS (INSERT INTO "Inbox" ("runId", message) SELECT id, ${JSON.stringify(message)}::text::jsonb FROM woken)
+    SELECT * FROM woken`;
   if (!run) return;
-  await tx.db.inbox.create({ data: { runId, message: asJson(message) } });
   if (run.jobId === jobId) await enqueueRun(tx, run, jobId);
   else tx.hint('run_inbox', runId);
 }
@@ -37,11 +39,11 @@ export async function resolveWait(
   runId: string,
   message: Extract<RunMessage, { waitId: string }>,
 ): Promise<boolean> {
-  await lockRun(tx, runId);
-  const { count } = await tx.db.wait.updateMany({
-    where: { id: message.waitId, runId, resolvedAt: null },
-    data: { resolvedAt: tx.now },
-  });
+  // The subquery takes the run's lock before the wait's.
+  const count = await tx.db.$executeRaw`
+    UPDATE "Wait" SET "resolvedAt" = ${tx.now}
+    WHERE id = ${message.waitId}::uuid AND "resolvedAt" IS NULL
+      AND "runId" = (SELECT id FROM "Run" WHERE id = ${runId}::uuid FOR NO KEY UPDATE)`;
   if (count === 1) await wakeRun(tx, runId, message);
   return count === 1;
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { Refusal, notFound } from '../domain/errors';
-import { Prisma } from '../platform/generated/client';
+import { Prisma, type Review } from '../platform/generated/client';
 import { databaseNow } from '../platform/transaction';
 import { NO_LEASE } from './close';
 import { existsFor, workableSql, type Member } from './eligibility';
-import { getReview, type ReviewItem } from './get';
+import { showReview, type ReviewItem } from './get';
 import { filterSchema, filterSql } from './list';
 import { currentQueues, type Queues } from './queues/configuration';
 import { memberOf } from './staff';
@@ -20,31 +20,33 @@ export const nextSchema = filterSchema.extend({
   skipIds: z.array(z.uuid()).max(200).default([]),
 });
 
+type Leased = Review & { leaseUntil: Date };
+
 /** Leases the soonest-due item that matches, in one statement, and lets go of the person's last one. */
 async function lease(
   { platform, clockOffsetMs = 0 }: Caller,
   member: Member,
   queues: Queues,
   { where, wait }: { where: Prisma.Sql; wait: boolean },
-): Promise<z.infer<typeof leaseSchema> | null> {
+): Promise<Leased | null> {
   const me = Prisma.sql`${member.id}::uuid`;
   const leaseEnd = Prisma.sql`now() + make_interval(secs => ${LEASE_SECONDS})`;
   const mine = Prisma.sql`"holderId" = ${me} AND "leaseUntil" > now()`;
-  const [row] = await platform.db.$queryRaw<{ id: string; leaseUntil: Date }[]>`
+  const [row] = await platform.db.$queryRaw<Leased[]>`
     UPDATE "Review" SET "holderId" = ${me},
       "leaseUntil" = greatest(CASE WHEN ${mine} THEN "leaseUntil" END, ${leaseEnd}),
       "claimedAt" = coalesce(CASE WHEN ${mine} THEN "claimedAt" END, ${new Date(Date.now() - clockOffsetMs)})
     WHERE id = (
       SELECT id FROM "Review" r WHERE ${workableSql(member, queues)} AND ${where}
       ORDER BY "dueAt", id LIMIT 1 FOR NO KEY UPDATE ${wait ? Prisma.empty : Prisma.sql`SKIP LOCKED`})
-    RETURNING id, "leaseUntil"`;
+    RETURNING *`;
   if (!row) return null;
   // An assignment outlasts a lease, and stays theirs; only its stopwatch is put back.
   await platform.db.$executeRaw`
     UPDATE "Review" SET "claimedAt" = NULL, "holderId" = CASE WHEN "leaseUntil" > ${leaseEnd} + interval '1 second' THEN "holderId" END
     WHERE "holderId" = ${me} AND id <> ${row.id}::uuid AND "claimedAt" IS NOT NULL`;
   platform.bus.publish('reviews');
-  return { id: row.id, leaseUntil: row.leaseUntil.toISOString() };
+  return row;
 }
 
 async function standingOf(caller: Caller): Promise<[Member, Queues]> {
@@ -58,7 +60,7 @@ async function standingOf(caller: Caller): Promise<[Member, Queues]> {
 export async function claim(caller: Caller, id: string): Promise<z.infer<typeof leaseSchema>> {
   const [member, queues] = await standingOf(caller);
   const leased = await lease(caller, member, queues, { where: Prisma.sql`r.id = ${id}::uuid`, wait: true });
-  if (leased) return leased;
+  if (leased) return { id: leased.id, leaseUntil: leased.leaseUntil.toISOString() };
   const review = await caller.platform.db.review.findUnique({ where: { id } });
   if (!review || !existsFor(member, queues, review)) throw notFound('item');
   const now = await databaseNow(caller.platform.db);
@@ -76,7 +78,7 @@ export async function claimNext(
   const where = Prisma.sql`${filterSql(filter)} AND NOT r."awaitingReply" AND r.id <> ALL(${skipIds}::uuid[])
     AND (SELECT TRUE FROM "Payload" WHERE id = r."snapshotId")`;
   const leased = await lease(caller, member, queues, { where, wait: false });
-  return { item: leased && (await getReview(caller, leased.id)) };
+  return { item: leased && (await showReview(caller, member, queues, leased)) };
 }
 
 /** Gives up the caller's lease or assignment. Releasing what one does not hold does nothing. */

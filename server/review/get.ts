@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { principalNames } from '../access/principals';
 import { noteReviewRead } from '../access/records';
-import { maySeeRun } from '../access/visibility';
 import { notFound } from '../domain/errors';
 import { jsonObjectSchema } from '../domain/json';
 import { toUsd } from '../domain/money';
@@ -10,11 +9,12 @@ import { nearMissSchema } from '../domain/plan';
 import { stepInputSchema, stepResultSchema } from '../domain/result';
 import { ACTIONS_OF, actionSchema, outcomeSchema, reasonCodeSchema } from '../domain/review';
 import { reasonSchema } from '../domain/run-status';
+import type { Review } from '../platform/generated/client';
 import { activeStops } from '../policy/stop-switches';
-import { describeRow, requesterNameOf, rowSchema } from './describe';
-import { existsFor, ownerOf } from './eligibility';
+import { describeRow, linkedRunId, requesterNameOf, rowSchema } from './describe';
+import { existsFor, ownerOf, type Member } from './eligibility';
 import { isOpen } from './lock';
-import { currentQueues } from './queues/configuration';
+import { currentQueues, type Queues } from './queues/configuration';
 import { relatedSchema, relatedTo } from './related';
 import { revealOf, revealSchema } from './seeds/reveal';
 import { basisSchema, failureSchema, readSnapshot, wideningSchema } from './snapshot';
@@ -80,13 +80,25 @@ export type ReviewItem = z.infer<typeof itemSchema>;
 /** All that a reviewer needs to decide one item. */
 export async function getReview(caller: Caller, id: string): Promise<ReviewItem> {
   demand(caller, 'reviews.decide');
-  const { db, keys } = caller.platform;
+  const { db } = caller.platform;
   const [member, queues, review] = await Promise.all([
     memberOf(db, caller.principal),
     currentQueues(caller.platform),
     db.review.findUnique({ where: { id } }),
   ]);
   if (!review || !existsFor(member, queues, review)) throw notFound('item');
+  return showReview(caller, member, queues, review);
+}
+
+/** The same for an item in hand, which the caller is known to see. */
+export async function showReview(
+  caller: Caller,
+  member: Member,
+  queues: Queues,
+  review: Review,
+): Promise<ReviewItem> {
+  const { db, keys } = caller.platform;
+  const { id } = review;
   const snapshot = await readSnapshot(db, keys, review);
   await noteReviewRead(caller, id);
   const [names, team, related, thread, seed] = await Promise.all([
@@ -100,8 +112,6 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
   ]);
   const { call } = snapshot;
   const own = isOpen(review) && review.ownerId === ownerOf(member);
-  const linked =
-    !isOpen(review) && maySeeRun(member, { teamId: review.teamId, principalId: review.requesterId });
   return {
     ...describeRow({ member, queues, names, now: new Date() }, review, snapshot),
     revision: review.revision,
@@ -141,6 +151,6 @@ export async function getReview(caller: Caller, id: string): Promise<ReviewItem>
     outcome: outcomeSchema.nullable().parse(review.outcome),
     reason: reasonCodeSchema.nullable().parse(review.reasonCode),
     seed,
-    runId: linked ? review.runId : null,
+    runId: isOpen(review) ? null : linkedRunId(member, review),
   };
 }

@@ -1,7 +1,6 @@
 import { notFound } from '../domain/errors';
 import type { Review } from '../platform/generated/client';
-import { lockRun } from '../platform/run-inbox';
-import { databaseNow, type Tx } from '../platform/transaction';
+import type { Tx } from '../platform/transaction';
 
 export interface Locked {
   review: Review;
@@ -17,13 +16,17 @@ export const isOpen = ({ state }: Pick<Review, 'state'>): boolean => state === '
 
 /** Locks an item, after its run as every writer does. A seed and the item under it share that run's lock. */
 export async function lockReview(tx: Tx, id: string): Promise<Locked> {
-  const row = await tx.db.review.findUnique({ where: { id }, select: { coversId: true } });
+  const [wait = null] = await tx.db.$queryRaw<NonNullable<Locked['wait']>[]>`
+    SELECT w.id, w."runId", w."stepId"
+    FROM "Review" r JOIN "Wait" w ON w."reviewId" = coalesce(r."coversId", r.id) JOIN "Run" run ON run.id = w."runId"
+    WHERE r.id = ${id}::uuid FOR NO KEY UPDATE OF run`;
+  // The clock is read outside the query that locks, and so after any wait for the lock.
+  const [row] = await tx.db.$queryRaw<(Review & { now: Date })[]>`
+    WITH locked AS MATERIALIZED (SELECT * FROM "Review" WHERE id = ${id}::uuid FOR NO KEY UPDATE)
+    SELECT *, clock_timestamp() AS now FROM locked`;
   if (!row) throw notFound('item');
-  const wait = await tx.db.wait.findUnique({ where: { reviewId: row.coversId ?? id } });
-  if (wait) await lockRun(tx, wait.runId);
-  await tx.db.$executeRaw`SELECT 1 FROM "Review" WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
-  const review = await tx.db.review.findUniqueOrThrow({ where: { id } });
-  return { review, wait: row.coversId ? null : wait, now: await databaseNow(tx.db) };
+  const { now, ...review } = row;
+  return { review, wait: review.coversId ? null : wait, now };
 }
 
 /** The run that an item is about. A seed has none. */

@@ -14,6 +14,7 @@ import { readRules } from './rules/configuration';
 import { defaultPlacement, route, type Placement } from './rules/route';
 import { armed, scheduleOf } from './sla/schedule';
 import { snapshotOf, storeFor } from './snapshot';
+import { loadStaff } from './staff';
 import type { ReviewSubject } from './subject';
 
 function place(rules: ReviewRules, subject: ReviewSubject): Placement & { why: string; rule: string | null } {
@@ -101,7 +102,8 @@ export async function openReview(tx: Tx, subject: ReviewSubject): Promise<{ id: 
   if ('waitId' in subject) await tx.db.wait.update({ where: { id: subject.waitId }, data: { reviewId: id } });
   if (kind === 'referral') await tx.db.run.update({ where: { id: runId }, data: { referralId: id } });
   await recordBySystem(tx, id, { type: 'review.opened', payloads: { shown } });
-  await present(tx, queues, review);
-  await alertIfUnstaffed(tx, queues, review, runId);
+  const staff = await loadStaff(tx.db);
+  await present(tx, queues, review, staff);
+  await alertIfUnstaffed(tx, queues, staff, { ...review, runId });
   return { id };
 }

@@ -1,15 +1,19 @@
-import { PRINCIPAL_INCLUDE, toPrincipal } from '../access/principals';
+import { PERSON_COLUMNS, toPrincipal, type PrincipalWithTeam } from '../access/principals';
 import type { Principal } from '../domain/principal';
 import type { ReviewKind } from '../domain/review';
 import { ROLES, can } from '../domain/roles';
 import type { Db } from '../platform/database';
-import type { Reviewer } from '../platform/generated/client';
+import { Prisma, type Reviewer } from '../platform/generated/client';
+import { given } from './cursor';
 import { barredFrom, inScope, type Guarded, type Member, type Placed } from './eligibility';
 import type { Queues } from './queues/configuration';
 
 const DECIDING_ROLES = ROLES.filter((role) => can({ roles: [role], grants: [] }, 'reviews.decide'));
 
-function toMember(principal: Principal, row: Reviewer | null | undefined): Member {
+/** Null for a person who has no row as a reviewer. */
+type Standing = { [Key in 'skills' | 'awayUntil' | 'needsSecond']: Reviewer[Key] | null };
+
+function toMember(principal: Principal, row: Standing | null): Member {
   const awayUntil = row?.awayUntil && row.awayUntil.getTime() > Date.now() ? row.awayUntil : null;
   return { ...principal, skills: row?.skills ?? [], awayUntil, needsSecond: row?.needsSecond ?? false };
 }
@@ -20,16 +24,16 @@ export async function memberOf(db: Db, principal: Principal): Promise<Member> {
 
 /** Every active person whose role lets them decide, or those of them with the given ids. */
 export async function loadStaff(db: Db, ids?: string[]): Promise<Member[]> {
-  const people = await db.principal.findMany({
-    where: { kind: 'person', disabledAt: null, roles: { hasSome: DECIDING_ROLES }, id: ids && { in: ids } },
-    include: PRINCIPAL_INCLUDE,
-    orderBy: { name: 'asc' },
+  const rows = await db.$queryRaw<(PrincipalWithTeam & Standing)[]>`
+    SELECT ${PERSON_COLUMNS}, r.skills, r."awayUntil", r."needsSecond"
+    FROM "Principal" p LEFT JOIN "Reviewer" r ON r."personId" = p.id
+    WHERE p.kind = 'person' AND p."disabledAt" IS NULL AND p.roles && ${DECIDING_ROLES}::text[]
+      AND ${given(ids, (some) => Prisma.sql`p.id = ANY(${some}::uuid[])`)}
+    ORDER BY p.name`;
+  return rows.flatMap((row) => {
+    const person = toPrincipal(row);
+    return person ? toMember(person, row) : [];
   });
-  const rows = await db.reviewer.findMany({ where: { personId: ids && { in: ids } } });
-  const byId = new Map(rows.map((row) => [row.personId, row]));
-  return people
-    .flatMap((row) => toPrincipal(row) ?? [])
-    .map((person) => toMember(person, byId.get(person.id)));
 }
 
 /** Those who could work an item now. */

@@ -54,13 +54,7 @@ export async function startSignalbox(settings = {}, options = {}) {
       const { id } = await platform.db.principal.create({
         data: {
           ...{ kind: 'person', name: roles.join(' and '), email: `${randomUUID()}@example.com`, roles },
-          ...{
-            teamId: admin.caller.principal.teamId,
-            grants: [],
-            otherTeamIds: [],
-            groups: [],
-            useCaseKeys: [],
-          },
+          teamId: admin.caller.principal.teamId,
           ...fields,
         },
       });

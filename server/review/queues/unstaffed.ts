@@ -31,11 +31,15 @@ async function raiseAlert(tx: Tx, queues: Queues, staff: Member[], placed: Place
 }
 
 /** Tells the requester and the queue's leads when a new item has nobody to settle it. */
-export async function alertIfUnstaffed(tx: Tx, queues: Queues, review: Review, runId: string): Promise<void> {
-  const staff = await loadStaff(tx.db);
+export async function alertIfUnstaffed(
+  tx: Tx,
+  queues: Queues,
+  staff: Member[],
+  review: Review & { runId: string },
+): Promise<void> {
   const problem = staffingProblem(staff, queues, review);
   if (!problem) return;
-  if (review.kind !== 'sample') await tellRequester(tx, { ...review, runId }, 'unstaffed', problem);
+  if (review.kind !== 'sample') await tellRequester(tx, review, 'unstaffed', problem);
   await raiseAlert(tx, queues, staff, review);
 }
 
