@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { workflowSchema } from '../server/domain/plan';
 import type { Environment } from '../server/platform/config';
-import { registerAgent } from '../server/registry/register';
+import { registerAgent } from '../server/registry/cards/register';
 import { signalboxRunner, type Runner } from './orchestration/runners';
 import { install } from './support/installation';
 import { median, quantile, rounded } from './support/load';

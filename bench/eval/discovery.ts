@@ -6,7 +6,7 @@ import { transaction } from '../../server/platform/transaction';
 import { findCapabilities } from '../../server/registry/discovery/find';
 import { addLessons } from '../../server/registry/discovery/lessons';
 import { refreshVocabularies } from '../../server/registry/discovery/vocabulary';
-import { registerAgent } from '../../server/registry/register';
+import { registerAgent } from '../../server/registry/cards/register';
 import type { Installation } from '../support/installation';
 import { rounded } from '../support/load';
 import { indexed, installForSearch } from '../support/search';

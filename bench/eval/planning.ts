@@ -1,5 +1,5 @@
 import { toUsd } from '../../server/domain/money';
-import { registerAgent } from '../../server/registry/register';
+import { registerAgent } from '../../server/registry/cards/register';
 import { registryView } from '../../server/registry/view';
 import type { Installation } from '../support/installation';
 import { indexed, installForSearch } from '../support/search';

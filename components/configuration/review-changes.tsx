@@ -7,7 +7,7 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox } from '@/components/ui/field';
 import { LoadingState } from '@/components/ui/states';
 import { toast } from '@/components/ui/toast';
-import type { Change, FileProblem, Outcome } from '@/server/domain/config-file';
+import type { Change, FileProblem, Outcome } from '@/server/domain/config-outcome';
 import { SECTION_NOUNS } from '@/server/domain/config-terms';
 
 export interface ConfigText {

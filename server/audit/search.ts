@@ -5,7 +5,7 @@ import { visibleProviders } from '../access/visibility';
 import { filterFields, type Filter } from '../domain/evidence/filter';
 import { configurationAt, currentRelease } from '../policy/configuration';
 import { USE_CASES } from '../policy/use-cases';
-import { sealedRuns } from '../review/of-run';
+import { sealedRuns } from '../review/seeds/sealed';
 import { indexRuns } from './index-runs';
 import { boundsOf, matching, waysTo } from './population';
 import { runRowSchema, runRows } from './rows';

@@ -3,7 +3,7 @@ import type { CardReading } from '../a2a/card';
 import { checkSize, parseCardJson } from '../a2a/card-json';
 import { readCard } from '../a2a/read-card';
 import { Refusal } from '../domain/errors';
-import { adviceOn } from '../registry/advice';
+import { adviceOn } from '../registry/cards/advice';
 import { printable } from './printable';
 
 async function readCardFile(path: string): Promise<CardReading> {

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { searchHitSchema } from '../registry/discovery/search';
-import type { agentListSchema } from '../registry/list-agents';
-import type { registeredSchema } from '../registry/register';
+import type { agentListSchema } from '../registry/read/list';
+import type { registeredSchema } from '../registry/cards/register';
 import { columns } from './columns';
 import { CommandFailure, type Exit, type Remote } from './remote';
 

@@ -1,7 +1,7 @@
 import { readFile, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Change, FileProblem, Outcome } from '../domain/config-file';
+import type { Change, FileProblem, Outcome } from '../domain/config-outcome';
 import { MAX_CONFIG_BYTES, SECTION_NOUNS } from '../domain/config-terms';
 import { decodeText } from '../domain/decode-text';
 import { printable } from './printable';

@@ -5,7 +5,7 @@ import type { webhookSchema } from '../notices/webhooks';
 import type { alertSchema } from '../operations/alerts/answer';
 import type { overviewSchema } from '../operations/health/overview';
 import type { searchStatusSchema } from '../registry/discovery/status';
-import type { agentListSchema } from '../registry/list-agents';
+import type { agentListSchema } from '../registry/read/list';
 import { columns } from './columns';
 import { CommandFailure, type Exit, type Remote } from './remote';
 

@@ -12,7 +12,7 @@ import { reviewRulesSchema } from './review-rules';
 import { useCaseSchema } from './use-case';
 import { workflowFileSchema } from './workflow';
 import { WORKFLOW_FILE } from './workflow-yaml';
-import { problemSchema, type FileKind } from './yaml-file';
+import type { FileKind } from './yaml-file';
 
 // Each section has the schema of its form, with a name wherever that has an id.
 
@@ -148,33 +148,3 @@ export function configJsonSchema(): JsonObject {
   });
   return { title: 'Signalbox configuration', ...schema, patternProperties: { '^x-': {} } };
 }
-
-export const fileProblemSchema = problemSchema.extend({ file: z.string() });
-export type FileProblem = z.infer<typeof fileProblemSchema>;
-
-export const changeSchema = z.object({
-  section: sectionNameSchema,
-  key: z.string(),
-  action: z.enum(['add', 'change', 'remove']),
-  /** For a change. Values are JSON text, and null where there is none. */
-  fields: z.array(
-    z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() }),
-  ),
-});
-export type Change = z.infer<typeof changeSchema>;
-
-export const outcomeSchema = z.object({
-  /** False when any problem is an error. Nothing is applied then. */
-  valid: z.boolean(),
-  applied: z.boolean(),
-  /** The one release that holds the changes. Budgets and entitlements are not part of releases. */
-  release: z.int().nullable(),
-  /** The release joined an open candidate, so new runs get it only once that is promoted. */
-  inCandidate: z.boolean(),
-  changes: z.array(changeSchema),
-  unchanged: z.int(),
-  problems: z.array(fileProblemSchema),
-  /** Names these changes, for `expect`. */
-  digest: z.string(),
-});
-export type Outcome = z.infer<typeof outcomeSchema>;

@@ -2,7 +2,7 @@ import type { Platform } from '../platform/platform';
 import { startProbes } from './health/probe';
 import { startVitals } from './health/vitals';
 import { startBreakers } from './health/watch';
-import { startCardRefresh } from './refresh';
+import { startCardRefresh } from './cards/refresh';
 
 /** The loops that keep the registry true to the agents. Any number of workers can run them. */
 export function startRegistry(platform: Platform): void {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { Refusal, notFound } from '../domain/errors';
 import { decide, verdictSchema } from './decide';
-import { existsFor } from './eligibility';
+import { existsFor } from './people/eligibility';
 import { currentQueues } from './queues/configuration';
 
 export const approveManySchema = z.object({ ids: z.array(z.uuid()).min(1).max(50) });

@@ -4,11 +4,11 @@ import { Refusal, notFound } from '../domain/errors';
 import { Prisma, type Review } from '../platform/generated/client';
 import { databaseNow } from '../platform/transaction';
 import { NO_LEASE } from './close';
-import { existsFor, workableSql, type Member } from './eligibility';
-import { showReview, type ReviewItem } from './get';
-import { filterSchema, filterSql } from './list';
+import { existsFor, workableSql, type Member } from './people/eligibility';
+import { showReview, type ReviewItem } from './read/get';
+import { filterSchema, filterSql } from './read/list';
 import { currentQueues, type Queues } from './queues/configuration';
-import { memberOf } from './staff';
+import { memberOf } from './people/staff';
 import { HELD_BY_ANOTHER, demandOpen, demandTurn } from './work';
 
 /** The console renews a lease while its item is on screen. */

@@ -5,7 +5,7 @@ import { restClient } from '../testing/rest';
 import { APPROVE, REFUND, REJECT, decide, noticesOf, useDesks } from '../testing/reviews';
 import { fanOf } from '../testing/runs';
 import { useSignalbox } from '../testing/signalbox';
-import { approvalStands } from './authority';
+import { approvalStands } from './people/authority';
 import { decide as decideAs } from './decide';
 import { raceTests } from './testing/races';
 

@@ -7,7 +7,7 @@ import { noteSchema } from '../domain/review';
 import type { Review } from '../platform/generated/client';
 import { announce, tellRequester } from './announce';
 import type { Verdict } from './decide';
-import { ownerOf } from './eligibility';
+import { ownerOf } from './people/eligibility';
 import { lockReview, reviewStream, runIdOf } from './lock';
 import { readQueues } from './queues/configuration';
 import { settleSeed } from './seeds/reveal';

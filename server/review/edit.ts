@@ -10,7 +10,7 @@ import type { Review } from '../platform/generated/client';
 import { readStops } from '../policy/stop-switches';
 import { reviewStream } from './lock';
 import { queueOf } from './queues/configuration';
-import { resourcesOf } from './resources';
+import { resourcesOf } from './related/resources';
 import { readRules } from './rules/configuration';
 import { route } from './rules/route';
 import { storeFor, type Snapshot, type SnapshotCall } from './snapshot';

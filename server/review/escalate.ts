@@ -4,7 +4,7 @@ import { announce } from './announce';
 import type { Verdict } from './decide';
 import { addComment, challenge, type Remark } from './discuss';
 import { queueOf } from './queues/configuration';
-import { ableToWork, idsOf, loadStaff } from './staff';
+import { ableToWork, idsOf, loadStaff } from './people/staff';
 import { demandTurn, workOn } from './work';
 
 /** Passes an item to the next step of its queue's chain and to its leads. Only they can then decide it. */

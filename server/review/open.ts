@@ -5,16 +5,16 @@ import { stopOn } from '../domain/stop-switch';
 import type { Tx } from '../platform/transaction';
 import { readStops } from '../policy/stop-switches';
 import { recordBySystem } from './close';
-import { ownerOf } from './eligibility';
+import { ownerOf } from './people/eligibility';
 import { present } from './present';
 import { queueOf, readQueues } from './queues/configuration';
 import { alertIfUnstaffed } from './queues/unstaffed';
-import { resourcesOf } from './resources';
+import { resourcesOf } from './related/resources';
 import { readRules } from './rules/configuration';
 import { defaultPlacement, route, type Placement } from './rules/route';
 import { armed, scheduleOf } from './sla/schedule';
 import { snapshotOf, storeFor } from './snapshot';
-import { loadStaff } from './staff';
+import { loadStaff } from './people/staff';
 import type { ReviewSubject } from './subject';
 
 function place(rules: ReviewRules, subject: ReviewSubject): Placement & { why: string; rule: string | null } {

@@ -1,10 +1,10 @@
 import type { Review } from '../platform/generated/client';
 import type { Tx } from '../platform/transaction';
 import { announce } from './announce';
-import type { Member } from './eligibility';
+import type { Member } from './people/eligibility';
 import type { Queues } from './queues/configuration';
 import { plantSeed } from './seeds/plant';
-import { ableToWork, idsOf, loadStaff } from './staff';
+import { ableToWork, idsOf, loadStaff } from './people/staff';
 
 /**
  * Puts a real item before its reviewers, or a seed in its place. The draw is made again each time a

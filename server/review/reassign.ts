@@ -4,10 +4,10 @@ import { HOUR_MS } from '../domain/durations';
 import { Refusal, notFound } from '../domain/errors';
 import { can } from '../domain/roles';
 import { announce } from './announce';
-import { existsFor } from './eligibility';
+import { existsFor } from './people/eligibility';
 import { reviewStream } from './lock';
 import { currentQueues } from './queues/configuration';
-import { ableToWork, loadStaff } from './staff';
+import { ableToWork, loadStaff } from './people/staff';
 import { demandTurn, workOn } from './work';
 
 /** After this long an assigned item goes back to everyone, so that it cannot be lost with one person. */

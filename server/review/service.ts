@@ -3,7 +3,7 @@ import { repeat } from '../platform/repeat';
 import { closeErased } from './erased';
 import { checkStaffing } from './queues/unstaffed';
 import { ringAlarms } from './sla/ring';
-import { indexUnreviewed } from './unreviewed';
+import { indexUnreviewed } from './related/unreviewed';
 
 export function startReview(platform: Platform): void {
   const again = repeat(platform, 'review alarms', 1000, async () => {

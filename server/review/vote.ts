@@ -3,7 +3,7 @@ import type { PayloadRef } from '../domain/event';
 import type { Action } from '../domain/review';
 import { NO_LEASE } from './close';
 import { reviewStream } from './lock';
-import { relatedTo } from './related';
+import { relatedTo } from './related/related';
 import { storeFor, type Snapshot } from './snapshot';
 import { readThread } from './thread';
 import type { Work } from './work';

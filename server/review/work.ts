@@ -2,10 +2,10 @@ import type { Caller } from '../access/caller';
 import { command, type CommandTx, type Recorded } from '../access/command';
 import { Refusal, notFound } from '../domain/errors';
 import type { Review } from '../platform/generated/client';
-import { barredFrom, existsFor, type Member } from './eligibility';
+import { barredFrom, existsFor, type Member } from './people/eligibility';
 import { isOpen, lockReview, type Locked } from './lock';
 import { readQueues, type Queues } from './queues/configuration';
-import { memberOf } from './staff';
+import { memberOf } from './people/staff';
 
 /** An open item under its lock, and the person who is working on it. */
 export interface Work extends Locked {

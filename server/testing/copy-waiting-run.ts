@@ -3,7 +3,7 @@ import { v7 as uuidv7 } from 'uuid';
 import { createdAtOf } from '../domain/run-id';
 import { sealPayload } from '../evidence/payloads';
 import type { Platform } from '../platform/platform';
-import { resourcesOf } from '../review/resources';
+import { resourcesOf } from '../review/related/resources';
 import { readSnapshot } from '../review/snapshot';
 
 /**

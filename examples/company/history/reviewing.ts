@@ -3,8 +3,8 @@ import { Refusal } from '../../../server/domain/errors';
 import type { Choice, Fault, ReasonCode } from '../../../server/domain/review';
 import { claim } from '../../../server/review/claim';
 import { decide } from '../../../server/review/decide';
-import { getReview, type ReviewItem } from '../../../server/review/get';
-import { reviewsOfRun } from '../../../server/review/of-run';
+import { getReview, type ReviewItem } from '../../../server/review/read/get';
+import { reviewsOfRun } from '../../../server/review/read/of-run';
 import type { Dice } from '../data/dice';
 import type { Cast, Reviewer } from './cast';
 

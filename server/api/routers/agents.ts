@@ -1,33 +1,34 @@
 import { z } from 'zod';
 import { healthSchema, vitalsSchema } from '../../domain/agent-health';
-import { agentDetailSchema } from '../../registry/agent-detail';
-import { announceAgent, announcedSchema, announcementSchema } from '../../registry/announce';
+import { agentDetailSchema } from '../../registry/read/detail';
+import { announceAgent, announcedSchema, announcementSchema } from '../../registry/cards/announce';
 import {
   agentUpdateSchema,
   setVersionStatus,
   updateAgent,
   versionChangeSchema,
-} from '../../registry/change-agent';
-import { credentialChangeSchema, removeCredential, setCredential } from '../../registry/change-credential';
+} from '../../registry/change/agent';
+import { credentialChangeSchema, removeCredential, setCredential } from '../../registry/change/credential';
 import {
   addInstance,
   newInstanceSchema,
   readmitInstance,
   removeInstance,
-} from '../../registry/change-instance';
-import { skillChangeSchema, updateSkill } from '../../registry/change-skill';
-import { changeDecisionSchema, decideChange } from '../../registry/decide-change';
-import { getAgent, getSimilarSkills } from '../../registry/get-agent';
+} from '../../registry/change/instance';
+import { skillChangeSchema, updateSkill } from '../../registry/change/skill';
+import { changeDecisionSchema, decideChange } from '../../registry/cards/decide-change';
+import { getAgent } from '../../registry/read/get';
 import { recordHeartbeat } from '../../registry/health/vitals';
-import { agentHistory, historyQuerySchema, historySchema } from '../../registry/history';
-import { agentIdentitySchema, getAgentIdentity, setAgentIdentity } from '../../registry/identity';
+import { agentHistory, historyQuerySchema, historySchema } from '../../registry/read/history';
+import { agentIdentitySchema, getAgentIdentity, setAgentIdentity } from '../../registry/change/identity';
 import { cardSourceSchema, registrationSchema } from '../../registry/inputs';
-import { inspectCard, inspectionSchema, similarSchema } from '../../registry/inspect';
-import { agentListSchema, agentQuerySchema, listAgents } from '../../registry/list-agents';
-import { refreshAgent, refreshOutcomeSchema } from '../../registry/refresh';
-import { registerAgent, registeredSchema } from '../../registry/register';
-import { createRegistrationKey, registrationKeySchema } from '../../registry/registration-key';
-import { changeTrust, getTrust, trustChangeSchema, trustSchema } from '../../registry/trust';
+import { inspectCard, inspectionSchema } from '../../registry/cards/inspect';
+import { getSimilarSkills, similarSchema } from '../../registry/read/similar';
+import { agentListSchema, agentQuerySchema, listAgents } from '../../registry/read/list';
+import { refreshAgent, refreshOutcomeSchema } from '../../registry/cards/refresh';
+import { registerAgent, registeredSchema } from '../../registry/cards/register';
+import { createRegistrationKey, registrationKeySchema } from '../../registry/cards/registration-key';
+import { changeTrust, getTrust, trustChangeSchema, trustSchema } from '../../registry/change/trust';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 const byInstance = byId.extend({ instanceId: z.uuid() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { outcomeSchema } from '../../domain/config-file';
+import { outcomeSchema } from '../../domain/config-outcome';
 import { configurationKeySchema } from '../../domain/configuration-key';
 import { jsonObjectSchema } from '../../domain/json';
 import { applyConfig, diffConfig, filesSchema } from '../../operations/config/apply';

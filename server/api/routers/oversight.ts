@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { figuresQuerySchema, figuresSchema, oversightFigures } from '../../insights/oversight/figures';
-import { decisionPageSchema, decisionQuerySchema, listDecisions } from '../../review/decisions';
+import { decisionPageSchema, decisionQuerySchema, listDecisions } from '../../review/read/decisions';
 import {
   backlogEntrySchema,
   backlogKeySchema,

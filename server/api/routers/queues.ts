@@ -7,18 +7,22 @@ import {
   retireQueue,
   saveQueue,
 } from '../../review/queues/manage';
-import { changeReviewer, listReviewers, reviewerChangeSchema, reviewerSchema } from '../../review/reviewers';
+import {
+  changeReviewer,
+  listReviewers,
+  reviewerChangeSchema,
+  reviewerSchema,
+} from '../../review/people/reviewers';
 import { keyedRulesSchema, listRules, listedRulesSchema, saveRules } from '../../review/rules/manage';
 import { trialResultSchema, trialSchema, tryRules } from '../../review/rules/try';
 import {
   addSeedCase,
   listSeedCases,
-  listSeedSkills,
   newSeedCaseSchema,
   retireSeedCase,
   seedCaseSchema,
-  seedSkillSchema,
 } from '../../review/seeds/cases';
+import { listSeedSkills, seedSkillSchema } from '../../review/seeds/skills';
 import { byId, listOf, procedure, rest, router } from '../trpc';
 
 const savedSchema = z.object({ key: z.string(), version: z.int() });

@@ -3,13 +3,14 @@ import { approveMany, approveManySchema, bulkVerdictSchema } from '../../review/
 import { claim, claimNext, leaseSchema, nextSchema, release } from '../../review/claim';
 import { pageSchema } from '../../review/cursor';
 import { decide, decideSchema, verdictSchema } from '../../review/decide';
-import { decisionPageSchema, listMyDecisions } from '../../review/decisions';
+import { decisionPageSchema, listMyDecisions } from '../../review/read/decisions';
 import { ask, comment, remarkSchema, reply } from '../../review/discuss';
 import { escalate } from '../../review/escalate';
-import { getReview, itemSchema } from '../../review/get';
-import { listPageSchema, listReviews, listSchema, summarise, summarySchema } from '../../review/list';
+import { getReview, itemSchema } from '../../review/read/get';
+import { listPageSchema, listReviews, listSchema } from '../../review/read/list';
+import { summarise, summarySchema } from '../../review/read/summary';
 import { assigneeSchema, listAssignees, reassign, reassignSchema } from '../../review/reassign';
-import { awaySchema, setAway } from '../../review/reviewers';
+import { awaySchema, setAway } from '../../review/people/reviewers';
 import { byId, listOf, personalRest, procedure, rest, router } from '../trpc';
 
 /** A tier 3 call needs a person's approval, and a key is what a script or an agent holds. So no key decides. */

@@ -10,7 +10,7 @@ import { can } from '../../domain/roles';
 import { seal } from '../../evidence/log/seal';
 import { BrokenLog } from '../../evidence/log/tree';
 import { Prisma } from '../../platform/generated/client';
-import { sealedRuns } from '../../review/of-run';
+import { sealedRuns } from '../../review/seeds/sealed';
 import { findRun } from '../../runs/read/find';
 import { indexRuns } from '../index-runs';
 import { noteExport, recordable, today } from '../note-export';

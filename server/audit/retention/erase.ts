@@ -10,7 +10,7 @@ import { sourceTag } from '../../domain/result';
 import { eraseMemory, memoryNaming } from '../../knowledge/memory/forget';
 import type { Tx } from '../../platform/transaction';
 import { closeErased } from '../../review/erased';
-import { sealedRuns } from '../../review/of-run';
+import { sealedRuns } from '../../review/seeds/sealed';
 import { indexRuns } from '../index-runs';
 import { dropContent } from './drop';
 import { heldCases, lockContent } from './holds';

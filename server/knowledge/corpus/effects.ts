@@ -5,7 +5,7 @@ import { sourceTag } from '../../domain/result';
 import { runStatusSchema } from '../../domain/run-status';
 import { Prisma } from '../../platform/generated/client';
 import { currentRelease } from '../../policy/configuration';
-import { sealedRuns } from '../../review/of-run';
+import { sealedRuns } from '../../review/seeds/sealed';
 import { snapshotsAt } from '../snapshots';
 import { findDocument } from './find';
 

@@ -7,7 +7,7 @@ import { Refusal } from '../../domain/errors';
 import { memoryBasisSchema } from '../../domain/knowledge';
 import { can } from '../../domain/roles';
 import type { Prisma } from '../../platform/generated/client';
-import { sealedFor } from '../../review/of-run';
+import { sealedFor } from '../../review/seeds/sealed';
 import { ownSubjects, resolveSubject, wordsOf } from './item';
 
 const MOST_READS = 100;

@@ -6,7 +6,7 @@ import type { Platform } from '../../platform/platform';
 import { currentRelease } from '../../policy/configuration';
 import { currentQueues, queueOf } from '../../review/queues/configuration';
 import { readRules } from '../../review/rules/configuration';
-import { loadStaff } from '../../review/staff';
+import { loadStaff } from '../../review/people/staff';
 import { reviewersOf } from '../health/waiting';
 import { ratioOf } from '../signals/totals';
 import { namesOf } from '../subjects';

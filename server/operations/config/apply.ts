@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { command } from '../../access/command';
-import type { Outcome } from '../../domain/config-file';
+import type { Outcome } from '../../domain/config-outcome';
 import { MAX_CONFIG_BYTES } from '../../domain/config-terms';
 import { Refusal } from '../../domain/errors';
 import { canonicalJson, sha256 } from '../../evidence/digest';

@@ -1,4 +1,4 @@
-import type { Change } from '../../domain/config-file';
+import type { Change } from '../../domain/config-outcome';
 import { isJsonObject } from '../../domain/json';
 import { canonicalJson } from '../../evidence/digest';
 

@@ -1,10 +1,5 @@
-import {
-  CONFIG_FILE,
-  sectionNameSchema,
-  type ConfigFile,
-  type FileProblem,
-  type SectionName,
-} from '../../domain/config-file';
+import { CONFIG_FILE, sectionNameSchema, type ConfigFile, type SectionName } from '../../domain/config-file';
+import type { FileProblem } from '../../domain/config-outcome';
 import { readYaml } from '../../domain/yaml-file';
 import { THRESHOLDS_KEY } from '../releases/thresholds';
 import type { ItemOf } from './section';

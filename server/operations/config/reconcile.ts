@@ -1,4 +1,4 @@
-import type { Change, FileProblem } from '../../domain/config-file';
+import type { Change, FileProblem } from '../../domain/config-outcome';
 import { SECTION_NOUNS } from '../../domain/config-terms';
 import { Refusal } from '../../domain/errors';
 import type { Problem } from '../../domain/yaml-file';

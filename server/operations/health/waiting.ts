@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Db } from '../../platform/database';
 import { DEAD_QUEUE, RUN_QUEUE } from '../../platform/jobs';
 import type { Platform } from '../../platform/platform';
-import { inScope, type Member } from '../../review/eligibility';
+import { inScope, type Member } from '../../review/people/eligibility';
 import { currentQueues, type Queues } from '../../review/queues/configuration';
-import { loadStaff } from '../../review/staff';
+import { loadStaff } from '../../review/people/staff';
 
 export const jobsSchema = z.object({
   /** Runs that are due and that no worker has taken. */

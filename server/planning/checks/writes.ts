@@ -3,7 +3,7 @@ import { fieldsOf, labelOf } from '../../domain/fields';
 import { readPath } from '../../domain/json';
 import type { PlanStep } from '../../domain/plan';
 import { canonicalJson } from '../../evidence/digest';
-import { NAMES_A_RECORD } from '../../review/resources';
+import { NAMES_A_RECORD } from '../../review/related/resources';
 import type { Judged, JudgedSteps, PlanRefusal } from './judged';
 
 /** The value that an argument will have, when that can be told before the run and whichever agent serves it. */

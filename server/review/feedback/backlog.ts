@@ -5,7 +5,7 @@ import { notFound } from '../../domain/errors';
 import { reasonCodeSchema } from '../../domain/review';
 import { can } from '../../domain/roles';
 import { Prisma } from '../../platform/generated/client';
-import { oversightSql } from '../eligibility';
+import { oversightSql } from '../people/eligibility';
 import { currentQueues } from '../queues/configuration';
 
 export const backlogKeySchema = z.object({ agentId: z.uuid(), reason: reasonCodeSchema });

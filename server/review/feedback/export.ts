@@ -10,7 +10,7 @@ import { readPayloads } from '../../evidence/payloads';
 import { Prisma, type FeedbackCase } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
 import { given } from '../cursor';
-import { oversightSql } from '../eligibility';
+import { oversightSql } from '../people/eligibility';
 import { currentQueues } from '../queues/configuration';
 
 const PAGE = 200;

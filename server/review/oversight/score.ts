@@ -6,7 +6,7 @@ import { notify } from '../../notices/notify';
 import type { Review } from '../../platform/generated/client';
 import { lockName } from '../../platform/transaction';
 import { queueOf, type Queues } from '../queues/configuration';
-import { idsOf, leadsOf, loadStaff } from '../staff';
+import { idsOf, leadsOf, loadStaff } from '../people/staff';
 import { FRESH_TEST, isConclusive, observe, testSchema } from './flag-test';
 
 /** One test over faulty seeds, and one over sound ones. */

@@ -14,7 +14,7 @@ import { present } from '../present';
 import { REVIEW_RULES } from '../rules/configuration';
 import { HORIZON_DAYS } from '../sla/clock';
 import { scheduleOf } from '../sla/schedule';
-import { loadStaff } from '../staff';
+import { loadStaff } from '../people/staff';
 import { withdrawSeedOver } from '../withdraw';
 import { QUEUES, currentQueues, readQueues, type Queues } from './configuration';
 

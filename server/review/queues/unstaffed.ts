@@ -8,8 +8,8 @@ import type { Review } from '../../platform/generated/client';
 import type { Platform } from '../../platform/platform';
 import { lockName, transaction, type Tx } from '../../platform/transaction';
 import { tellRequester } from '../announce';
-import type { Guarded, Member, Placed } from '../eligibility';
-import { idsOf, leadsOf, loadStaff, staffingProblem } from '../staff';
+import type { Guarded, Member, Placed } from '../people/eligibility';
+import { idsOf, leadsOf, loadStaff, staffingProblem } from '../people/staff';
 import { currentQueues, queueOf, type Queues } from './configuration';
 
 const ALERT_EVERY_MS = DAY_MS;

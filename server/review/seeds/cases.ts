@@ -2,23 +2,19 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { command } from '../../access/command';
 import { principalNames } from '../../access/principals';
-import { visibleAgents } from '../../access/visibility';
 import { violationOf } from '../../domain/contract';
 import { Refusal, notFound } from '../../domain/errors';
 import { jsonObjectSchema, plainText } from '../../domain/json';
 import { MAX_REQUEST_LENGTH } from '../../domain/plan';
-import type { Principal } from '../../domain/principal';
 import { sourceSchema } from '../../domain/result';
 import { faultSchema, noteSchema } from '../../domain/review';
 import { can } from '../../domain/roles';
 import { readPayloads, storePayload } from '../../evidence/payloads';
-import type { Db } from '../../platform/database';
-import type { Platform } from '../../platform/platform';
-import { ownerOf } from '../eligibility';
+import { ownerOf } from '../people/eligibility';
 import { currentQueues, readQueues } from '../queues/configuration';
 import { demandQueue } from '../queues/manage';
-import { readSnapshots } from '../snapshot';
 import { writtenCaseSchema } from './material';
+import { skillsFor, usualSteps } from './skills';
 
 const contentSchema = z.object({
   requestText: plainText(MAX_REQUEST_LENGTH).min(1),
@@ -60,53 +56,6 @@ export const seedCaseSchema = z.object({
   /** Only for its author: anyone else who read it would know it in the queue. */
   content: contentSchema.nullable(),
 });
-
-export const seedSkillSchema = z.object({
-  key: z.string(),
-  name: z.string(),
-  agentName: z.string(),
-  inputSchema: jsonObjectSchema.nullable(),
-  /** The steps that come before it in the queue, for each of which a case needs evidence. Null when unknown. */
-  usualSteps: z.array(z.string()).nullable(),
-});
-
-async function skillsFor(
-  db: Db,
-  principal: Principal,
-  key?: string,
-): Promise<z.infer<typeof seedSkillSchema>[]> {
-  const rows = await db.capability.findMany({
-    where: {
-      key,
-      tier: key ? undefined : { gte: 2 },
-      withdrawn: false,
-      agent: visibleAgents(principal),
-      version: { status: { not: 'retired' } },
-    },
-    select: { key: true, name: true, inputSchema: true, agent: { select: { name: true } } },
-    orderBy: [{ tier: 'desc' }, { name: 'asc' }],
-    take: 500,
-  });
-  return rows.map((row) => seedSkillSchema.parse({ ...row, agentName: row.agent.name, usualSteps: null }));
-}
-
-/** The tier 2 and 3 skills that a case can be written for. */
-export async function listSeedSkills(
-  caller: Caller,
-  queueKey?: string,
-): Promise<z.infer<typeof seedSkillSchema>[]> {
-  demand(caller, 'queues.manage');
-  const { platform, principal } = caller;
-  const skills = await skillsFor(platform.db, principal);
-  if (queueKey === undefined) return skills;
-  demandQueue(principal, await currentQueues(platform), queueKey);
-  const steps = await usualSteps(
-    platform,
-    queueKey,
-    skills.map(({ key }) => key),
-  );
-  return skills.map((skill) => ({ ...skill, usualSteps: steps.get(skill.key) ?? null }));
-}
 
 export function addSeedCase(
   caller: Caller,
@@ -164,22 +113,6 @@ export function retireSeedCase(caller: Caller, id: string): Promise<{ id: string
     await tx.db.seedCase.update({ where: { id }, data: { retiredAt: tx.now } });
     return { result: { id }, event: await tx.record(`seed_case:${id}`, { type: 'seed_case.retired' }) };
   });
-}
-
-/** By skill id, the steps of evidence on the queue's latest closed proposal of that skill. */
-async function usualSteps(
-  { db, keys }: Platform,
-  queueKey: string,
-  skillKeys: string[],
-): Promise<Map<string, string[]>> {
-  const latest = await db.$queryRaw<{ snapshotId: string }[]>`
-    SELECT DISTINCT ON (c.key) r."snapshotId" FROM "Capability" c, LATERAL (
-      SELECT "snapshotId", "closedAt" FROM "Review"
-      WHERE "queueKey" = ${queueKey} AND "capabilityId" = c.id AND "closedAt" IS NOT NULL AND kind = 'approval' AND "coversId" IS NULL
-      ORDER BY "closedAt" DESC LIMIT 1) r
-    WHERE c.key = ANY(${skillKeys}::text[]) ORDER BY c.key, r."closedAt" DESC`;
-  const calls = [...(await readSnapshots(db, keys, latest)).values()].flatMap(({ call }) => call ?? []);
-  return new Map(calls.map(({ capability, basis }) => [capability.key, basis.map((step) => step.skillName)]));
 }
 
 function mismatch(steps: string[]): string {

@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../domain/durations';
 import { labelOf } from '../../domain/fields';
 import type { Fault } from '../../domain/review';
-import { identifiersOf } from '../resources';
+import { identifiersOf } from '../related/resources';
 import { pick, type Random } from './draw';
 import { lookalike } from './scrub';
 import type { Story } from './story';

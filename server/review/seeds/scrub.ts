@@ -1,6 +1,6 @@
 import { labelOf } from '../../domain/fields';
 import { isJsonObject } from '../../domain/json';
-import { NAMES_A_RECORD } from '../resources';
+import { NAMES_A_RECORD } from '../related/resources';
 import { pick, type Random } from './draw';
 import { FAMILY_NAMES, GIVEN_NAMES } from './invented-names';
 import { storySchema, type Story } from './story';

@@ -7,7 +7,7 @@ import { announce, tellRequester } from '../announce';
 import { NO_LEASE, closeReview, recordBySystem } from '../close';
 import { lockReview, type Locked } from '../lock';
 import { readQueues, type Queues } from '../queues/configuration';
-import { ableToWork, idsOf, leadsOf, loadStaff } from '../staff';
+import { ableToWork, idsOf, leadsOf, loadStaff } from '../people/staff';
 import { withdrawSeedOver } from '../withdraw';
 import { holderOf } from '../work';
 import { alarmsSchema, armed, type Alarm } from './schedule';

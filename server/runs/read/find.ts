@@ -5,7 +5,7 @@ import type { Principal } from '../../domain/principal';
 import type { Db } from '../../platform/database';
 import type { Run } from '../../platform/generated/client';
 import { lookup } from '../../platform/lookup';
-import { sealedFor } from '../../review/of-run';
+import { sealedFor } from '../../review/seeds/sealed';
 import { runStateSchema, type RunState } from '../machine/state';
 
 export type FoundRun = Omit<Run, 'state'> & { state: RunState };

@@ -16,7 +16,7 @@ import {
 } from '../../domain/run-status';
 import { lookUpPayloads } from '../../evidence/payloads';
 import { registryView } from '../../registry/view';
-import { reviewsOfRun, runReviewSchema } from '../../review/of-run';
+import { reviewsOfRun, runReviewSchema } from '../../review/read/of-run';
 import { lastProducers } from '../answer';
 import { noteCollected } from './collect';
 import { findRun, type FoundRun, withheldFrom } from './find';

@@ -6,7 +6,7 @@ import { gate } from '../../domain/gate';
 import { MAX_NESTING, isDeeperThan, type JsonObject } from '../../domain/json';
 import { activeStops } from '../../policy/stop-switches';
 import { registryAt } from '../../registry/pinned';
-import { routeCall } from '../../review/routing';
+import { routeCall } from '../../review/rules/route-call';
 import { outcomeOfRun, type Pending } from './outcome';
 import { earlierToolRun, startToolRun, type ToolAction } from './tool-run';
 

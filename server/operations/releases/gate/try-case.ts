@@ -13,7 +13,7 @@ import { dryContextOf } from '../../../planning/dry-context';
 import type { Platform } from '../../../platform/platform';
 import { configurationAt } from '../../../policy/configuration';
 import { USE_CASES } from '../../../policy/use-cases';
-import { routeCall } from '../../../review/routing';
+import { routeCall } from '../../../review/rules/route-call';
 import { snapshotSchema, type Snapshot, type SnapshotCall } from '../../../review/snapshot';
 import { callAgain } from '../../../runs/start/call-again';
 import { rehearse, type Attempt } from './rehearse';
