@@ -355,6 +355,12 @@ describe('oversight and feedback', () => {
       { runId: plain.runId },
     ]);
 
+    const actionsFor = async (agentId) =>
+      (await lead.api.oversight.decisions.query({ agentId, reason: 'wrong_amount' })).items.map(
+        ({ action }) => action,
+      );
+    expect([await actionsFor(desk.agent.id), await actionsFor(desk.teamId)]).toEqual([['edit'], []]);
+
     const { body } = await lead.rest('GET', '/feedback/export');
     expect(
       String(body)

@@ -24,7 +24,9 @@ export const decisionQuerySchema = z.object({
   ...pageSchema.shape,
   personId: z.uuid().optional(),
   queueKey: plainText(64).optional(),
+  agentId: z.uuid().optional(),
   action: voteActionSchema.optional(),
+  reason: reasonCodeSchema.optional(),
   only: z.enum(['real', 'seeds', 'late']).optional(),
   from: instantSchema.optional(),
   to: instantSchema.optional(),
@@ -104,6 +106,8 @@ async function readDecisions(
       AND ${given(query.personId, (id) => Prisma.sql`v."personId" = ${id}::uuid`)}
       AND ${given(query.queueKey, (key) => Prisma.sql`r."queueKey" = ${key}`)}
       AND ${given(query.action, (action) => Prisma.sql`v.action = ${action}`)}
+      AND ${given(query.agentId, (id) => Prisma.sql`r."agentId" = ${id}::uuid`)}
+      AND ${given(query.reason, (code) => Prisma.sql`v."reasonCode" = ${code}`)}
       AND ${given(query.from, (from) => Prisma.sql`v.at >= ${new Date(from)}`)}
       AND ${given(query.to, (to) => Prisma.sql`v.at < ${new Date(to)}`)}
       AND ${given(query.cursor, (after) => Prisma.sql`(v.at, v.id) < ${cursorSql(after)}`)}
