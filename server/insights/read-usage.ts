@@ -16,14 +16,14 @@ type Seen = Restriction<(typeof USAGE.keys)[number]>;
 /** The agents that exist for the caller, and what narrows the rollup to the use of them that they may know of. */
 export async function seenUsage(caller: Caller): Promise<{ agents: Map<string, SeenAgent>; seen: Seen }> {
   const { platform, principal } = caller;
-  const [visible, all] = await Promise.all([
+  const [visible, [{ ids }]] = await Promise.all([
     seenAgents(caller, {}),
-    rowsOf<{ id: string }>(platform, Prisma.sql`SELECT id FROM "Agent"`),
+    platform.db.$queryRaw<[{ ids: string[] | null }]>`SELECT json_agg(id) AS ids FROM "Agent"`,
   ]);
   const agents = new Map(visible.map((agent) => [agent.id, agent]));
   const { teamId } = ownTeams(caller);
   const own = visible.filter((agent) => seesTeam(principal, agent.teamId)).map(({ id }) => id);
-  const hidden = all.map(({ id }) => id).filter((id) => !agents.has(id));
+  const hidden = (ids ?? []).filter((id) => !agents.has(id));
   return { agents, seen: { except: { agentId: hidden }, either: teamId && { teamId, agentId: own } } };
 }
 

@@ -161,13 +161,23 @@ export function summed<Key extends string, Measure extends string>(
     GROUP BY ${groups}`;
 }
 
-/** Reads many rows as one text, which takes the client a third of the time. */
+// A bucket's rows lie together but in no order, so a bitmap scan visits each page once where an index scan would
+// visit it for every row. With the default memory, the planner sorts on disk what it could hash.
+const FOR_SUMS = `BEGIN; SET LOCAL enable_indexscan = off; SET LOCAL enable_seqscan = off; SET LOCAL work_mem = '32MB'`;
+
+/** Runs a query over rollups. The rows come as one text, which takes the client a third of the time. */
 export async function rowsOf<Row>({ pool }: Platform, query: Prisma.Sql): Promise<Row[]> {
-  const { rows } = await pool.query<{ all: Row[] | null }>(
-    `SELECT json_agg(one) AS all FROM (${query.text}) one`,
-    query.values,
-  );
-  return rows[0]?.all ?? [];
+  const client = await pool.connect();
+  try {
+    await client.query(FOR_SUMS);
+    const { rows } = await client.query<{ all: Row[] | null }>(
+      `SELECT json_agg(one) AS all FROM (${query.text}) one`,
+      query.values,
+    );
+    return rows[0]?.all ?? [];
+  } finally {
+    await client.query('ROLLBACK').finally(() => client.release());
+  }
 }
 
 /** Sums a rollup over each span. `span` in a row is an index into `spans`. */

@@ -22,7 +22,7 @@ export interface Database {
 }
 
 // A prepared statement keeps its plan as a table grows, so one made for a small table must not scan it.
-const BY_KEY = 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off';
+const BY_KEY = 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan';
 
 export function embeddedConnection({ host }: EmbeddedDatabase): pg.ClientConfig {
   return { host, port: 5432, user: 'postgres', database: 'postgres', ssl: false };
@@ -44,9 +44,9 @@ export async function openDatabase(config: Config, log: Logger, closers: Closers
     ? { ...embeddedConnection(embedded), idleTimeoutMillis: 0 }
     : { connectionString: config.databaseUrl, connectionTimeoutMillis: 30_000 };
   function openPool(max: number, setUp: string): pg.Pool {
-    // Prisma sends times without an offset.
+    // Prisma sends times without an offset. Compiling a query takes longer than any of ours takes to run.
     const onConnect = (client: pg.ClientBase): Promise<unknown> =>
-      client.query(`SET TIME ZONE 'UTC'; ${setUp}`);
+      client.query(`SET TIME ZONE 'UTC'; SET jit = off; ${setUp}`);
     const pool = new pg.Pool({ ...connection, max, onConnect });
     pool.on('error', (err) => log.warn({ err }, 'An idle database connection was lost'));
     // A connection that drops while it is checked out fails its query; the event needs no second report.
