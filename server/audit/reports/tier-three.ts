@@ -1,19 +1,28 @@
-import { z } from 'zod';
 import { pagesOf } from '../../access/select-runs';
-import { runRows } from '../rows';
+import { groupBy } from '../../domain/group-by';
+import type { Platform } from '../../platform/platform';
 import { populationOf } from '../search';
 import { actionsOf } from '../story/actions';
-import { directoryOf, readEvent } from '../story/record';
+import { directoryOf, readEvent, type Recorded } from '../story/record';
 import type { Report } from './table';
 
 /** Two pages fill the screen, even when some of their actions were never sent. */
 const PAGE = 110;
 
-const outlineSchema = z.object({
-  runId: z.string(),
-  data: z.object({ stepId: z.unknown().optional(), tier: z.unknown().optional() }),
-});
-const stepOf = ({ runId, data }: z.infer<typeof outlineSchema>): string => `${runId} ${String(data.stepId)}`;
+const TYPES = ['step.proposed', 'step.in_doubt', 'step.reviewed', 'call.sent', 'call.returned'];
+
+/** The events of these runs' tier 3 steps. Most steps are reads, which are left in the database. */
+async function riskyEvents({ pool }: Platform, runIds: string[]): Promise<Recorded[]> {
+  const { rows } = await pool.query<{ body: unknown }>(
+    `SELECT body FROM (
+       SELECT body, seq, bool_or(data->>'tier' = '3') OVER (PARTITION BY "runId", data->>'stepId') AS risky
+       FROM unnest($1::uuid[]) AS run,
+         LATERAL (SELECT "runId", seq, body, body->'data' AS data FROM "Event" WHERE "runId" = run AND type = ANY($2) OFFSET 0) e
+     ) marked WHERE risky ORDER BY seq`,
+    [runIds, TYPES],
+  );
+  return rows.map(({ body }) => readEvent(body));
+}
 
 /** Every tier 3 call that was sent, with its approver or its rule. */
 export const TIER_THREE: Report = {
@@ -22,29 +31,22 @@ export const TIER_THREE: Report = {
     const { platform } = caller;
     const { db } = platform;
     for await (const ids of pagesOf(db, await populationOf(caller, { ...filter, tier: '3' }), PAGE)) {
-      const rows = await db.event.findMany({
-        where: {
-          runId: { in: ids },
-          type: { in: ['step.proposed', 'step.in_doubt', 'step.reviewed', 'call.sent', 'call.returned'] },
-        },
-        orderBy: { seq: 'asc' },
-        select: { body: true },
-      });
-      // Most of a run's steps are reads, and reading an event takes longer than fetching it.
-      const outlines = rows.map(({ body }) => ({ body, ...outlineSchema.parse(body) }));
-      const risky = new Set(outlines.filter(({ data }) => data.tier === 3).map(stepOf));
-      const events = outlines.filter((event) => risky.has(stepOf(event))).map(({ body }) => readEvent(body));
+      const [runs, events] = await Promise.all([
+        db.run.findMany({
+          where: { id: { in: ids } },
+          select: { id: true, principal: { select: { name: true } }, team: { select: { name: true } } },
+          orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+        }),
+        riskyEvents(platform, ids),
+      ]);
       const directory = await directoryOf(platform, events);
-      yield (await runRows(db, ids)).flatMap((run) =>
-        actionsOf(
-          events.filter(({ runId }) => runId === run.id),
-          directory,
-          new Map(),
-        )
+      const eventsOf = groupBy(events, ({ runId }) => runId ?? undefined);
+      yield runs.flatMap((run) =>
+        actionsOf(eventsOf.get(run.id) ?? [], directory, new Map())
           .filter(({ tier, sent }) => tier === 3 && sent)
           .map(({ at, name, authority, outcome, agentName, version }) => [
             ...[at, name, authority, outcome, `${agentName} ${version}`],
-            ...[run.requesterName, run.teamName, run.id],
+            ...[run.principal.name, run.team.name, run.id],
           ]),
       );
     }

@@ -40,16 +40,19 @@ const dataSchema = z
   .partial();
 export type Facts = z.infer<typeof dataSchema>;
 
+const FIELDS = new Map<string, z.ZodType>(Object.entries(dataSchema.shape));
+
 export type Recorded = EventBody & { facts: Facts };
 
 /** Other concerns add events of their own, so a field of an unexpected type is left out and breaks nothing. */
 export function readEvent(body: unknown): Recorded {
   const event = eventBodySchema.parse(body);
-  const known = Object.entries(dataSchema.shape).flatMap(([name, schema]) => {
-    const value = name in event.data ? schema.safeParse(event.data[name]).data : undefined;
-    return value === undefined ? [] : [[name, value]];
-  });
-  return { ...event, facts: Object.fromEntries(known) as Facts };
+  const facts: Record<string, unknown> = {};
+  for (const name in event.data) {
+    const value = FIELDS.get(name)?.safeParse(event.data[name]).data;
+    if (value !== undefined) facts[name] = value;
+  }
+  return Object.assign(event, { facts: facts as Facts });
 }
 
 const rank = ({ stream }: EventBody): number => (stream.startsWith('run:') ? 1 : 0);
@@ -113,7 +116,7 @@ export async function directoryOf(platform: Platform, events: Recorded[]): Promi
   const ids = events.flatMap(({ actor, facts }) => [actor.id, ...(facts.approverIds ?? [])]);
   const people = await principalNames(
     platform.db,
-    ids.filter((id) => z.guid().safeParse(id).success),
+    [...new Set(ids)].filter((id) => z.regexes.guid.test(id)),
   );
   const registry = await registryView(platform);
   const skill = await skillsThen(platform.db, registry, events);

@@ -34,7 +34,12 @@ const sizeOf = (histogram: Histogram): number => [...histogram.values()].reduce(
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 function shareWhere(histogram: Histogram, test: (bin: string) => boolean): number {
-  return sizeOf(new Map([...histogram].filter(([bin]) => test(bin)))) / sizeOf(histogram);
+  let [some, all] = [0, 0];
+  histogram.forEach((count, bin) => {
+    all += count;
+    if (test(bin)) some += count;
+  });
+  return some / all;
 }
 
 function shiftOfLabels(before: Histogram, now: Histogram): { shift: number; change: string } {
@@ -56,7 +61,7 @@ function shiftOfLabels(before: Histogram, now: Histogram): { shift: number; chan
 function shiftOfScale(before: Histogram, now: Histogram): number {
   const upTo = (histogram: Histogram, edge: number): number =>
     shareWhere(histogram, (bin) => Number(bin) <= edge);
-  const gaps = [...before.keys(), ...now.keys()]
+  const gaps = [...new Set([...before.keys(), ...now.keys()])]
     .map(Number)
     .flatMap((edge) => [upTo(before, edge) - upTo(now, edge + 1), upTo(now, edge) - upTo(before, edge + 1)]);
   return Math.max(0, ...gaps);
@@ -66,9 +71,10 @@ function meanOf(histogram: Histogram): number {
   return [...histogram].reduce((total, [bin, count]) => total + Number(bin) * count, 0) / sizeOf(histogram);
 }
 
+const ROUGHLY = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
 const SCALES: Record<string, (bin: number) => string> = {
   confidence: (bin) => (bin / CONFIDENCE_BINS).toFixed(2),
-  size: (bin) => `${Number((SIZE_STEP ** bin).toPrecision(2)).toLocaleString('en-US')} characters`,
+  size: (bin) => `${ROUGHLY.format(SIZE_STEP ** bin)} characters`,
 };
 
 /** How far one dimension of a skill's outputs has moved from its baseline. */
