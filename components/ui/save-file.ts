@@ -9,7 +9,8 @@ export function saveFile(fileName: string, content: BlobPart, type: string): voi
 export async function saveDownload(href: string, signal?: AbortSignal): Promise<void> {
   const response = await fetch(href, { signal });
   if (!response.ok) throw new Error(((await response.json()) as { message: string }).message);
-  const fileName = /filename="(.+?)"/.exec(response.headers.get('content-disposition') ?? '')?.[1];
+  // The name is in quotes only when it has to be.
+  const fileName = /filename="?([^";]+)/.exec(response.headers.get('content-disposition') ?? '')?.[1];
   const file = await response.blob();
   saveFile(fileName ?? 'download', file, file.type);
 }
