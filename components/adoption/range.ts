@@ -1,3 +1,4 @@
+import { formatDay } from '@/components/ui/format';
 import { useUrlState } from '@/components/ui/use-url-state';
 import type { AdoptionTable } from '@/server/insights/export';
 import type { Range } from '@/server/insights/range';
@@ -10,15 +11,6 @@ export const FOLLOWING = { refetchInterval: 5000 };
 /** A day in the browser's calendar, as YYYY-MM-DD. Days and months out of range carry over. */
 export function dayAt(year: number, month: number, day: number): string {
   return new Date(Date.UTC(year, month, day)).toISOString().slice(0, 10);
-}
-
-export function formatDay(day: string, year = false): string {
-  return new Date(day).toLocaleDateString('en-US', {
-    timeZone: 'UTC',
-    month: 'short',
-    day: 'numeric',
-    year: year ? 'numeric' : undefined,
-  });
 }
 
 export function formatDays({ from, to }: { from: string; to: string }): string {

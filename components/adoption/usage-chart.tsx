@@ -4,10 +4,11 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
+import { formatDay } from '@/components/ui/format';
 import type { Series } from '@/server/insights/figures';
 import type { Range } from '@/server/insights/range';
 import { MEASURES, useMeasure } from './measure';
-import { formatDay, formatDays, runsHref } from './range';
+import { formatDays, runsHref } from './range';
 
 const UNITS = { day: 'Day', week: 'Week starting', month: 'Month starting' };
 /** Lines differ by pattern as well as colour, which also survives a grey printer. */

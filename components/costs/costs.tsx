@@ -43,7 +43,7 @@ function Totals({ totals, previous, range }: Report): ReactNode {
         note={
           previous.totalUsd > 0 ? (
             <span className="flex flex-wrap gap-x-1">
-              <Trend now={totalUsd} before={previous.totalUsd} /> from {costText(previous.totalUsd)}
+              <Trend now={totalUsd} before={previous.totalUsd} /> (was {costText(previous.totalUsd)})
             </span>
           ) : (
             'None in the period before'

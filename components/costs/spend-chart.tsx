@@ -2,8 +2,9 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { costText } from '@/components/adoption/figures';
-import { formatDay, formatDays, runsHref } from '@/components/adoption/range';
+import { formatDays, runsHref } from '@/components/adoption/range';
 import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
+import { formatDay } from '@/components/ui/format';
 import { labelOf } from '@/server/domain/fields';
 import { BASES, type Report } from './report';
 

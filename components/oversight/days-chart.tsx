@@ -1,8 +1,9 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
-import { formatDay, viewerZone } from '@/components/adoption/range';
+import { viewerZone } from '@/components/adoption/range';
 import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
+import { formatDay } from '@/components/ui/format';
 import { useDecisionsHref } from './scope';
 import type { Figures } from './types';
 

@@ -6,6 +6,7 @@ import { useCan } from '@/components/client/viewer';
 import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { CopyButton } from '@/components/ui/copy-button';
+import { formatDay } from '@/components/ui/format';
 import { Progress } from '@/components/ui/progress';
 import { STATUSES, shownStatus } from '@/components/ui/status';
 import type { Source } from '@/server/domain/result';
@@ -141,7 +142,7 @@ export function Sources({ sources }: { sources: Source[] }): ReactNode {
         >
           <FileText className="size-3.5 text-muted" />
           <span className="truncate">{title ?? id}</span>
-          {date && <span className="whitespace-nowrap text-muted">{date}</span>}
+          {date && <span className="whitespace-nowrap text-muted">{formatDay(date, true)}</span>}
         </li>
       ))}
     </ul>

@@ -30,6 +30,16 @@ export function formatTime(at: string | number | Date, seconds = false): string 
   });
 }
 
+/** A day is not a moment, so no zone may move it. */
+export function formatDay(day: string, year = false): string {
+  return new Date(day).toLocaleDateString('en-US', {
+    timeZone: 'UTC',
+    month: 'short',
+    day: 'numeric',
+    year: year ? 'numeric' : undefined,
+  });
+}
+
 /** "just now", "5 min ago", "in 3 h". */
 export function formatRelative(at: string | number | Date, now: number): string {
   const ahead = new Date(at).getTime() - now;

@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Arguments } from '@/components/ui/arguments';
+import { formatDay } from '@/components/ui/format';
 import type { JsonObject } from '@/server/domain/json';
 import type { Source, StepInput } from '@/server/domain/result';
 
@@ -30,7 +31,7 @@ export function Sources({ sources }: { sources: Source[] }): ReactNode {
           <Link href={runsCiting(id)} className="link" title="Every run that cited it">
             {title ?? id}
           </Link>
-          {date && <span className="text-muted"> · {date}</span>}
+          {date && <span className="text-muted"> · {formatDay(date, true)}</span>}
         </li>
       ))}
     </ul>

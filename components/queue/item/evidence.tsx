@@ -2,17 +2,13 @@ import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Arguments } from '@/components/ui/arguments';
 import { Badge } from '@/components/ui/badge';
-import { formatPercent } from '@/components/ui/format';
+import { formatDay, formatPercent } from '@/components/ui/format';
 import type { Item } from '../types';
 import { BOX, Section } from './section';
 
 type Result = NonNullable<Item['result']>;
 
 const SHORTFALLS = { success: null, partial: 'Partial', not_found: 'Found nothing' };
-
-// A source's date is a day, not a moment, so no zone may move it.
-const formatDay = (day: string): string =>
-  new Date(day).toLocaleDateString('en-US', { dateStyle: 'medium', timeZone: 'UTC' });
 
 function Finding({ title, by, result }: { title: string; by: string; result: Result }): ReactNode {
   const shortfall = SHORTFALLS[result.status];
@@ -37,7 +33,7 @@ function Finding({ title, by, result }: { title: string; by: string; result: Res
               <span className="min-w-0 flex-1 normal-nums wrap-anywhere">
                 {name} {!name?.includes(id) && <span className="text-muted">{id}</span>}
               </span>
-              <span className="whitespace-nowrap text-muted">{date ? formatDay(date) : 'No date'}</span>
+              <span className="whitespace-nowrap text-muted">{date ? formatDay(date, true) : 'No date'}</span>
             </li>
           ))}
         </ul>
