@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { CLASSES } from '@/components/evidence/retention-fields';
 import { Sources } from '@/components/run/outcome';
+import type { Explanation } from '@/components/run/types';
 import { Arguments } from '@/components/ui/arguments';
 import { Badge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
@@ -65,8 +66,12 @@ function LongTerm({ on, kept, read }: OfRun['longTerm']): ReactNode {
 }
 
 /** The run's structured state, grouped by the class of data that it is kept as. */
-export function RunMemory({ id }: { id: string }): ReactNode {
+export function RunMemory({ id, explanation }: { id: string; explanation: Explanation }): ReactNode {
   const query = useQuery(trpc.runs.memory.queryOptions({ id }));
+  // Memory holds a source's id alone. Its title is in the result that cited it.
+  const titles = new Map(
+    explanation.steps.flatMap(({ result }) => result?.sources ?? []).map(({ id, title }) => [id, title]),
+  );
   return (
     <Loaded query={query}>
       {({ withheld, classes, working, longTerm }) => (
@@ -85,7 +90,11 @@ export function RunMemory({ id }: { id: string }): ReactNode {
               >
                 <ul className="divide-y">
                   {entries.map((entry) => (
-                    <Entry key={entry.stepId} {...entry} />
+                    <Entry
+                      key={entry.stepId}
+                      {...entry}
+                      sources={entry.sources.map((source) => ({ ...source, title: titles.get(source.id) }))}
+                    />
                   ))}
                 </ul>
               </Card>

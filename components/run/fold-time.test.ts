@@ -9,10 +9,11 @@ test('an hour of waiting leaves most of the axis to the calls', () => {
     { from: 0, to: 100 },
     { from: HOUR, to: HOUR + 100 },
   ];
-  const { place, folds } = foldTime({ from: 0, to: HOUR + 100 }, calls);
+  const { place, instantAt, folds } = foldTime({ from: 0, to: HOUR + 100 }, calls);
   expect(folds).toEqual([{ from: 100, to: HOUR }]);
   expect(place(100)).toBeGreaterThan(0.4);
   expect(place(HOUR)).toBeLessThan(0.6);
+  for (const at of [0, 50, HOUR / 2, HOUR + 50, HOUR + 100]) expect(instantAt(place(at))).toBeCloseTo(at);
 });
 
 test('a wait is not idle while another step works', () => {

@@ -6,6 +6,8 @@ export interface Interval {
 export interface TimeAxis {
   /** Where an instant falls, from 0 to 1. */
   place(at: number): number;
+  /** The instant that falls at a place. */
+  instantAt(place: number): number;
   /** The idle stretches that are drawn shorter than they were. */
   folds: Interval[];
 }
@@ -39,5 +41,15 @@ export function foldTime(whole: Interval, busy: Interval[]): TimeAxis {
     return at - whole.from - saved;
   }
   const total = distance(whole.to) || 1;
-  return { folds, place: (at) => Math.min(1, Math.max(0, distance(at) / total)) };
+  function instantAt(place: number): number {
+    // Each fold that has begun puts back its share of the time that it saved.
+    return folds.reduce(
+      (at, { from, to }) => {
+        const inside = Math.min(Math.max(place * total - distance(from), 0), foldWidth);
+        return at + (inside / foldWidth) * (to - from - foldWidth);
+      },
+      whole.from + place * total,
+    );
+  }
+  return { folds, instantAt, place: (at) => Math.min(1, Math.max(0, distance(at) / total)) };
 }

@@ -13,6 +13,7 @@ import { RunMemory } from '@/components/memory/run-memory';
 import { OriginBadge, titleOf } from '@/components/runs/run-row';
 import { formatDuration } from '@/components/ui/format';
 import { GUTTER, PageHeader } from '@/components/ui/page';
+import { reveal } from '@/components/ui/reveal';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { StatusBadge, shownStatus } from '@/components/ui/status';
 import { Tabs } from '@/components/ui/tabs';
@@ -112,6 +113,7 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
       <div className="flex min-h-0 flex-1 max-xl:flex-col xl:flex-row-reverse">
         <section
           key={step?.id}
+          ref={step && reveal}
           aria-label={step ? 'Step' : 'Summary'}
           tabIndex={0}
           className="relative shrink-0 overflow-y-auto -outline-offset-2 max-xl:border-b xl:w-[31%] xl:border-l"
@@ -134,7 +136,11 @@ function RunView({ run, explanation }: { run: Run; explanation: Explanation }): 
               label: 'Timeline',
               content: noPlan || <Timeline run={run} explanation={explanation} selection={selection} />,
             },
-            { value: 'memory', label: 'Memory', content: <RunMemory id={run.id} /> },
+            {
+              value: 'memory',
+              label: 'Memory',
+              content: <RunMemory id={run.id} explanation={explanation} />,
+            },
           ]}
         />
       </div>

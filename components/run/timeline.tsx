@@ -18,8 +18,14 @@ function barOf({ kind, reason }: Span): string {
   return BARS[kind !== 'call' ? 'Waiting for a person' : reason ? 'Failed call' : 'Call'];
 }
 
-const COLUMNS =
-  'grid grid-cols-[minmax(0,8rem)_1fr_3.5rem] items-center gap-3 px-2 md:grid-cols-[12rem_1fr_5rem]';
+/** On a phone the bars take a line of their own, beneath the name. */
+const COLUMNS = 'grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 px-2 md:grid-cols-[14rem_1fr_7rem]';
+const LANE = 'relative h-7 max-md:order-last max-md:col-span-2 md:h-11';
+const BAR = 'absolute top-1/2 h-4 min-w-1 -translate-y-1/2 rounded-sm';
+const TICKS = [0, 0.25, 0.5, 0.75];
+
+const lengthOf = (intervals: Interval[]): number =>
+  intervals.reduce((sum, { from, to }) => sum + to - from, 0);
 
 export function Timeline({
   run,
@@ -38,7 +44,7 @@ export function Timeline({
     start,
     ...spans.map((span) => intervalOf(span, 0).to),
   );
-  const { place, folds } = foldTime(
+  const { place, instantAt, folds } = foldTime(
     { from: start, to: end },
     spans.filter(({ kind }) => kind === 'call').map((span) => intervalOf(span, end)),
   );
@@ -48,47 +54,68 @@ export function Timeline({
   });
   const planned = explanation.log.find(({ type }) => type === 'plan.made');
   const planning = { from: start, to: planned ? Date.parse(planned.at) : start };
-  const idleMs = folds.reduce((sum, { from, to }) => sum + to - from, 0);
+  const backdrop = (
+    <>
+      {TICKS.map((tick) => (
+        <span key={tick} style={{ left: `${tick * 100}%` }} className="absolute inset-y-0 border-l" />
+      ))}
+      {folds.map((fold) => (
+        <span key={fold.from} style={boxOf(fold)} className="hatched absolute inset-y-0" />
+      ))}
+    </>
+  );
 
   return (
     <div className="p-2 md:p-4">
-      <div className={clsx(COLUMNS, 'h-8 border-b text-xs text-muted')}>
+      <div className={clsx(COLUMNS, 'border-b text-xs leading-7 text-muted')}>
         <span>Step</span>
-        <span className="flex justify-between gap-2 whitespace-nowrap">
-          <span>Start</span>
-          <span>+{formatDuration(end - start)}</span>
+        <span className="grid grid-cols-4 max-md:order-last max-md:col-span-2">
+          {TICKS.map((tick) => (
+            <span key={tick} className="truncate border-l pl-1">
+              {tick === 0 ? 'Start' : `+${formatDuration(instantAt(tick) - start)}`}
+            </span>
+          ))}
         </span>
         <span className="text-right">Took</span>
       </div>
       <ul aria-label="Timeline">
-        <li className={clsx(COLUMNS, 'h-10 text-muted')}>
+        <li className={clsx(COLUMNS, 'text-muted max-md:pt-2')}>
           <span className="flex items-center gap-2">
             <GitBranch />
             Planning
           </span>
-          <span className="relative h-full">
-            <span style={boxOf(planning)} className="absolute top-3 h-4 min-w-1 rounded-sm bg-line-strong" />
+          <span className={LANE}>
+            {backdrop}
+            <span style={boxOf(planning)} className={clsx(BAR, 'bg-line-strong')} />
           </span>
           <span className="text-right text-xs">{formatDuration(planning.to - start)}</span>
         </li>
         {run.steps.map((step) => {
           const own = explanation.steps.find(({ id }) => id === step.id)?.spans ?? [];
           const intervals = own.map((span) => ({ span, ...intervalOf(span, end) }));
+          const calls = intervals.filter(({ span }) => span.kind === 'call');
+          const waits = intervals.filter(({ span }) => span.kind !== 'call');
           return (
             <li key={step.id}>
               <button
                 aria-pressed={selection.stepId === step.id}
                 onClick={() => selection.toggle(step.id)}
-                className={clsx(COLUMNS, 'h-10 w-full text-left hover:bg-subtle aria-pressed:bg-accent-soft')}
+                className={clsx(
+                  COLUMNS,
+                  'w-full text-left max-md:pt-2 hover:bg-subtle aria-pressed:bg-accent-soft',
+                )}
               >
                 <span className="flex items-center gap-2">
                   <StatusIcon status={step.status} />
-                  <span className="truncate">{step.name}</span>
+                  <span className="min-w-0">
+                    <span title={step.name} className="block truncate">
+                      {step.name}
+                    </span>
+                    <span className="block truncate text-xs text-muted">{calls.at(-1)?.span.agentName}</span>
+                  </span>
                 </span>
-                <span className="relative h-full">
-                  {folds.map((fold) => (
-                    <span key={fold.from} style={boxOf(fold)} className="hatched absolute inset-y-0" />
-                  ))}
+                <span className={LANE}>
+                  {backdrop}
                   {intervals.map(({ span, from, to }, index) => {
                     const label = `${describeSpan(span)} (${formatDuration(to - from)})`;
                     return (
@@ -98,14 +125,16 @@ export function Timeline({
                         aria-label={label}
                         title={label}
                         style={boxOf({ from, to })}
-                        className={clsx('absolute top-3 h-4 min-w-1 rounded-sm', barOf(span))}
+                        className={clsx(BAR, barOf(span))}
                       />
                     );
                   })}
                 </span>
                 <span className="text-right text-xs text-muted">
-                  {own.length > 0 &&
-                    formatDuration(intervals.reduce((sum, { from, to }) => sum + to - from, 0))}
+                  {calls.length > 0 && (
+                    <span className="block text-ink">{formatDuration(lengthOf(calls))}</span>
+                  )}
+                  {waits.length > 0 && <span className="block">{formatDuration(lengthOf(waits))} wait</span>}
                 </span>
               </button>
             </li>
@@ -118,7 +147,7 @@ export function Timeline({
       >
         {Object.entries({
           ...BARS,
-          ...(folds.length > 0 && { [`${formatDuration(idleMs)} idle, folded`]: 'hatched' }),
+          ...(folds.length > 0 && { [`${formatDuration(lengthOf(folds))} idle, folded`]: 'hatched' }),
         }).map(([label, look]) => (
           <li key={label} className="flex items-center gap-1.5">
             <span className={clsx('h-3 w-4 rounded-sm', look)} />

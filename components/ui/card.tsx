@@ -71,7 +71,8 @@ export function Fact({
 }): ReactNode {
   return (
     <>
-      <dt className={clsx('text-muted wrap-break-word', stacked && 'col-span-2')}>{label}</dt>
+      {/* In small type too, the rows keep their links far enough apart to tap. */}
+      <dt className={clsx('min-h-5 text-muted wrap-break-word', stacked && 'col-span-2')}>{label}</dt>
       <dd className={clsx('min-w-0 wrap-anywhere', stacked && 'col-span-2 border-l-2 pl-3')}>{children}</dd>
     </>
   );
