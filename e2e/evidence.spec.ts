@@ -141,6 +141,7 @@ test('120 days after a refund, an auditor samples it, sees who approved what, ex
       page.waitForEvent('download'),
       page.getByRole('button', { name: 'Export', exact: true }).click(),
     ]);
+    expect(download.suggestedFilename()).toBe(`run-${runId}.zip`);
     const files = unzipSync(readFileSync(await download.path()));
     async function verify(buffer) {
       await page
@@ -151,7 +152,7 @@ test('120 days after a refund, an auditor samples it, sees who approved what, ex
     }
     await page.goto(`${url}/evidence/verify`);
     await expect(await verify(readFileSync(await download.path()))).toContainText(
-      'Whole, with content erased',
+      /Whole, with content erased.*as it stood at \w{3} \d+, [\d:]{8} /,
     );
     await check(page);
     const cheaper = strToU8(strFromU8(files['payloads.jsonl']).replace('184.5', '18.45'));

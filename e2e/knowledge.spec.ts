@@ -44,10 +44,12 @@ test('an answer rested on a superseded policy: an auditor walks back to it, and 
     .getByLabel('Replace', { exact: true })
     .selectOption({ label: 'Source: Compensation for late deliveries' });
   await page.getByRole('button', { name: 'Use KB-210, which superseded it' }).click();
+  await page.getByLabel('Articles 1 › Title').fill('Vouchers for delays');
   await page.getByRole('button', { name: 'Replay', exact: true }).click();
   await expect(page.getByText('Paths part here')).toBeVisible();
   const replayed = page.getByRole('group', { name: 'In the replay' }).first();
   await expect(replayed).toContainText('voucher for 10%');
+  await expect(replayed).toContainText('Vouchers for delays');
   await expect(replayed).not.toContainText('$50');
   await expect(replayed.locator('a[href="/evidence?source=KB-210"]')).toBeVisible();
   await expect(replayed).not.toContainText('KB-200');

@@ -4,8 +4,8 @@ import { v4 as uuidv4 } from 'uuid';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { FormDialog } from '@/components/ui/dialog';
-import { Checkbox, Field, Input } from '@/components/ui/field';
-import { textOf } from '@/components/ui/form';
+import { Checkbox, Field, FileInput } from '@/components/ui/field';
+import { fileOf, textOf } from '@/components/ui/form';
 import { countOf, formatCount } from '@/components/ui/format';
 import { Progress } from '@/components/ui/progress';
 import { saveDownload } from '@/components/ui/save-file';
@@ -28,10 +28,15 @@ export function ExportDialog({ path, filter, what, onClose }: Props): ReactNode 
 
   const save = useMutation({
     meta: { inlineError: true },
-    mutationFn(form: FormData) {
-      const asked = ['content', 'administration', 'since'].flatMap((name) =>
+    async mutationFn(form: FormData) {
+      const asked = ['content', 'administration'].flatMap((name) =>
         textOf(form, name) ? [[name, textOf(form, name)]] : [],
       );
+      const checkpoint = fileOf(form, 'checkpoint');
+      if (checkpoint) {
+        const { readCheckpoint } = await import('./verify/check-files');
+        asked.push(['since', String((await readCheckpoint(checkpoint)).size)]);
+      }
       const id = uuidv4();
       setExportId(id);
       running.current = new AbortController();
@@ -81,11 +86,11 @@ export function ExportDialog({ path, filter, what, onClose }: Props): ReactNode 
         )}
       </div>
       <Field
-        label="Size of an earlier checkpoint"
+        label="Earlier checkpoint"
         optional
-        hint="To prove that the log only grew since one that you kept. Your last 20 exports are covered anyway."
+        hint="To prove that the log only grew since one that you saved from Integrity. Your last 20 exports are covered anyway."
       >
-        <Input name="since" type="number" min={0} />
+        <FileInput name="checkpoint" />
       </Field>
       {save.isPending && (
         <div role="status" className="grid gap-1.5">

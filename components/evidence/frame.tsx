@@ -62,11 +62,7 @@ export function EvidenceFrame({ description, actions, toolbar, children }: Props
         {limits && <Callout>Your account sees only runs {limits}.</Callout>}
         {toolbar}
       </div>
-      {toolbar ? (
-        children
-      ) : (
-        <div className={clsx('grid max-w-6xl grid-cols-1 gap-4 pb-8', GUTTER)}>{children}</div>
-      )}
+      {toolbar ? children : <div className={clsx('grid grid-cols-1 gap-4 pb-8', GUTTER)}>{children}</div>}
     </div>
   );
 }

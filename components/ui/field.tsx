@@ -54,6 +54,16 @@ export function Input({ className, ...props }: ComponentProps<'input'>): ReactNo
   return <input {...use(FieldContext)} {...props} className={clsx(CONTROL, 'h-8 max-md:h-9', className)} />;
 }
 
+export function FileInput(props: Omit<ComponentProps<'input'>, 'type' | 'className'>): ReactNode {
+  return (
+    <Input
+      {...props}
+      type="file"
+      className="cursor-pointer content-center file:mr-3 file:font-medium file:text-accent"
+    />
+  );
+}
+
 export function Textarea({ className, ...props }: ComponentProps<'textarea'>): ReactNode {
   return (
     <textarea rows={3} {...use(FieldContext)} {...props} className={clsx(CONTROL, 'py-1.5', className)} />

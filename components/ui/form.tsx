@@ -35,6 +35,12 @@ export function textOf(form: FormData, name: string): string {
   return typeof value === 'string' ? value : '';
 }
 
+/** An input with no file chosen still sends one, with no name. */
+export function fileOf(form: FormData, name: string): File | undefined {
+  const value = form.get(name);
+  return value instanceof File && value.name ? value : undefined;
+}
+
 export function textsOf(form: FormData, name: string): string[] {
   return form.getAll(name).filter((value) => typeof value === 'string');
 }

@@ -2,12 +2,14 @@
 
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
+import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { PeriodFilter } from '@/components/runs/period-filter';
 import { Arguments } from '@/components/ui/arguments';
 import { Select } from '@/components/ui/field';
+import { countOf } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
 import { optionsOf } from '@/components/ui/options';
 import { GUTTER } from '@/components/ui/page';
@@ -28,31 +30,49 @@ const KINDS = {
   tool_calls: 'Tool calls outside runs',
 };
 
-function Entry({ entry }: { entry: Outputs['evidence']['activity']['items'][number] }): ReactNode {
+type Item = Outputs['evidence']['activity']['items'][number];
+
+/** What an entry concerns, where that has no name of its own. */
+function scopeOf({ runId, runIds, reviewIds, runs, operation }: Item['data']): string | undefined {
+  if (Array.isArray(runIds)) return countOf(runIds.length, 'run');
+  if (Array.isArray(reviewIds)) return countOf(reviewIds.length, 'review');
+  if (typeof runs === 'number') return countOf(runs, 'run');
+  if (typeof operation === 'string') return operation;
+  return runId ? countOf(1, 'run') : undefined;
+}
+
+function Entry({ entry }: { entry: Item }): ReactNode {
   const { type, at, actorName, roles, about, data } = entry;
-  const { runIds, ...rest } = data;
+  const { runId, runIds, ...rest } = data;
+  const runs = [runId, runIds].flat().filter((id) => typeof id === 'string');
+  const subject = about && about !== actorName ? about : scopeOf(data);
   return (
-    <details className={clsx('border-b', GUTTER)}>
-      <summary className="flex min-h-10 cursor-pointer flex-wrap items-center gap-x-4 py-1.5">
-        <span className="min-w-0 flex-1 basis-64 wrap-anywhere">
-          <span className="font-medium">{labelOf(type.replaceAll('.', '_'))}</span>
-          {about && about !== actorName && <span className="text-muted"> · {about}</span>}
-        </span>
-        <span className="truncate md:w-64">
-          {actorName} <span className="text-xs text-muted">{roles.join(', ')}</span>
-        </span>
-        <Time at={at} seconds className="text-muted md:w-48 md:text-right" />
-      </summary>
-      <div className="grid max-w-3xl grid-cols-1 pb-3">
-        {Array.isArray(runIds) ? (
-          runIds.map((id: string) => (
-            <Link key={id} href={`/evidence/runs/${id}`} prefetch={false} className="link py-0.5">
-              Run {id}
-            </Link>
-          ))
-        ) : (
-          <Arguments value={rest} />
+    <details className="group border-b">
+      <summary
+        className={clsx(
+          'flex min-h-10 cursor-pointer flex-wrap items-center gap-x-4 py-1.5 -outline-offset-2 hover:bg-subtle',
+          GUTTER,
         )}
+      >
+        <span className="flex min-w-0 flex-1 basis-64 items-center gap-1.5 wrap-anywhere">
+          <ChevronRight className="text-muted group-open:rotate-90" />
+          <span>
+            <span className="font-medium">{labelOf(type)}</span>
+            {subject && <span className="text-muted"> · {subject}</span>}
+          </span>
+        </span>
+        <span className="truncate max-md:w-full max-md:pl-5.5 md:w-72">
+          {actorName} {roles.length > 0 && <span className="text-xs text-muted">as {roles.join(', ')}</span>}
+        </span>
+        <Time at={at} seconds className="text-muted max-md:pl-5.5 max-md:text-xs md:w-48 md:text-right" />
+      </summary>
+      <div className={clsx('ml-5.5 grid max-w-3xl grid-cols-1 gap-1 pt-1 pb-3', GUTTER)}>
+        {runs.map((id) => (
+          <Link key={id} href={`/evidence/runs/${id}`} prefetch={false} className="link w-fit py-0.5">
+            Run {id}
+          </Link>
+        ))}
+        {(runs.length === 0 || Object.keys(rest).length > 0) && <Arguments value={rest} />}
       </div>
     </details>
   );

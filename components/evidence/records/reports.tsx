@@ -20,12 +20,18 @@ const REPORTS = {
   'tier-3': {
     label: 'Tier 3 actions',
     description: 'Every one that was sent, with its approver or its rule.',
+    fills: 'A row appears when a tier 3 action is sent.',
   },
   oversight: {
     label: 'Oversight',
     description: 'What each reviewer changed, how long they looked, and how they did on planted items.',
+    fills: 'A reviewer appears with their first decision.',
   },
-  roles: { label: 'Roles', description: 'Who held which role or grant, and when.' },
+  roles: {
+    label: 'Roles',
+    description: 'Who held which role or grant, and when.',
+    fills: 'A row appears when someone is given a role.',
+  },
 };
 const NAMES = ['tier-3', 'oversight', 'roles'] as const;
 
@@ -45,6 +51,8 @@ function columnOf(heading: string, index: number, rows: Row[]): Column<Row> {
   return {
     header: heading.replace(' (UTC)', ''),
     cell,
+    // A narrow screen scrolls the table, where wrapping would leave a word to a line.
+    className: 'max-lg:whitespace-nowrap',
     numeric: rows.some((row) => typeof row[index] === 'number'),
   };
 }
@@ -82,7 +90,11 @@ export function Reports(): ReactNode {
               rows={rows}
               rowKey={(_, index) => index}
               columns={headings.map((heading, index) => columnOf(heading, index, rows))}
-              empty={<EmptyState title="Nothing to report">Try a wider period or another team.</EmptyState>}
+              empty={
+                <EmptyState title="Nothing to report">
+                  {asked.size > 0 ? 'Try a wider period or another team.' : REPORTS[name].fills}
+                </EmptyState>
+              }
             />
           )}
         </Loaded>

@@ -83,7 +83,8 @@ function Holds({ governs }: { governs: boolean }): ReactNode {
             rowKey={({ id }) => id}
             empty={
               <EmptyState icon={<Lock />} title="No hold is in force">
-                Place one to keep a case, a team or a period past its retention.
+                {governs ? 'Place one' : 'An admin can place one'} to keep a case, a team or a period past its
+                retention.
               </EmptyState>
             }
             columns={[

@@ -3,6 +3,7 @@ import type { Outputs } from '@/components/client/trpc';
 import { Badge, TierBadge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
+import { reveal } from '@/components/ui/reveal';
 import { StatusBadge } from '@/components/ui/status';
 import { Sources, Values } from './values';
 
@@ -91,7 +92,7 @@ export function Paths({ replay }: { replay: Replayed }): ReactNode {
   const parting = replay.steps.find(({ stepId }) => stepId === replay.partsAt);
   return (
     <div className="grid grid-cols-1 gap-4">
-      <div role="status">
+      <div role="status" ref={reveal} className="scroll-my-4">
         <Callout
           tone={parting ? 'warn' : 'ok'}
           title={parting ? `The paths part at “${parting.name}”.` : 'The replay takes the same path.'}

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { trpc, type Inputs, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { UseSuccessor } from '@/components/knowledge/cited-document';
@@ -10,10 +10,9 @@ import { Card } from '@/components/ui/card';
 import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
 import { EmptyState, Loaded } from '@/components/ui/states';
-import { jsonOf } from '@/server/domain/evidence/verify/source';
-import { isJsonObject } from '@/server/domain/json';
 import type { StepResult } from '@/server/domain/result';
 import type { RunRow } from '../search/search';
+import { DataFields, type ReadData } from './data-fields';
 import { Paths } from './paths';
 
 interface Target {
@@ -46,16 +45,15 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
   const mayCall = useCan('runs.start');
   const [policy, setPolicy] = useState<'then' | 'current' | 'other'>('then');
   const [chosen, setChosen] = useState('');
-  const [dataError, setDataError] = useState<string | null>(null);
+  const readData = useRef<ReadData>(null);
   const target = chosen ? targets[Number(chosen)] : undefined;
   const [offered, setOffered] = useState<WithSuccessor>();
   const draft = offered ?? target?.recorded;
   const replay = useMutation(trpc.evidence.replay.mutationOptions({ meta: { inlineError: true } }));
 
   function submit(form: FormData): void {
-    const data = textOf(form, 'data').trim() ? jsonOf(textOf(form, 'data')) : null;
-    setDataError(null);
-    if (data !== null && !isJsonObject(data)) return setDataError('This must be a JSON object.');
+    const data = readData.current?.();
+    if (target && data === undefined) return;
     replay.mutate({
       id: run.id,
       replace: target && [{ ...target.names, text: textOf(form, 'text'), data, source: offered?.source }],
@@ -80,7 +78,10 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
             />
           </Field>
           {policy === 'other' && (
-            <Field label="Release" hint="It may be a candidate’s, which is not live yet.">
+            <Field
+              label="Release"
+              hint="Its number, as listed under Releases. It may be a candidate that is not live yet."
+            >
               <Input name="release" type="number" min={0} required />
             </Field>
           )}
@@ -105,14 +106,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
               <Field label="With this text">
                 <Textarea name="text" rows={5} defaultValue={draft?.text} />
               </Field>
-              <Field label="And this data" optional error={dataError}>
-                <Textarea
-                  name="data"
-                  rows={6}
-                  className="font-mono text-xs"
-                  defaultValue={draft?.data ? JSON.stringify(draft.data, null, 2) : ''}
-                />
-              </Field>
+              <DataFields ref={readData} data={draft?.data ?? null} />
             </div>
           )}
           <Checkbox
@@ -131,7 +125,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
         </Form>
       </Card>
       {replay.data ? (
-        <Paths replay={replay.data} />
+        <Paths key={replay.submittedAt} replay={replay.data} />
       ) : (
         <EmptyState icon={<Play />} title="See where the path would have parted">
           Change a source, an output or the policy. The run is played again from its recorded outputs.

@@ -28,6 +28,7 @@ type Evidence = Outputs['evidence']['run'];
 
 function Story({ evidence }: { evidence: Evidence }): ReactNode {
   const { run, request, answer, actions, log, readable } = evidence;
+  const useCases = useQuery(trpc.evidence.choices.queryOptions()).data?.useCase;
   const absent = (
     <span className="text-muted">
       {readable ? 'Expired or erased.' : 'You have not been given leave to read content.'}
@@ -47,7 +48,8 @@ function Story({ evidence }: { evidence: Evidence }): ReactNode {
               </Fact>
             )}
             <Fact label="Policy">
-              Use case “{run.useCase}”, release {run.release}
+              Use case “{useCases?.find(({ value }) => value === run.useCase)?.label ?? run.useCase}”, release{' '}
+              {run.release}
             </Fact>
             <Fact label="Cost">
               <Money usd={run.spentUsd} />

@@ -11,13 +11,14 @@ import {
   UserCheck,
   Zap,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { CitedDocument } from '@/components/knowledge/cited-document';
 import { NODE, edgesOf, positionsOf } from '@/components/run/layout-graph';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field, Select } from '@/components/ui/field';
+import { reveal } from '@/components/ui/reveal';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
 import { setUrlParams, useUrlState } from '@/components/ui/use-url-state';
@@ -37,12 +38,15 @@ const KINDS: Record<Node['kind'], [string, ReactNode]> = {
   request: ['Request', <MessageSquareText key="icon" />],
 };
 
-/** On a narrow screen the graph scrolls, and its trunk is in the middle. */
+/** The graph narrows to this share of its width before it scrolls. */
+const TIGHTEST = 0.6;
+
+/** The trunk of a graph that scrolls is in its middle. */
 function centre(frame: HTMLElement | null): void {
   frame?.scrollTo({ left: (frame.scrollWidth - frame.clientWidth) / 2 });
 }
 
-/** The effect is at the top, and each line leads down to a cause. */
+/** The effect is at the top, and each line leads down to a cause. A phone lists the same nodes. */
 function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): ReactNode {
   const outline = nodes.map(({ id }) => ({
     id,
@@ -53,10 +57,24 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
     positions[nodes.findIndex((node) => node.id === id)] ?? { x: 0, y: 0 };
   const width = Math.max(...positions.map(({ x }) => x)) + NODE.width;
   const height = Math.max(...positions.map(({ y }) => y)) + NODE.height;
+  const boxOf = (id: string): CSSProperties => ({
+    top: placeOf(id).y,
+    left: `${(100 * placeOf(id).x) / width}%`,
+    width: `${(100 * NODE.width) / width}%`,
+    height: NODE.height,
+  });
   return (
-    <div ref={centre} className="overflow-x-auto rounded-lg border bg-subtle p-4">
-      <div className="relative mx-auto" style={{ width, height }}>
-        <svg aria-hidden width={width} height={height} className="absolute inset-0">
+    <div ref={centre} className="overflow-x-auto rounded-lg border bg-subtle p-2 md:p-4">
+      <div
+        className="relative mx-auto max-md:contents"
+        style={{ maxWidth: width, minWidth: width * TIGHTEST, height }}
+      >
+        <svg
+          aria-hidden
+          viewBox={`0 0 ${width} ${height}`}
+          preserveAspectRatio="none"
+          className="absolute size-full max-md:hidden"
+        >
           {edgesOf(outline).map(({ source, target }) => {
             const [from, to] = [placeOf(source), placeOf(target)];
             const [x1, y1, x2, y2] = [
@@ -73,19 +91,20 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
                 fill="none"
                 stroke="var(--color-control)"
                 strokeWidth={1.25}
+                vectorEffect="non-scaling-stroke"
               />
             );
           })}
         </svg>
-        <ol aria-label="From the effect back to the request">
-          {nodes.toReversed().map(({ id, kind, title, runId }) => (
-            <li key={id} className="absolute" style={{ left: placeOf(id).x, top: placeOf(id).y, ...NODE }}>
+        <ol aria-label="From the effect back to the request" className="grid grid-cols-1 gap-2">
+          {nodes.toReversed().map(({ id, kind, title, text, runId }) => (
+            <li key={id} className="max-md:size-auto! md:absolute" style={boxOf(id)}>
               <button
                 type="button"
                 aria-pressed={id === selectedId}
                 onClick={() => setUrlParams({ node: id })}
                 className={clsx(
-                  'flex size-full items-center gap-2.5 rounded-lg border bg-surface px-3 text-left shadow-card',
+                  'flex size-full items-center gap-2.5 rounded-lg border bg-surface px-3 py-2 text-left shadow-card',
                   id === selectedId ? 'border-accent' : 'border-line-strong hover:border-control',
                 )}
               >
@@ -95,7 +114,10 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
                     {KINDS[kind][0]}
                     {runId && ' · earlier run'}
                   </span>
-                  <span className="block truncate font-medium">{title}</span>
+                  <span title={title} className="block truncate font-medium">
+                    {title}
+                  </span>
+                  <span className="block text-xs text-muted wrap-anywhere md:hidden">{text}</span>
                 </span>
               </button>
             </li>
@@ -154,10 +176,12 @@ export function Trace({ id }: { id: string }): ReactNode {
                   onChange={(next) => setUrlParams({ step: next, node: null })}
                 />
               </Field>
-              <Detail
-                node={selected}
-                day={nodes.find(({ after }) => after.includes(selected.id))?.at?.slice(0, 10)}
-              />
+              <div key={nodeId} ref={nodeId ? reveal : undefined}>
+                <Detail
+                  node={selected}
+                  day={nodes.find(({ after }) => after.includes(selected.id))?.at?.slice(0, 10)}
+                />
+              </div>
             </div>
             <Graph nodes={nodes} selectedId={selected.id} />
           </div>

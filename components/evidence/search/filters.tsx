@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { SlidersHorizontal, X } from 'lucide-react';
+import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { PeriodFilter } from '@/components/runs/period-filter';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Select, type Option } from '@/components/ui/field';
+import { FilterChip } from '@/components/ui/filter-chip';
 import { Form, textOf } from '@/components/ui/form';
 import { Popover } from '@/components/ui/menu';
 import { STATUSES } from '@/components/ui/status';
@@ -70,19 +71,6 @@ export function Choice({
 
 export const BAR_CHOICE = 'max-md:basis-[calc(50%-0.25rem)] md:w-36';
 
-function Chip({ label, clears }: { label: string; clears: string[] }): ReactNode {
-  return (
-    <Button
-      aria-label={`Remove the filter ${label}`}
-      className="max-w-full font-normal"
-      onClick={() => setUrlParams(Object.fromEntries(clears.map((name) => [name, null])))}
-    >
-      <span className="truncate">{label}</span>
-      <X className="size-3.5 text-muted" />
-    </Button>
-  );
-}
-
 export function Filters({ filter, count }: { filter: UrlFilter; count: string }): ReactNode {
   const options = useOptions();
   // Nothing may filter unseen, so whatever has no control in view shows as a chip.
@@ -120,10 +108,14 @@ export function Filters({ filter, count }: { filter: UrlFilter; count: string })
       </div>
       <div className="flex min-w-0 flex-auto flex-wrap items-center gap-2 md:order-2">
         {chips.map((name) => (
-          <Chip key={name} label={`${NOUNS[name]}: ${labelFor(name) ?? filter[name]}`} clears={[name]} />
+          <FilterChip
+            key={name}
+            label={`${NOUNS[name]}: ${labelFor(name) ?? filter[name]}`}
+            clears={[name]}
+          />
         ))}
         {filter.sample && (
-          <Chip label={`Sample of ${filter.sample}, seed ${filter.seed}`} clears={['sample', 'seed']} />
+          <FilterChip label={`Sample of ${filter.sample}, seed ${filter.seed}`} clears={['sample', 'seed']} />
         )}
         {Object.keys(filter).length > 0 && (
           <Button variant="ghost" onClick={clearFilter}>

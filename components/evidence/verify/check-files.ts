@@ -1,3 +1,4 @@
+import type { Checkpoint } from '@/server/domain/evidence/log';
 import { savedText } from '@/server/domain/evidence/verify/source';
 import { readEarlierCheckpoint, readKeys } from '@/server/domain/evidence/verify/trust';
 import type { Verification } from '@/server/domain/evidence/verify/findings';
@@ -19,6 +20,10 @@ async function ownKey(): Promise<Blob> {
   return response.blob();
 }
 
+export async function readCheckpoint(file: Blob): Promise<Checkpoint> {
+  return readEarlierCheckpoint(savedText(await bytesOf(file)));
+}
+
 /** The verifier of the command line, on files that never leave the browser. */
 export async function checkFiles(
   { bundle, key, checkpoint }: Chosen,
@@ -27,7 +32,7 @@ export async function checkFiles(
   if (!isSecureContext)
     throw new Error('A browser checks signatures only over HTTPS. Download the verifier instead.');
   const keys = await readKeys(savedText(await bytesOf(key ?? (await ownKey()))));
-  const earlier = checkpoint && readEarlierCheckpoint(savedText(await bytesOf(checkpoint)));
+  const earlier = checkpoint && (await readCheckpoint(checkpoint));
   const source = await openZip({
     size: bundle.size,
     slice: (start, end) => bytesOf(bundle.slice(start, end)),

@@ -7,14 +7,20 @@ import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { DownloadButton } from '@/components/ui/download-button';
-import { Field, Input } from '@/components/ui/field';
-import { Form } from '@/components/ui/form';
+import { Field, FileInput } from '@/components/ui/field';
+import { Form, fileOf } from '@/components/ui/form';
 import { Progress } from '@/components/ui/progress';
+import { Time } from '@/components/ui/time';
 import { isWhole, type Verification } from '@/server/domain/evidence/verify/findings';
 import { HEADLINES, whatItProves } from '@/server/domain/evidence/verify/words';
 import { EvidenceFrame } from '../frame';
 
-const FILE = 'cursor-pointer content-center file:mr-3 file:font-medium file:text-accent';
+/** The verifier writes instants in UTC, for a terminal. Here they read like every other time. */
+function withTimes(sentence: string): ReactNode {
+  return sentence
+    .split(/(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z)/)
+    .map((part, index) => (index % 2 ? <Time key={index} at={part} seconds /> : part));
+}
 
 function Verdict({ verification }: { verification: Verification }): ReactNode {
   const { verdict, findings, findingCount } = verification;
@@ -22,7 +28,7 @@ function Verdict({ verification }: { verification: Verification }): ReactNode {
     <Callout tone={isWhole(verification) ? 'ok' : 'danger'} title={HEADLINES[verdict]}>
       <ul className="mt-1 grid list-disc gap-1 pl-4">
         {whatItProves(verification).map((sentence) => (
-          <li key={sentence}>{sentence}</li>
+          <li key={sentence}>{withTimes(sentence)}</li>
         ))}
         {findings.map(({ place, message }, index) => (
           <li key={index}>
@@ -40,10 +46,9 @@ export function Verify(): ReactNode {
   const check = useMutation({
     meta: { inlineError: true },
     async mutationFn(form: FormData) {
-      const [bundle = new Blob(), key, checkpoint] = ['bundle', 'key', 'checkpoint'].map((name) => {
-        const file = form.get(name);
-        return file instanceof File && file.name ? file : undefined;
-      });
+      const [bundle = new Blob(), key, checkpoint] = ['bundle', 'key', 'checkpoint'].map((name) =>
+        fileOf(form, name),
+      );
       setPercent(0);
       // Its SHA-256 is large, and only this page needs it.
       const { checkFiles } = await import('./check-files');
@@ -56,24 +61,17 @@ export function Verify(): ReactNode {
         <Card title="Verify a bundle">
           <Form onSubmit={check.mutate} error={check.error}>
             <Field label="Bundle">
-              <Input
-                name="bundle"
-                type="file"
-                accept=".zip"
-                className={FILE}
-                onChange={check.reset}
-                required
-              />
+              <FileInput name="bundle" accept=".zip" onChange={check.reset} required />
             </Field>
             <Field label="Public key" optional hint="With none, the key that this installation gives now.">
-              <Input name="key" type="file" className={FILE} onChange={check.reset} />
+              <FileInput name="key" onChange={check.reset} />
             </Field>
             <Field
               label="Earlier checkpoint"
               optional
               hint="Or an earlier bundle’s manifest.json, to prove that the log only grew."
             >
-              <Input name="checkpoint" type="file" className={FILE} onChange={check.reset} />
+              <FileInput name="checkpoint" onChange={check.reset} />
             </Field>
             <Button
               type="submit"
