@@ -116,6 +116,10 @@ test('two people approve on a phone and a desk, after a warning of a duplicate a
   await expect(lead.getByRole('row', { name: /Duplicate/ })).toContainText('Order management');
   expect(await downloaded(lead, 'JSONL of Order management: Duplicate')).toContain('ORD-1023');
   await expectUsable(lead);
+  await lead.getByRole('link', { name: 'Duplicate' }).click();
+  const behind = lead.getByRole('list', { name: 'Decisions' });
+  await expect(behind).toContainText(/ORD-1023.*Rejected/);
+  await expect(behind).not.toContainText('Approved');
 });
 
 test('a written seed is revealed once decided, and missing three of them raises a flag', async ({

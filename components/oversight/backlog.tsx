@@ -2,8 +2,9 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, Wrench } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { dayAt } from '@/components/adoption/range';
 import { providerHref } from '@/components/catalog/provider-href';
-import { trpc } from '@/components/client/trpc';
+import { trpc, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -17,6 +18,15 @@ import { REASON_CODES } from '@/server/domain/review';
 import { CsvButton } from './scope';
 
 const EXPORT = '/api/v1/feedback/export';
+
+type Group = Outputs['oversight']['backlog']['items'][number];
+
+/** The backlog has no period, so this asks for a group's decisions from about a year before its latest. */
+function decisionsHref({ agentId, reason, lastAt }: Pick<Group, 'agentId' | 'reason' | 'lastAt'>): string {
+  const last = new Date(lastAt);
+  const from = dayAt(last.getFullYear(), last.getMonth() - 11, 1);
+  return `/oversight?${new URLSearchParams({ tab: 'decisions', only: 'real', agent: agentId, reason, from })}`;
+}
 
 export function Backlog(): ReactNode {
   const backlog = useQuery(trpc.oversight.backlog.queryOptions());
@@ -48,12 +58,22 @@ export function Backlog(): ReactNode {
             columns={[
               {
                 header: 'Reason and agent',
-                className: 'min-w-44',
-                cell: ({ reason, agentId, agentName, isToolServer, skillNames }) => (
+                className: 'min-w-36',
+                cell: ({ reason, agentId, agentName, isToolServer, skillNames, lastAt }) => (
                   <>
-                    <p className="font-medium">{REASON_CODES[reason]}</p>
+                    <Link
+                      href={decisionsHref({ agentId, reason, lastAt })}
+                      prefetch={false}
+                      className="link font-medium leading-6"
+                    >
+                      {REASON_CODES[reason]}
+                    </Link>
                     <p className="text-xs text-muted wrap-anywhere">
-                      <Link href={providerHref(agentId, isToolServer)} prefetch={false} className="link">
+                      <Link
+                        href={providerHref(agentId, isToolServer)}
+                        prefetch={false}
+                        className="hover:underline leading-6"
+                      >
                         {agentName}
                       </Link>{' '}
                       · {skillNames.join(', ')}

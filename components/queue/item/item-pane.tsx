@@ -90,7 +90,7 @@ function OpenItem({ item, busy, advancing, onMove, onLeave }: Props & { item: It
               {item.headline}
             </h2>
             <p className="wrap-anywhere">
-              <span className="text-muted">Why it waits: </span>
+              <span className="text-muted">Why it {open ? 'waits' : 'waited'}: </span>
               {item.why}
             </p>
             <p className="-mt-1 text-xs text-muted wrap-anywhere">
