@@ -42,6 +42,10 @@ export function Json({ value }: { value: unknown }): ReactNode {
   );
 }
 
+/** Fields of its own, or a text of several lines, would be squeezed beside a label. */
+const needsWidth = (value: unknown): boolean =>
+  [value].flat().some(isJsonObject) || (typeof value === 'string' && value.includes('\n'));
+
 function Value({ value, schema, depth }: { value: unknown; schema: unknown; depth: number }): ReactNode {
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (typeof value === 'number' || (typeof value === 'string' && value))
@@ -78,7 +82,7 @@ function Value({ value, schema, depth }: { value: unknown; schema: unknown; dept
           const field = fields.find((candidate) => candidate.name === name);
           const held: unknown = values.get(name);
           return (
-            <Fact key={name} label={field?.label ?? labelOf(name)} stacked={[held].flat().some(isJsonObject)}>
+            <Fact key={name} label={field?.label ?? labelOf(name)} stacked={needsWidth(held)}>
               <Value value={held} schema={field?.schema} depth={depth + 1} />
             </Fact>
           );

@@ -59,7 +59,7 @@ export function Facts({ className, children }: { className?: string; children: R
   );
 }
 
-/** `stacked` puts the value beneath its label, for one that has fields of its own. */
+/** `stacked` puts the value beneath its label, for one that needs the width. */
 export function Fact({
   label,
   stacked,

@@ -104,7 +104,7 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
                 aria-pressed={id === selectedId}
                 onClick={() => setUrlParams({ node: id })}
                 className={clsx(
-                  'flex size-full items-center gap-2.5 rounded-lg border bg-surface px-3 py-2 text-left shadow-card',
+                  'flex size-full items-center gap-2.5 rounded-lg border bg-surface px-3 text-left shadow-card max-md:py-2',
                   id === selectedId ? 'border-accent' : 'border-line-strong hover:border-control',
                 )}
               >
@@ -114,7 +114,7 @@ function Graph({ nodes, selectedId }: { nodes: Node[]; selectedId: string }): Re
                     {KINDS[kind][0]}
                     {runId && ' · earlier run'}
                   </span>
-                  <span title={title} className="block truncate font-medium">
+                  <span title={title} className="line-clamp-2 font-medium wrap-anywhere md:leading-4">
                     {title}
                   </span>
                   <span className="block text-xs text-muted wrap-anywhere md:hidden">{text}</span>
