@@ -102,7 +102,7 @@ export async function readAdoption(caller: Caller, query: RangeQuery, limits = O
     network(caller, span, visible, limits.network),
   ]);
   const teamRuns = (index: number): (RunRow & { teamId: string })[] =>
-    runs.flatMap(({ teamId, ...row }) => (teamId && row.span === index ? { teamId, ...row } : []));
+    runs.filter((row): row is RunRow & { teamId: string } => row.teamId !== null && row.span === index);
   const runTotals = (index: number): { runs: number; unserved: number } => ({
     runs: teamRuns(index).reduce((all, row) => all + row.runs, 0),
     unserved: teamRuns(index).reduce((all, row) => all + row.unserved, 0),

@@ -72,8 +72,7 @@ function figuresOf(rows: Row[], resolvedCases: number | null): z.infer<typeof fi
     rows.filter(({ source }) => source === 'run'),
     ...MONEY,
   );
-  return {
-    ...moneyOf(rows),
+  return Object.assign(moneyOf(rows), {
     backgroundUsd: toUsd(total(rows, ...MONEY) - inRuns),
     calls: total(rows, 'calls'),
     overcharges: total(rows, 'overcharges'),
@@ -84,7 +83,7 @@ function figuresOf(rows: Row[], resolvedCases: number | null): z.infer<typeof fi
     repeatedUsd: toUsd(total(rows, 'repeatedMicros')),
     resolvedCases,
     perResolvedUsd: resolvedCases ? toUsd(Math.round(inRuns / resolvedCases)) : null,
-  };
+  });
 }
 
 type Label = Pick<Line, 'id' | 'name' | 'isToolServer'>;
@@ -146,7 +145,7 @@ export async function costReport(caller: Caller, query: RangeQuery): Promise<z.i
           )
         : null;
     return [...groups.values()]
-      .map(({ label, members }) => ({ ...label, ...figuresOf(members, resolvedBy(label.id)) }))
+      .map(({ label, members }) => Object.assign(figuresOf(members, resolvedBy(label.id)), label))
       .sort((a, b) => b.totalUsd - a.totalUsd || b.tokens - a.tokens || a.name.localeCompare(b.name));
   }
   const moneyIn = (index: number): z.infer<typeof moneySchema> =>
