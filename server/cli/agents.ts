@@ -10,7 +10,10 @@ type Page = z.infer<typeof agentListSchema>;
 export async function listAgents(server: Remote, { show }: { show: string }): Promise<void> {
   const items: Page['items'] = [];
   for (let cursor: string | null = ''; cursor !== null;) {
-    const page: Page = await server.call('GET', `/agents?show=${show}${cursor && `&cursor=${cursor}`}`);
+    const page: Page = await server.call(
+      'GET',
+      `/agents?show=${show}&limit=500${cursor && `&cursor=${cursor}`}`,
+    );
     items.push(...page.items);
     cursor = page.nextCursor;
   }

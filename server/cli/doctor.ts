@@ -14,7 +14,7 @@ type Of<Schema> = z.infer<Schema>;
 /** Each resolves with what is wrong and what to do about it, or with nothing. */
 const CHECKS: Record<string, (get: <T>(path: string) => Promise<T>) => Promise<string | false | null>> = {
   async workers(get) {
-    const { processes } = await get<Of<typeof overviewSchema>>('/operations/health');
+    const { processes } = await get<Of<typeof overviewSchema>>('/operations/health?minutes=15');
     return (
       !processes.some(({ slots, lost }) => slots !== null && !lost) &&
       'No worker is alive, so no run moves. Start `signalbox serve --role worker`.'

@@ -1,6 +1,5 @@
 import { open, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { FILTER_NAMES } from '../domain/evidence/filter';
 import { CommandFailure, type Remote } from './remote';
 
 export interface ExportOptions {
@@ -13,7 +12,7 @@ export interface ExportOptions {
 
 const timeOf = (given: string): string => (/^\d{4}-\d\d-\d\d$/.test(given) ? `${given}T00:00:00Z` : given);
 
-function pathOf({ run, from, to, filter = [], content }: ExportOptions): string {
+async function pathOf({ run, from, to, filter = [], content }: ExportOptions): Promise<string> {
   if (run && (from || to || filter.length > 0))
     throw new CommandFailure('invalid', '--run takes no other filter.');
   const query = new URLSearchParams({
@@ -22,6 +21,7 @@ function pathOf({ run, from, to, filter = [], content }: ExportOptions): string 
     ...(content && { content: 'true' }),
   });
   for (const pair of filter) {
+    const { FILTER_NAMES } = await import('../domain/evidence/filter');
     const [, name = '', value] = /^(\w+)=(.+)$/s.exec(pair) ?? [];
     if (!value || !FILTER_NAMES.some((known) => known === name))
       throw new CommandFailure(
@@ -35,7 +35,7 @@ function pathOf({ run, from, to, filter = [], content }: ExportOptions): string 
 
 /** Leaves a whole file or none, and never replaces one. */
 export async function exportEvidence(server: Remote, file: string, options: ExportOptions): Promise<void> {
-  const path = pathOf(options);
+  const path = await pathOf(options);
   const handle = await open(file, 'wx', 0o600).catch(({ code }: NodeJS.ErrnoException) => {
     throw new CommandFailure(
       'invalid',
