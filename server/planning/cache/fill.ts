@@ -4,7 +4,7 @@ import { draftSlot, findingsSlot } from '../builtin/cards/finishers';
 import type { Profile } from '../builtin/cards/profile';
 import type { Slot } from '../builtin/cards/slots';
 import { rarityAmong, read } from '../builtin/match/reading';
-import { wireInputs } from '../builtin/steps/wire';
+import { wireInputs } from '../builtin/steps/wire/inputs';
 import { clausesOf, type Clause } from '../builtin/text/clauses';
 import { tokenize, type Token } from '../builtin/text/tokens';
 import { argumentsIn } from '../builtin/values/arguments';

@@ -10,7 +10,7 @@ import { isChecker, isWriter } from '../cards/finishers';
 import { stepReferredTo } from './references';
 import type { Clause } from '../text/clauses';
 import { TRANSFORMS } from '../text/english';
-import { wireInputs } from './wire';
+import { wireInputs } from './wire/inputs';
 
 const MOST_RECORDS_A_CLAUSE = 10;
 

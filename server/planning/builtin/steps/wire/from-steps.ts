@@ -1,10 +1,10 @@
-import type { Wire } from '../../../domain/plan';
-import type { Profile } from '../cards/profile';
-import type { Slot } from '../cards/slots';
-import { supplyOf } from '../cards/supply';
-import type { Assembly } from './assembly';
-import type { Draft } from './draft';
-import { draftSlot, findingsSlot, isChecker, isWriter } from '../cards/finishers';
+import type { Wire } from '../../../../domain/plan';
+import type { Profile } from '../../cards/profile';
+import type { Slot } from '../../cards/slots';
+import { supplyOf } from '../../cards/supply';
+import type { Assembly } from '../assembly';
+import type { Draft } from '../draft';
+import { draftSlot, findingsSlot, isChecker, isWriter } from '../../cards/finishers';
 
 export function fromSteps(slot: Slot, drafts: Draft[]): Wire | undefined {
   const offers = drafts.flatMap((draft) => {
