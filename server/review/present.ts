@@ -9,6 +9,7 @@ import { ableToWork, idsOf, loadStaff } from './people/staff';
 /**
  * Puts a real item before its reviewers, or a seed in its place. The draw is made again each time a
  * seed is decided, so the item that follows a seed is no likelier to be real than any other.
+ * Pass `staff` if it has been read already.
  */
 export async function present(tx: Tx, queues: Queues, review: Review, staff?: Member[]): Promise<void> {
   const seed = await plantSeed(tx, queues, review);
