@@ -12,7 +12,7 @@ import type { Tx } from '../platform/transaction';
 import { demand, type Caller } from './caller';
 import { command } from './command';
 import { keyTermsSchema, setKeyTerms } from './key-terms';
-import { PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal } from './principals';
+import { NO_EXTRAS, PRINCIPAL_INCLUDE, isUseStale, principalStream, toPrincipal } from './principals';
 import { readPolicy } from './sign-in-policy';
 import { withdrawing } from './withdraw';
 import { newToken } from './tokens';
@@ -114,8 +114,6 @@ export async function issueKey(
   });
   return { id, secret };
 }
-
-export const NO_EXTRAS = { grants: [], otherTeamIds: [], groups: [], useCaseKeys: [] };
 
 function visibleKeys(principal: Principal): Prisma.PrincipalWhereInput {
   return {

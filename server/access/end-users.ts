@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Refusal } from '../domain/errors';
 import { plainText } from '../domain/json';
-import { NO_EXTRAS } from './api-keys';
 import type { Caller } from './caller';
 import { command } from './command';
 import {
+  NO_EXTRAS,
   PRINCIPAL_INCLUDE,
   loadPrincipal,
   principalStream,

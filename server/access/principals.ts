@@ -18,6 +18,8 @@ const LISTS = ['roles', 'grants', 'otherTeamIds', 'groups', 'scopes', 'useCaseKe
 export const PERSON_COLUMNS = Prisma.sql`p.*, ${Prisma.raw(LISTS)}, NULL AS "onBehalfOf",
   (SELECT json_build_object('useCaseKey', "useCaseKey") FROM "Team" WHERE id = p."teamId") AS team`;
 
+export const NO_EXTRAS = { grants: [], otherTeamIds: [], groups: [], useCaseKeys: [] };
+
 export const principalStream = (id: string): string => `principal:${id}`;
 
 export const isClosed = ({ disabledAt, expiresAt }: PrincipalRow): boolean =>

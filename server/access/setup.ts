@@ -2,12 +2,11 @@ import { z } from 'zod';
 import { Refusal } from '../domain/errors';
 import { sha256 } from '../evidence/digest';
 import type { Platform } from '../platform/platform';
-import { NO_EXTRAS } from './api-keys';
 import { systemCaller } from './caller';
 import { command } from './command';
 import { hashPassword } from './local/passwords';
 import { insertPerson, newPersonSchema } from './people';
-import { principalStream } from './principals';
+import { NO_EXTRAS, principalStream } from './principals';
 import { defaultTeamId } from './teams';
 import { newToken } from './tokens';
 

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject } from '../domain/json';
 import { canonicalJson } from '../evidence/digest';
 import { lockName, type Tx } from '../platform/transaction';
 import { termsOf } from '../search/terms';
-import { contractColumn } from './view-agents';
+import { contractColumn } from './skill-terms';
 
 /** How much of the longer description the shorter must cover. */
 const MIN_COVERAGE = 0.7;

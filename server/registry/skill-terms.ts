@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
 import type { CardSkill } from '../a2a/card';
 import { DEFAULT_TIMEOUT_MS, tierSchema, type Tier } from '../domain/capability';
 import { schemaProblem } from '../domain/contract';
 import { Refusal } from '../domain/errors';
 import { fieldsOf } from '../domain/fields';
-import { MAX_NESTING, isDeeperThan, type JsonObject } from '../domain/json';
+import { MAX_NESTING, isDeeperThan, jsonObjectSchema, type JsonObject } from '../domain/json';
 import { toMicros } from '../domain/money';
 import { asJson } from '../platform/database';
 import { Prisma, type Capability as CapabilityRow } from '../platform/generated/client';
 import type { SkillSettings } from './inputs';
-import { bindingsColumn, contractColumn } from './view-agents';
 
 /** The terms on which a skill is called. They are the owner's to decide, whatever its card says. */
 export interface Terms {
@@ -37,6 +37,9 @@ export const UNCLASSIFIED: Terms = {
   bindings: {},
   lookups: {},
 };
+
+export const contractColumn = jsonObjectSchema.nullable();
+export const bindingsColumn = z.record(z.string(), z.string());
 
 export function termsIn(row: CapabilityRow): Terms {
   return {

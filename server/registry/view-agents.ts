@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
 import { wireSchema } from '../a2a/card';
 import type { Endpoint } from '../a2a/wire';
 import { bestHealth, type Health, type VersionStatus } from '../domain/agent-health';
-import { tierSchema, type Capability } from '../domain/capability';
-import { jsonObjectSchema } from '../domain/json';
+import type { Capability } from '../domain/capability';
 import type { Credential, Prisma } from '../platform/generated/client';
 import type { Platform } from '../platform/platform';
 import { paceOf, type Pace } from './health/pace';
+import { termsIn } from './skill-terms';
 import { TOOL_SERVER_INCLUDE, asTool, isDiscoverable, toServerView, type ToolServerView } from './view-tools';
 
 const PAGE = 500;
@@ -55,11 +54,11 @@ const INCLUDE = {
 type AgentRow = Prisma.AgentGetPayload<{ include: typeof INCLUDE }>;
 type VersionRow = AgentRow['versions'][number];
 
-export const contractColumn = jsonObjectSchema.nullable();
-export const bindingsColumn = z.record(z.string(), z.string());
-
 function toCapability(agent: AgentRow, version: string, row: VersionRow['capabilities'][number]): Capability {
-  const { kind, inputMediaType, outputMediaType, classified, withdrawn, ...shared } = row;
+  const { kind, inputMediaType, outputMediaType, classified, withdrawn, ...shared } = {
+    ...row,
+    ...termsIn(row),
+  };
   return {
     ...shared,
     agentName: agent.name,
@@ -70,12 +69,6 @@ function toCapability(agent: AgentRow, version: string, row: VersionRow['capabil
     dataDomains: agent.dataDomains,
     ...(agent.identityToken && { identityToken: true }),
     version,
-    tier: tierSchema.parse(row.tier),
-    priceMicros: row.priceMicros === null ? null : Number(row.priceMicros),
-    inputSchema: contractColumn.parse(row.inputSchema),
-    outputSchema: contractColumn.parse(row.outputSchema),
-    bindings: bindingsColumn.parse(row.bindings),
-    lookups: bindingsColumn.parse(row.lookups),
   };
 }
 

@@ -1,7 +1,7 @@
 import { v7 as uuidv7 } from 'uuid';
 import { principalOfKey } from '../../access/api-keys';
 import { demand } from '../../access/caller';
-import { loadPrincipal } from '../../access/principals';
+import { NO_EXTRAS, loadPrincipal } from '../../access/principals';
 import { noteDenial } from '../../access/records';
 import { STEP_TOKEN_PREFIX, payerOfToken, readStepToken } from '../../calls/step-token';
 import { stepIsOver, type ToolCaller } from '../../calls/tool-caller';
@@ -39,9 +39,8 @@ async function principalOfAgentKey(platform: Platform, secret: string): Promise<
   const agent = await agentOfKey(platform, secret);
   if (!agent) return null;
   const { id, name, teamId, useCaseKey } = agent;
-  const blank = { grants: [], otherTeamIds: [], groups: [], useCaseKeys: [] };
   await db.principal.createMany({
-    data: { id, name, teamId, kind: 'agent', roles: ['requester'], ...blank },
+    data: { id, name, teamId, kind: 'agent', roles: ['requester'], ...NO_EXTRAS },
     skipDuplicates: true,
   });
   const principal = await loadPrincipal(db, id);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Capability } from '../../domain/capability';
+import { scorePartsSchema } from '../../domain/choice';
 import { quoteOf, type Micros } from '../../domain/money';
 import type { Principal } from '../../domain/principal';
 import type { Platform } from '../../platform/platform';
@@ -29,14 +30,7 @@ export interface FindQuery {
   within?: Registry;
 }
 
-/** Each part runs from 0 to 1. */
-export const scoreSchema = z.object({
-  score: z.number(),
-  match: z.number(),
-  reputation: z.number(),
-  /** How many calls the reputation rests on. */
-  samples: z.number(),
-  budgetFit: z.number(),
+export const scoreSchema = scorePartsSchema.extend({
   /** Judged on the match alone: a skill that costs too much fits, and the gate says why it cannot run. */
   fits: z.boolean(),
 });

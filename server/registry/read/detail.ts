@@ -5,7 +5,7 @@ import { claimsSchema } from '../../a2a/extension';
 import { healthSchema, versionStatusSchema, vitalsSchema } from '../../domain/agent-health';
 import { tierSchema } from '../../domain/capability';
 import { reasonSchema } from '../../domain/run-status';
-import { bindingsColumn, contractColumn } from '../view-agents';
+import { bindingsColumn, contractColumn } from '../skill-terms';
 
 const named = z.object({ id: z.string(), name: z.string() });
 
