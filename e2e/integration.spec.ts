@@ -23,6 +23,12 @@ test('an admin adds a webhook for end states, and sees what was delivered to it'
   expect(endStates).toContain('completed');
   expect(endStates).not.toContain('cancelled');
 
+  await page.getByRole('button', { name: 'Edit Order system' }).click();
+  await expect(dialog.getByLabel('Cancelled')).not.toBeChecked();
+  await dialog.getByLabel('Cancelled').check();
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('Runs that end', { exact: true })).toBeVisible();
+
   await page.getByRole('button', { name: 'Deliveries to Order system' }).click();
   const tests = dialog.getByRole('row', { name: 'run.test' });
   await dialog.getByRole('button', { name: 'Send a test' }).click();

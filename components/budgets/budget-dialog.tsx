@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { viewerZone } from '@/components/adoption/range';
 import { trpc } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
-import { useUseCaseOptions } from '@/components/models/use-use-cases';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';

@@ -14,8 +14,12 @@ declare module '@tanstack/react-query' {
   interface Register {
     /** `live` replaces the topics on which a query is fetched again. */
     queryMeta: { live?: LiveTopic[] };
-    /** A failed mutation shows a toast, unless its form shows the error. */
-    mutationMeta: { inlineError?: boolean };
+    mutationMeta: {
+      /** A failed mutation shows a toast, unless its form shows the error. */
+      inlineError?: boolean;
+      /** It is pending until its router's queries are fetched again, so nothing old can be exported or edited. */
+      untilFresh?: boolean;
+    };
   }
 }
 
@@ -39,9 +43,11 @@ export const queryClient = new QueryClient({
     onError(error, _variables, _context, mutation) {
       if (!mutation.meta?.inlineError) toast(messageOf(error), 'danger');
     },
-    onSuccess(_data, _variables, _context, mutation) {
+    async onSuccess(_data, _variables, _context, mutation) {
       const path = mutation.options.mutationKey?.[0];
-      if (Array.isArray(path)) void queryClient.invalidateQueries({ queryKey: [[path[0]]] });
+      if (!Array.isArray(path)) return;
+      const refreshed = queryClient.invalidateQueries({ queryKey: [[path[0]]] });
+      if (mutation.meta?.untilFresh) await refreshed;
     },
   }),
 });

@@ -14,7 +14,10 @@ import { CONFIG_SCHEMA_PATH, MAX_CONFIG_BYTES } from '@/server/domain/config-ter
 import { ReviewChanges, type ConfigText } from './review-changes';
 
 export function Configuration(): ReactNode {
-  const exported = useQuery(trpc.config.export.queryOptions(undefined, { meta: { live: [] } }));
+  // No copy is kept from an earlier visit: any other page may have changed it.
+  const exported = useQuery(
+    trpc.config.export.queryOptions(undefined, { gcTime: 0, meta: { live: ['policy'] } }),
+  );
   const yaml = exported.data?.yaml;
   const picker = useRef<HTMLInputElement>(null);
   const [files, setFiles] = useState<ConfigText[] | null>(null);

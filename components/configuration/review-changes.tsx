@@ -35,7 +35,7 @@ export function ReviewChanges({ files, onClose }: { files: ConfigText[]; onClose
   useEffect(() => check({ files, prune }), [check, files, prune]);
   const apply = useMutation(
     trpc.config.applyFiles.mutationOptions({
-      meta: { inlineError: true },
+      meta: { inlineError: true, untilFresh: true },
       onSuccess({ applied, release, inCandidate }) {
         if (!applied) return check({ files, prune });
         const waits = inCandidate ? ' It goes live when the open candidate is promoted.' : '';

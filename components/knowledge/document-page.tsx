@@ -5,6 +5,7 @@ import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
+import { useUseCaseName } from '@/components/client/use-use-cases';
 import { useCan } from '@/components/client/viewer';
 import { runsCiting } from '@/components/evidence/run/values';
 import { TierBadge } from '@/components/ui/badge';
@@ -42,6 +43,7 @@ function Text({ text }: Pick<Document, 'text'>): ReactNode {
 
 function Uses({ id }: { id: string }): ReactNode {
   const query = useQuery(trpc.knowledge.effects.queryOptions({ id }));
+  const nameOf = useUseCaseName();
   const audits = useCan('evidence.export');
   return (
     <Card
@@ -71,7 +73,7 @@ function Uses({ id }: { id: string }): ReactNode {
                     </Link>
                   ),
                 },
-                { header: 'Use case', className: 'max-md:hidden', cell: ({ useCase }) => useCase },
+                { header: 'Use case', className: 'max-md:hidden', cell: ({ useCase }) => nameOf(useCase) },
                 {
                   header: 'Status',
                   cell: ({ status, acted }) => (

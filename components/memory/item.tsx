@@ -3,6 +3,7 @@ import { Pencil, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
+import { useUseCaseName } from '@/components/client/use-use-cases';
 import { Button } from '@/components/ui/button';
 import { Fact, Facts } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
@@ -71,6 +72,7 @@ function Actions({ id, text }: Item): ReactNode {
 }
 
 export function MemoryItems({ label, items }: { label: string; items: Item[] }): ReactNode {
+  const nameOf = useUseCaseName();
   return (
     <ul aria-label={label} className="divide-y">
       {items.map((item) => (
@@ -79,13 +81,13 @@ export function MemoryItems({ label, items }: { label: string; items: Item[] }):
             <p className="written min-w-0 flex-1 basis-56 font-medium">
               {item.text ?? (
                 <span className="font-normal text-muted">
-                  Its words need leave to read content, which an admin can give.
+                  Hidden. An admin can give you leave to read content, under People.
                 </span>
               )}
             </p>
             {item.mayChange && <Actions {...item} />}
           </div>
-          <Facts className="text-xs">
+          <Facts className="text-xs leading-5">
             <Fact label="Subject">
               <Link href={`/settings/memory?handle=${item.handle}`} className="link">
                 {item.subject ?? 'All of this subject’s items'}
@@ -97,7 +99,7 @@ export function MemoryItems({ label, items }: { label: string; items: Item[] }):
             </Fact>
             {item.text !== null && <Fact label="Source">{item.source ?? 'The request'}</Fact>}
             <Fact label="Basis">
-              {MEMORY_BASES[item.basis]}, in the use case {item.useCase}
+              {MEMORY_BASES[item.basis]}, in the use case “{nameOf(item.useCase)}”
             </Fact>
             {item.correctedAt && (
               <Fact label="Corrected">

@@ -11,7 +11,7 @@ import { Secret } from '@/components/ui/secret';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
-import { useUseCaseOptions } from './use-use-cases';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 
 function NewKey({ agentId, onClose }: { agentId: string; onClose: () => void }): ReactNode {
   const useCases = useUseCaseOptions();

@@ -140,7 +140,7 @@ export function RouteDialog(props: {
   const clash = !exists && takenKeys.includes(key) && 'Another route has this name.';
   const save = useMutation(
     trpc.models.saveRoute.mutationOptions({
-      meta: { inlineError: true },
+      meta: { inlineError: true, untilFresh: true },
       onSuccess(saved) {
         toast(`Saved ${saved.key} as version ${saved.version}.`);
         onClose();

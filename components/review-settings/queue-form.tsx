@@ -37,7 +37,7 @@ export function QueueForm({ initial, isNew, takenKeys, onClose }: Props): ReactN
   const reviewers = useQuery(trpc.queues.reviewers.queryOptions()).data?.items ?? [];
   const save = useMutation(
     trpc.queues.save.mutationOptions({
-      meta: { inlineError: true },
+      meta: { inlineError: true, untilFresh: true },
       onSuccess({ version }) {
         toast(`Saved ${queue.name} as version ${version}.`);
         onClose();

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
-import { useUseCaseOptions } from '@/components/models/use-use-cases';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 import { ListField } from '@/components/review-settings/inputs';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field } from '@/components/ui/field';

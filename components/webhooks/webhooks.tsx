@@ -1,10 +1,11 @@
 'use client';
 
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { Plus, Webhook as WebhookIcon } from 'lucide-react';
+import { Plus, Trash2, Webhook as WebhookIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { trpc, type Outputs } from '@/components/client/trpc';
+import { trpc } from '@/components/client/trpc';
 import { useQueueOptions } from '@/components/client/use-queues';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
@@ -16,9 +17,7 @@ import { Time } from '@/components/ui/time';
 import { useUrlState } from '@/components/ui/use-url-state';
 import { endStateSchema } from '@/server/domain/run-status';
 import { Deliveries, Outcome, POLL_MS, SendTest } from './deliveries';
-import { FORMATS, NewWebhook, useUseCaseOptions } from './new-webhook';
-
-type Webhook = Outputs['notices']['webhooks']['items'][number];
+import { FORMATS, WebhookDialog, type Webhook } from './webhook-dialog';
 
 const namesOf = (keys: string[], options: Option[]): string =>
   keys.map((key) => options.find(({ value }) => value === key)?.label ?? key).join(', ');
@@ -44,9 +43,9 @@ function ToldOf({ queueKeys, endStates, useCaseKeys }: Webhook): ReactNode {
 export function Webhooks(): ReactNode {
   const webhooks = useQuery(trpc.notices.webhooks.queryOptions(undefined, { refetchInterval: POLL_MS }));
   const [dialog, setDialog] = useState<Webhook | 'new' | null>(null);
+  const [removing, setRemoving] = useState<Webhook | null>(null);
   const [shownId, show] = useUrlState('deliveries');
   const shown = webhooks.data?.items.find(({ id }) => id === shownId);
-  const close = (): void => setDialog(null);
   return (
     <Card
       flush
@@ -95,20 +94,22 @@ export function Webhooks(): ReactNode {
                   <div className="flex flex-wrap justify-end gap-1">
                     <Button
                       size="sm"
-                      variant="ghost"
-                      aria-label={`Remove ${webhook.name}`}
-                      onClick={() => setDialog(webhook)}
-                    >
-                      Remove
-                    </Button>
-                    <Button
-                      size="sm"
                       aria-label={`Deliveries to ${webhook.name}`}
                       onClick={() => show(webhook.id)}
                     >
                       Deliveries
                     </Button>
                     <SendTest id={webhook.id} />
+                    <Button size="sm" aria-label={`Edit ${webhook.name}`} onClick={() => setDialog(webhook)}>
+                      Edit
+                    </Button>
+                    <Button
+                      size="sm"
+                      variant="ghost"
+                      icon={<Trash2 />}
+                      aria-label={`Remove ${webhook.name}`}
+                      onClick={() => setRemoving(webhook)}
+                    />
                   </div>
                 ),
               },
@@ -117,11 +118,10 @@ export function Webhooks(): ReactNode {
         )}
       </Loaded>
       {shown && <Deliveries id={shown.id} name={shown.name} onClose={() => show('')} />}
-      {dialog === 'new' ? (
-        <NewWebhook onClose={close} />
-      ) : (
-        dialog && <RemoveWebhook webhook={dialog} onClose={close} />
+      {dialog && (
+        <WebhookDialog webhook={dialog === 'new' ? undefined : dialog} onClose={() => setDialog(null)} />
       )}
+      {removing && <RemoveWebhook webhook={removing} onClose={() => setRemoving(null)} />}
     </Card>
   );
 }

@@ -6,7 +6,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
-import { useUseCaseOptions } from '@/components/models/use-use-cases';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

@@ -138,6 +138,34 @@ describe('a webhook', () => {
     });
   });
 
+  it('is changed in place, and keeps its secret, and its address unless given another', async () => {
+    const { id, secret, calls } = await receiver('json', ['none']);
+    const change = (body) => box.admin.rest('PUT', `/webhooks/${id}`, { name: 'Renamed', ...body });
+    const test = () => box.admin.api.notices.testWebhook.mutate({ id });
+    expect((await change({ queueKeys: ['other'] })).status).toBe(200);
+    expect((await change({ url: 'http://user:word@127.0.0.1/' })).status).toBe(400);
+    expect((await change({ endStates: ['failed'], useCaseKeys: ['misspelt'] })).status).toBe(400);
+    await test();
+    expect(calls).toHaveLength(1);
+
+    const moved = [];
+    const url = await serve(({ headers }, response, body) =>
+      response.end(void moved.push({ headers, body })),
+    );
+    await change({ url, queueKeys: ['other'] });
+    await test();
+    const [{ headers, body }] = moved;
+    const mac = createHmac('sha256', Buffer.from(secret.slice(6), 'base64'));
+    mac.update(`${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`);
+    expect([calls.length, headers['webhook-signature']]).toEqual([1, `v1,${mac.digest('base64')}`]);
+    expect((await box.admin.api.notices.webhooks.query()).items.at(-1)).toMatchObject({
+      id,
+      name: 'Renamed',
+      host: new URL(url).host,
+      queueKeys: ['other'],
+    });
+  });
+
   it('can be tested, and shows why its last attempt failed', async () => {
     const { id } = await receiver('json', ['none'], 1);
     expect((await box.admin.api.notices.testWebhook.mutate({ id })).error).toMatch(/HTTP 503/);

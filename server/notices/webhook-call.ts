@@ -9,7 +9,12 @@ import { noteAttempt } from './webhook-attempts';
 
 export const SECRET_PREFIX = 'whsec_';
 
-const sealedSchema = z.object({ url: z.string(), secret: z.string() });
+const targetSchema = z.object({ url: z.string(), secret: z.string() });
+export type Target = z.infer<typeof targetSchema>;
+
+export const targetOf = ({ keys }: Platform, { id, sealed }: Webhook): Target =>
+  targetSchema.parse(JSON.parse(decrypt(keys, sealed, id)));
+
 type Stamped = Pick<Delivery, 'id' | 'at' | 'message'>;
 
 /** Slack reads these three as markup, and a queue's name is a user's text. */
@@ -36,7 +41,7 @@ export async function callWebhook(
   webhook: Webhook,
   notice: Stamped,
 ): Promise<string | null> {
-  const { url, secret } = sealedSchema.parse(JSON.parse(decrypt(platform.keys, webhook.sealed, webhook.id)));
+  const { url, secret } = targetOf(platform, webhook);
   const body = bodyOf(platform, webhook.format, notice);
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');

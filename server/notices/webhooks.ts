@@ -4,13 +4,15 @@ import { z } from 'zod';
 import { demand, type Caller } from '../access/caller';
 import { command } from '../access/command';
 import { Refusal, notFound } from '../domain/errors';
-import { plainText } from '../domain/json';
+import { plainText, type JsonObject } from '../domain/json';
 import { endStateSchema } from '../domain/run-status';
 import { DEFAULT_USE_CASE } from '../domain/use-case';
 import type { Db } from '../platform/database';
 import { refusalOfLiteral } from '../platform/network/outbound-address';
 import { encrypt } from '../platform/crypto/cipher';
-import { SECRET_PREFIX, callWebhook } from './webhook-call';
+import type { Webhook } from '../platform/generated/client';
+import type { Platform } from '../platform/platform';
+import { SECRET_PREFIX, callWebhook, targetOf, type Target } from './webhook-call';
 
 const formatSchema = z.enum(['json', 'slack']);
 
@@ -30,6 +32,13 @@ export const newWebhookSchema = z.object({
     .default([])
     .describe('Of those runs. Empty means every use case'),
 });
+
+export const webhookChangeSchema = newWebhookSchema.extend({
+  id: z.uuid(),
+  url: newWebhookSchema.shape.url.optional().describe('Left out, it stays as it is'),
+});
+
+type Subjects = Pick<Webhook, 'queueKeys' | 'endStates' | 'useCaseKeys'>;
 
 /** The full address is never shown again: a Slack address is itself a credential. */
 export const webhookSchema = z.object({
@@ -62,32 +71,66 @@ async function demandUseCases(db: Db, keys: string[]): Promise<void> {
   if (unknown !== undefined) throw new Refusal('invalid', `There is no use case with the key “${unknown}”.`);
 }
 
+async function demandSubjects(db: Db, { queueKeys, endStates, useCaseKeys }: Subjects): Promise<void> {
+  if ((endStates.length > 0 ? queueKeys : useCaseKeys).length > 0)
+    throw new Refusal('invalid', 'A webhook takes either queueKeys, or endStates with useCaseKeys.');
+  await demandUseCases(db, useCaseKeys);
+}
+
+/** The columns that hold an address which may be called, and the secret that goes with it. */
+function addressed({ keys, config }: Platform, id: string, target: Target): Pick<Webhook, 'host' | 'sealed'> {
+  const { host, hostname, username, password } = new URL(target.url);
+  if (username || password)
+    throw new Refusal(
+      'invalid',
+      'The address must not hold a user name or password. Check the signature instead.',
+    );
+  const refusal = refusalOfLiteral(hostname, config.allowedNetworks);
+  if (refusal) throw new Refusal('invalid', refusal.message);
+  return { host, sealed: encrypt(keys, JSON.stringify(target), id) };
+}
+
+const factsOf = ({ host, format, queueKeys, endStates, useCaseKeys }: Webhook): JsonObject => ({
+  host,
+  format,
+  queueKeys,
+  endStates,
+  useCaseKeys,
+});
+
 /** Resolves with the signing secret, which is shown this once. */
 export function addWebhook(
   caller: Caller,
   { url, ...webhook }: z.infer<typeof newWebhookSchema>,
 ): Promise<{ id: string; secret: string }> {
-  const { keys, config } = caller.platform;
   return command(caller, 'policy.manage', async (tx) => {
-    const { host, hostname, username, password } = new URL(url);
-    if (username || password)
-      throw new Refusal(
-        'invalid',
-        'The address must not hold a user name or password. Check the signature instead.',
-      );
-    const { format, queueKeys, endStates, useCaseKeys } = webhook;
-    if ((endStates.length > 0 ? queueKeys : useCaseKeys).length > 0)
-      throw new Refusal('invalid', 'A webhook takes either queueKeys, or endStates with useCaseKeys.');
-    await demandUseCases(tx.db, useCaseKeys);
-    const refusal = refusalOfLiteral(hostname, config.allowedNetworks);
-    if (refusal) throw new Refusal('invalid', refusal.message);
+    await demandSubjects(tx.db, webhook);
     const [id, secret] = [uuidv7(), SECRET_PREFIX + randomBytes(32).toString('base64')];
-    const sealed = encrypt(keys, JSON.stringify({ url, secret }), id);
-    await tx.db.webhook.create({ data: { ...webhook, id, host, sealed, createdAt: tx.now } });
-    const data = { host, format, queueKeys, endStates, useCaseKeys };
+    const added = await tx.db.webhook.create({
+      data: { ...webhook, ...addressed(caller.platform, id, { url, secret }), id, createdAt: tx.now },
+    });
     return {
       result: { id, secret },
-      event: await tx.record(`webhook:${id}`, { type: 'webhook.added', data }),
+      event: await tx.record(`webhook:${id}`, { type: 'webhook.added', data: factsOf(added) }),
+    };
+  });
+}
+
+/** It keeps its secret and its deliveries. One that waits for a retry goes to the new address. */
+export function changeWebhook(
+  caller: Caller,
+  { id, url, ...webhook }: z.infer<typeof webhookChangeSchema>,
+): Promise<{ id: string }> {
+  const { platform } = caller;
+  return command(caller, 'policy.manage', async (tx) => {
+    const before = await tx.db.webhook.findUnique({ where: { id } });
+    if (!before) throw notFound('webhook');
+    await demandSubjects(tx.db, webhook);
+    const address = url ? addressed(platform, id, { ...targetOf(platform, before), url }) : {};
+    const changed = await tx.db.webhook.update({ where: { id }, data: { ...webhook, ...address } });
+    return {
+      result: { id },
+      event: await tx.record(`webhook:${id}`, { type: 'webhook.changed', data: factsOf(changed) }),
     };
   });
 }

@@ -4,10 +4,12 @@ import { preferencesSchema, readPreferences, savePreferences } from '../../notic
 import { attemptSchema, listAttempts } from '../../notices/webhook-attempts';
 import {
   addWebhook,
+  changeWebhook,
   listWebhooks,
   newWebhookSchema,
   removeWebhook,
   testWebhook,
+  webhookChangeSchema,
   webhookSchema,
 } from '../../notices/webhooks';
 import { byId, listOf, procedure, rest, router } from '../trpc';
@@ -42,6 +44,11 @@ export const noticesRouter = router({
     .input(newWebhookSchema)
     .output(byId.extend({ secret: z.string() }))
     .mutation(({ ctx, input }) => addWebhook(ctx.caller, input)),
+  changeWebhook: procedure
+    .meta(rest('PUT', '/webhooks/{id}', 'Change a webhook, which keeps its signing secret'))
+    .input(webhookChangeSchema)
+    .output(byId)
+    .mutation(({ ctx, input }) => changeWebhook(ctx.caller, input)),
   webhookAttempts: procedure
     .meta(rest('GET', '/webhooks/{id}/deliveries', 'List the latest tries at a delivery, the newest first'))
     .input(byId)

@@ -59,6 +59,16 @@ const standingSchema = z.object({
   disabledAt: z.string().nullable(),
 });
 
+const webhookRowSchema = z.object({
+  name: z.string(),
+  host: z.string(),
+  sealed: z.base64(),
+  format: z.string(),
+  queueKeys: texts,
+  endStates: texts,
+  useCaseKeys: texts,
+});
+
 /** An account gets back its last known standing, so a role or a password that was taken away stays away. */
 const ACCOUNT: Journalled = {
   what: 'Changes to accounts and passwords',
@@ -171,6 +181,19 @@ export const REVOCATIONS: Record<string, Journalled> = {
       await db.entitlement.deleteMany({ where: { tool: { serverId: id } } });
       await db.credential.deleteMany({ where: { agentId: id } });
       return db.toolServer.updateMany({ where: { id, removedAt: null }, data: { removedAt: entry.at } });
+    }),
+  },
+  // An address that was given up must not be told of anything again.
+  'webhook.changed': {
+    what: 'Changed webhooks',
+    keep: withRow(async (db, id) => {
+      const row = await db.webhook.findUnique({ where: { id } });
+      return row && { ...row, sealed: Buffer.from(row.sealed).toString('base64') };
+    }),
+    apply: again((db, entry) => {
+      const { sealed, ...webhook } = webhookRowSchema.parse(entry.data.row);
+      const data = { ...webhook, sealed: Buffer.from(sealed, 'base64') };
+      return db.webhook.updateMany({ where: { id: subjectOf(entry) }, data });
     }),
   },
   'webhook.removed': {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { seal } from '../../../evidence/log/seal';
 import { migrate } from '../../../platform/migrate';
+import { targetOf } from '../../../notices/webhook-call';
 import { transaction } from '../../../platform/transaction';
 import { tamper } from '../../../testing/evidence';
 import { publishCheckpoint } from '../../integrity/publish';
@@ -12,15 +13,19 @@ export function snapshotTests(box, restart, personOf) {
   const status = () => box.admin.api.restore.status.query();
 
   test('a snapshot that is behind the outside checkpoint stops dispatch, and begins an epoch at the next start', async () => {
-    const TABLES = ['Event', 'Leaf', 'LogHead', 'EventCursor', 'Principal'];
+    const TABLES = ['Event', 'Leaf', 'LogHead', 'EventCursor', 'Principal', 'Webhook'];
     const locks = ['sealer', 'journal'].map(
       (name) => `SELECT pg_advisory_xact_lock(hashtextextended('cursor:${name}', 0))`,
     );
     const another = await box.admin.api.access.createKey.mutate({ name: 'Another', roles: ['requester'] });
+    const hook = { name: 'Hook', url: 'http://127.0.0.1:1/old', queueKeys: ['none'] };
+    const { id, secret } = await box.admin.api.notices.addWebhook.mutate(hook);
     await box.admin.api.access.changePerson.mutate({ id: personOf().id, roles: ['auditor'] });
     await flush(box);
     await tamper(box, ...locks, ...TABLES.map((table) => `CREATE TABLE "Old${table}" AS TABLE "${table}"`));
     await box.admin.api.access.revokeKey.mutate({ id: another.id });
+    const url = 'http://127.0.0.1:1/new';
+    await box.admin.api.notices.changeWebhook.mutate({ ...hook, id, url });
     const lost = await flush(box);
     const rewind = TABLES.flatMap((table) => [
       `DELETE FROM "${table}"`,
@@ -40,7 +45,14 @@ export function snapshotTests(box, restart, personOf) {
       mustRestart: false,
       restore: { backupAt: null, epoch: { number: 3, lost: { root: lost.root } } },
     });
-    expect((await status()).restore.appliedAgain).toEqual([{ what: 'Revoked API keys', count: 1 }]);
+    expect((await status()).restore.appliedAgain).toEqual([
+      { what: 'Revoked API keys', count: 1 },
+      { what: 'Changed webhooks', count: 1 },
+    ]);
+    expect(targetOf(box.platform, await box.platform.db.webhook.findUnique({ where: { id } }))).toEqual({
+      url,
+      secret,
+    });
     // What the first restore applied again is not applied a third time, over a later change.
     expect((await box.signedIn(personOf().id)).caller.principal.roles).toEqual(['auditor']);
   });

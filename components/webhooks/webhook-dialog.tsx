@@ -1,9 +1,10 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { trpc } from '@/components/client/trpc';
+import { trpc, type Outputs } from '@/components/client/trpc';
 import { useQueueOptions } from '@/components/client/use-queues';
+import { useUseCaseOptions } from '@/components/client/use-use-cases';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
-import { Checkbox, Field, Fieldset, Input, Select, type Option } from '@/components/ui/field';
+import { Checkbox, Field, Fieldset, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
 import { optionsOf } from '@/components/ui/options';
 import { Picker } from '@/components/ui/picker';
@@ -11,23 +12,36 @@ import { Secret } from '@/components/ui/secret';
 import { STATUSES } from '@/components/ui/status';
 import { endStateSchema } from '@/server/domain/run-status';
 
+export type Webhook = Outputs['notices']['webhooks']['items'][number];
+
 export const FORMATS = { json: 'JSON', slack: 'Slack message' };
 const SUBJECTS = { runs: 'Runs that end', queues: 'Review queues' };
 const END_STATES = endStateSchema.options;
 
-export function useUseCaseOptions(): Option[] {
-  const { data } = useQuery(trpc.policy.useCaseNames.queryOptions());
-  return data?.items.map(({ key, name }) => ({ value: key, label: name })) ?? [];
-}
-
-export function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
-  const add = useMutation(trpc.notices.addWebhook.mutationOptions({ meta: { inlineError: true } }));
+/** Adds a webhook, or changes the one that is given. */
+export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose: () => void }): ReactNode {
+  const meta = { inlineError: true, untilFresh: true };
+  const add = useMutation(trpc.notices.addWebhook.mutationOptions({ meta }));
+  const change = useMutation(trpc.notices.changeWebhook.mutationOptions({ meta, onSuccess: onClose }));
   const [queues, useCases] = [useQueueOptions(), useUseCaseOptions()];
-  const [subject, setSubject] = useState<keyof typeof SUBJECTS>('runs');
-  const [format, setFormat] = useState<keyof typeof FORMATS>('json');
-  const [queueKeys, setQueueKeys] = useState<string[]>([]);
-  const [useCaseKeys, setUseCaseKeys] = useState<string[]>([]);
-  const [endStates, setEndStates] = useState(END_STATES);
+  const ofQueues = webhook?.endStates.length === 0;
+  const [subject, setSubject] = useState<keyof typeof SUBJECTS>(ofQueues ? 'queues' : 'runs');
+  const [format, setFormat] = useState(webhook?.format ?? 'json');
+  const [queueKeys, setQueueKeys] = useState(webhook?.queueKeys ?? []);
+  const [useCaseKeys, setUseCaseKeys] = useState(webhook?.useCaseKeys ?? []);
+  const [endStates, setEndStates] = useState(webhook && !ofQueues ? webhook.endStates : END_STATES);
+
+  function submit(form: FormData): void {
+    const url = textOf(form, 'url');
+    const fields = {
+      name: textOf(form, 'name'),
+      format,
+      ...(subject === 'runs' ? { endStates, useCaseKeys } : { queueKeys }),
+    };
+    if (webhook) change.mutate({ ...fields, id: webhook.id, url: url || undefined });
+    else add.mutate({ ...fields, url });
+  }
+
   if (add.data) {
     return (
       <Dialog
@@ -41,25 +55,31 @@ export function NewWebhook({ onClose }: { onClose: () => void }): ReactNode {
   }
   return (
     <FormDialog
-      title="New webhook"
-      submitLabel="Add webhook"
+      title={webhook ? `Edit ${webhook.name}` : 'New webhook'}
+      submitLabel={webhook ? 'Save' : 'Add webhook'}
       disabledReason={subject === 'runs' && endStates.length === 0 && 'Tick at least one end state.'}
-      mutation={add}
+      mutation={webhook ? change : add}
       onClose={onClose}
-      onSubmit={(form) =>
-        add.mutate({
-          name: textOf(form, 'name'),
-          url: textOf(form, 'url'),
-          format,
-          ...(subject === 'runs' ? { endStates, useCaseKeys } : { queueKeys }),
-        })
-      }
+      onSubmit={submit}
     >
       <Field label="Name">
-        <Input name="name" required maxLength={100} />
+        <Input name="name" required maxLength={100} defaultValue={webhook?.name} />
       </Field>
-      <Field label="Address" hint="It is stored encrypted. Only its host is shown afterwards.">
-        <Input name="url" type="url" required autoComplete="off" />
+      <Field
+        label="Address"
+        hint={
+          webhook
+            ? 'Leave it empty to keep it. The signing secret stays the same either way.'
+            : 'It is stored encrypted. Only its host is shown afterwards.'
+        }
+      >
+        <Input
+          name="url"
+          type="url"
+          required={!webhook}
+          placeholder={webhook && `As it is, on ${webhook.host}`}
+          autoComplete="off"
+        />
       </Field>
       <div className="grid grid-cols-2 gap-3">
         <Field label="Told of">

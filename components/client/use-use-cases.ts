@@ -7,3 +7,9 @@ export function useUseCaseOptions(): Option[] {
   const { data } = useQuery(trpc.policy.useCases.queryOptions());
   return data?.items.map(({ key, name }) => ({ value: key, label: name })) ?? [];
 }
+
+/** Names a use case by its key. One that the viewer may not know of keeps its key. */
+export function useUseCaseName(): (key: string) => string {
+  const { data } = useQuery(trpc.policy.useCaseNames.queryOptions());
+  return (key) => data?.items.find((one) => one.key === key)?.name ?? key;
+}
