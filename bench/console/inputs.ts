@@ -143,6 +143,7 @@ export function inputsOf(s: Subjects): Record<string, Record<string, object>> {
     },
     'releases.rollback': one(s.rollback),
     'releases.effects': one(s.rollback),
+    'releases.procedures': one(s.quietAgent),
     'releases.manifest': { '': { id: Number(s.release) } },
     'tools.inventory': { '': {}, 'in the past': { at: instant(30) }, search: { q: 'refund', tier: '3' } },
     'tools.get': one(s.tool),

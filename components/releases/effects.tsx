@@ -16,6 +16,7 @@ import { EmptyState, Loaded } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
 import { FINDINGS, findingSchema } from '@/server/domain/release';
 import { MAX_NOTE_LENGTH } from '@/server/domain/review';
+import { ProcedureDialog } from './procedure-dialog';
 import { closing } from './standing';
 
 type Effect = Outputs['releases']['effects']['items'][number];
@@ -54,24 +55,6 @@ function SignOffDialog({ ids, onClose }: { ids: string[]; onClose: () => void })
       </Fieldset>
       <Field label="Note" optional>
         <Textarea name="note" maxLength={MAX_NOTE_LENGTH} />
-      </Field>
-    </FormDialog>
-  );
-}
-
-function ProcedureDialog({ effect, onClose }: { effect: Effect; onClose: () => void }): ReactNode {
-  const save = useMutation(trpc.releases.saveProcedure.mutationOptions(closing(onClose)));
-  return (
-    <FormDialog
-      title={`Reconciling “${effect.name}”`}
-      description="It is kept for every version of the agent, and shown at later rollbacks too."
-      submitLabel="Save"
-      mutation={save}
-      onClose={onClose}
-      onSubmit={(form) => save.mutate({ capabilityId: effect.capabilityId, text: textOf(form, 'text') })}
-    >
-      <Field label="Procedure" hint="How a person finds out whether a call took effect, and puts it right.">
-        <Textarea name="text" rows={6} maxLength={4000} defaultValue={effect.procedure ?? ''} required />
       </Field>
     </FormDialog>
   );
@@ -150,7 +133,14 @@ function Group({ first, effects }: { first: Effect; effects: Effect[] }): ReactN
         ))}
       </ul>
       {signing && <SignOffDialog ids={signing} onClose={() => setSigning(undefined)} />}
-      {writing && <ProcedureDialog effect={first} onClose={() => setWriting(false)} />}
+      {writing && (
+        <ProcedureDialog
+          capabilityId={first.capabilityId}
+          name={first.name}
+          text={first.procedure}
+          onClose={() => setWriting(false)}
+        />
+      )}
     </Card>
   );
 }

@@ -13,6 +13,7 @@ import { describeClaims, ESTIMATE } from '../fields/terms';
 import { Sentences } from '../sentences';
 import type { Agent, Skill } from '../types';
 import { Contract } from './contract';
+import { Reconciliation } from './reconciliation';
 import { SkillDialog } from './skill-dialog';
 import { TryIt } from './try-it';
 import { inService } from './versions';
@@ -61,6 +62,7 @@ function SkillCard({ agent, skill }: { agent: Agent; skill: Skill }): ReactNode 
             {formatDuration(skill.timeoutMs)}
             {skill.delegates && '. May start child runs.'}
           </Fact>
+          <Reconciliation agent={agent} skill={skill} />
           {skill.siblings.length > 0 && (
             <Fact label="Shares traffic with">
               {skill.siblings.map(({ id, name }) => (

@@ -8,7 +8,12 @@ import {
 import { newCanarySchema, startCanary, stopCanary } from '../../operations/releases/canary/start';
 import { newCandidateSchema, openCandidate } from '../../operations/releases/candidate';
 import { effectPageSchema, effectQuerySchema, listEffects } from '../../operations/releases/effects/list';
-import { procedureSchema, saveProcedure } from '../../operations/releases/effects/procedure';
+import {
+  listProcedures,
+  procedureSchema,
+  saveProcedure,
+  skillProcedureSchema,
+} from '../../operations/releases/effects/procedure';
 import { signOff, signOffSchema } from '../../operations/releases/effects/sign-off';
 import { evaluate, evaluateSchema } from '../../operations/releases/gate/evaluate';
 import { listReleases, releasePageSchema, releaseQuerySchema } from '../../operations/releases/list';
@@ -129,6 +134,11 @@ export const releasesRouter = router({
     .input(signOffSchema)
     .output(z.object({ count: z.int() }))
     .mutation(({ ctx, input }) => signOff(ctx.caller, input)),
+  procedures: procedure
+    .meta(rest('GET', '/agents/{id}/procedures', 'List the reconciliation procedures of an agent’s skills'))
+    .input(byId)
+    .output(listOf(skillProcedureSchema))
+    .query(async ({ ctx, input }) => ({ items: await listProcedures(ctx.caller, input.id) })),
   saveProcedure: procedure
     .meta(rest('POST', '/releases/effects/procedure', 'Write a skill’s reconciliation procedure'))
     .input(procedureSchema)

@@ -312,10 +312,23 @@ describe('a rollback', () => {
     expect(items).toMatchObject([{ runId: paid.runId, procedure: null }, { runId: waiting.runId }]);
     expect(items[0].callKey).toBe(desk.agent.calls[1].messageId);
 
-    await releases.saveProcedure.mutate({
-      capabilityId: items[0].capabilityId,
-      text: '=Look in the ledger.',
+    const { capabilityId } = items[0];
+    const { key, agent } = await box.platform.db.capability.findUnique({
+      where: { id: capabilityId },
+      include: { agent: true },
     });
+    const owner = (await box.person(['owner'], { teamId: agent.teamId })).api.releases;
+    const elsewhere = await box.admin.api.access.createTeam.mutate({ name: 'Not its team' });
+    const stranger = (await box.person(['owner'], { teamId: elsewhere.id })).api.releases;
+    await owner.saveProcedure.mutate({ capabilityId, text: 'Ask Finance.' });
+    await expect(stranger.saveProcedure.mutate({ capabilityId, text: 'No' })).rejects.toThrow(
+      /Only an owner/,
+    );
+    await expect(stranger.procedures.query({ id: agent.id })).rejects.toThrow(/Only an owner/);
+    expect((await owner.procedures.query({ id: agent.id })).items).toEqual([
+      { skill: key, text: 'Ask Finance.' },
+    ]);
+    await releases.saveProcedure.mutate({ capabilityId, text: '=Look in the ledger.' });
     const signed = { finding: 'reversed', note: 'Taken back from Ms Example.' };
     await releases.signOff.mutate({ ids: [items[0].id], ...signed });
     await expect(releases.signOff.mutate({ ids: items.map((one) => one.id), ...signed })).rejects.toThrow(
