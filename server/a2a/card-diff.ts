@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import type { JsonObject } from '../domain/json';
+import { outlineContract } from '../domain/contract-outline';
 import { formatUsd } from '../domain/money';
-import { canonicalJson } from '../evidence/digest';
 import type { Card, CardSkill } from './card';
 
 /** One difference between two cards, ready to show. Null is a thing that is absent on that side. */
@@ -14,10 +13,6 @@ export const changeSchema = z.object({
 export type Change = z.infer<typeof changeSchema>;
 
 type Shown<T> = (holder: T) => string | number | null | undefined;
-
-/** Keys are sorted, so that a server that shuffles them has changed nothing. */
-const showSchema = (schema: JsonObject | null): string | null =>
-  schema && JSON.stringify(JSON.parse(canonicalJson(schema)), null, 2);
 
 const CARD_FIELDS: [Change['kind'], string, Shown<Card>][] = [
   ['description', 'Name', (card) => card.name],
@@ -37,8 +32,8 @@ const SKILL_FIELDS: [string, Shown<CardSkill>][] = [
   ['description', (skill) => skill.description],
   ['tags', (skill) => skill.tags.toSorted().join(', ')],
   ['examples', (skill) => skill.examples.toSorted().join('\n')],
-  ['input contract', (skill) => showSchema(skill.inputSchema)],
-  ['output contract', (skill) => showSchema(skill.outputSchema)],
+  ['input contract', ({ inputSchema }) => inputSchema && outlineContract(inputSchema)],
+  ['output contract', ({ outputSchema }) => outputSchema && outlineContract(outputSchema)],
   ['input media type', (skill) => skill.inputMediaType],
   ['output media type', (skill) => skill.outputMediaType],
   ['claimed tier', ({ claims }) => claims.riskTier],

@@ -1,6 +1,7 @@
 import type { Tier } from '../domain/capability';
 import { MAX_NESTING, isDeeperThan, storable } from '../domain/json';
 import { schemaProblem } from '../domain/contract';
+import { outlineContract } from '../domain/contract-outline';
 import { labelOf } from '../domain/fields';
 import { definitionSchema, type Definition } from '../domain/tool';
 import { canonicalJson, sha256 } from '../evidence/digest';
@@ -50,8 +51,8 @@ export function claimsOf({ annotations = {} }: Definition): { riskTier: Tier; id
 const PARTS: [string, keyof Definition][] = [
   ['Title', 'title'],
   ['Description', 'description'],
-  ['Input schema', 'inputSchema'],
-  ['Output schema', 'outputSchema'],
+  ['Takes', 'inputSchema'],
+  ['Gives', 'outputSchema'],
   ['Hints', 'annotations'],
 ];
 
@@ -61,7 +62,7 @@ export function diffDefinitions(
   newer: Definition,
 ): { subject: string; before: string | null; after: string | null }[] {
   const show = (part: Definition[keyof Definition]): string | null =>
-    typeof part === 'object' ? JSON.stringify(JSON.parse(canonicalJson(part)), null, 2) : (part ?? null);
+    typeof part === 'object' ? outlineContract(part) : (part ?? null);
   return PARTS.map(([subject, part]) => ({
     subject,
     before: show(older?.[part]),

@@ -2,18 +2,10 @@ import { Braces } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Json } from '@/components/ui/arguments';
 import { Button } from '@/components/ui/button';
+import { KINDS } from '@/server/domain/contract-outline';
 import { fieldsOf, labelOf, type Field } from '@/server/domain/fields';
 import type { JsonObject } from '@/server/domain/json';
 import type { Skill } from '../types';
-
-const KINDS = new Map([
-  ['string', 'text'],
-  ['number', 'number'],
-  ['integer', 'whole number'],
-  ['boolean', 'yes or no'],
-  ['array', 'list'],
-  ['object', 'record'],
-]);
 
 type Ties = Pick<Skill, 'bindings' | 'lookups'>;
 
