@@ -26,6 +26,13 @@ test('a lead writes a workflow, previews it, runs it and retires it', async ({ s
   await expect(problems).toHaveText(/Line 10.*gives only: orderId/);
   await expect(page.getByRole('button', { name: 'Save' })).toBeDisabled();
   await expectAccessible(page);
+  await page.getByRole('radio', { name: 'Skills' }).click();
+  await page.getByLabel('Find a skill').fill('order.lookup');
+  await expect(page.getByRole('list', { name: 'Skills' }).getByRole('listitem')).toHaveText([
+    /Gives.*customerId/,
+  ]);
+  await text.fill(workflow('    inputs:\n      orderId: ORD-1004'));
+  await expect(problems).toHaveText(/Line 10.*must say where it comes from/);
 
   // As Notepad saves it.
   const buffer = Buffer.from(`\ufeff${workflow('    after: order').replaceAll('\n', '\r\n')}`, 'utf16le');

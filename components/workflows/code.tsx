@@ -36,6 +36,7 @@ export function Code({ text, onChange, problems, goTo, readOnly }: Props): React
         yamlLanguage.data.of({ autocomplete: complete }),
         lintGutter(),
         LOOK,
+        EditorView.lineWrapping,
         EditorState.readOnly.of(readOnly),
         EditorView.cspNonce.of(pageNonce()),
         EditorView.contentAttributes.of({ 'aria-label': 'Workflow YAML', tabindex: '0' }),

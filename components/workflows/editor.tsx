@@ -9,22 +9,28 @@ import { Badge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Field, Input } from '@/components/ui/field';
+import { optionsOf } from '@/components/ui/options';
 import { FillPage, PageHeader } from '@/components/ui/page';
 import { readText } from '@/components/ui/read-settings';
 import { keyFrom } from '@/components/ui/key-from';
 import { saveFile } from '@/components/ui/save-file';
+import { Segmented } from '@/components/ui/segmented';
 import { EmptyState } from '@/components/ui/states';
 import { toast } from '@/components/ui/toast';
 import { ImportFile } from '@/components/ui/yaml-buttons';
 import { Code } from './code';
 import { CreateDialog, RetireDialog } from './dialogs';
+import { Format } from './format';
 import { WorkflowGraph } from './graph';
 import { Problems } from './problems';
+import { SkillList } from './skill-list';
 import { NEW, starterFor } from './starter';
 import type { Stored } from './types';
 import { useCheck } from './use-check';
 import { useDraft } from './use-draft';
 import { Versions } from './versions';
+
+const PANES = { graph: 'Graph', skills: 'Skills', format: 'Format' };
 
 /** CodeMirror holds every line ending as a line feed. */
 const asEdited = (text: string): string => text.replace(/\r\n?/g, '\n');
@@ -39,6 +45,7 @@ export function Editor({ stored }: { stored: Stored | null }): ReactNode {
   const [{ text, baseVersion }, setDraft, forgetDraft] = useDraft(stored?.key ?? NEW, saved);
   const setText = (next: string): void => setDraft({ text: asEdited(next), baseVersion });
   const [request, setRequest] = useState('');
+  const [pane, setPane] = useState<keyof typeof PANES>('graph');
   const [goTo, setGoTo] = useState<{ line: number } | null>(null);
   const [dialog, setDialog] = useState<'create' | 'versions' | 'retire' | null>(null);
   const close = (): void => setDialog(null);
@@ -133,6 +140,12 @@ export function Editor({ stored }: { stored: Stored | null }): ReactNode {
     </>
   );
 
+  const graph = check.drawn ? (
+    <WorkflowGraph {...check} drawn={check.drawn} onPick={(line) => setGoTo({ line })} />
+  ) : (
+    <EmptyState title="Nothing to draw yet">The graph appears once the errors are mended.</EmptyState>
+  );
+
   return (
     <FillPage header={header}>
       <div className="grid flex-1 grid-cols-1 lg:min-h-0 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
@@ -142,15 +155,19 @@ export function Editor({ stored }: { stored: Stored | null }): ReactNode {
           </div>
           <Problems check={check} onPick={(line) => setGoTo({ line })} />
         </section>
-        <section aria-label="Graph" className="flex min-h-0 flex-col max-lg:border-t">
-          <div className="min-h-0 max-lg:h-96 lg:flex-1">
-            {check.drawn ? (
-              <WorkflowGraph {...check} drawn={check.drawn} onPick={(line) => setGoTo({ line })} />
-            ) : (
-              <EmptyState title="Nothing to draw yet">
-                The graph appears once the errors are mended.
-              </EmptyState>
-            )}
+        <section aria-label="Beside the text" className="flex min-h-0 flex-col max-lg:border-t">
+          <div className="border-b px-4 py-2">
+            <Segmented label="Show" options={optionsOf(PANES)} value={pane} onChange={setPane} />
+          </div>
+          <div
+            role="group"
+            aria-label={PANES[pane]}
+            tabIndex={0}
+            className="min-h-0 overflow-y-auto -outline-offset-2 max-lg:h-96 lg:flex-1"
+          >
+            {pane === 'graph' && graph}
+            {pane === 'skills' && <SkillList />}
+            {pane === 'format' && <Format />}
           </div>
           <div className="min-h-28 border-t px-4 py-3">
             <Field

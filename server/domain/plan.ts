@@ -11,19 +11,26 @@ const stepIdSchema = z
   .regex(/^[\w.:-]{1,64}$/, 'must be 1 to 64 letters, digits, "_", ".", ":" or "-"');
 
 /** Where one argument comes from. */
-export const wireSchema = z.discriminatedUnion('from', [
-  z.object({ from: z.literal('value'), value: z.unknown() }),
-  /** A path into the request's structured input. */
-  z.object({ from: z.literal('input'), path: z.string() }),
-  /** A path into an earlier step's structured output. */
-  z.object({ from: z.literal('step'), step: stepIdSchema, path: z.string() }),
-  /** The text of earlier steps, joined. When none gave a result, that of the `otherwise` steps. */
-  z.object({
-    from: z.literal('text'),
-    steps: z.array(stepIdSchema),
-    otherwise: z.array(stepIdSchema).optional(),
-  }),
-]);
+export const wireSchema = z.discriminatedUnion(
+  'from',
+  [
+    z.object({ from: z.literal('value'), value: z.unknown() }),
+    /** A path into the request's structured input. */
+    z.object({ from: z.literal('input'), path: z.string() }),
+    /** A path into an earlier step's structured output. */
+    z.object({ from: z.literal('step'), step: stepIdSchema, path: z.string() }),
+    /** The text of earlier steps, joined. When none gave a result, that of the `otherwise` steps. */
+    z.object({
+      from: z.literal('text'),
+      steps: z.array(stepIdSchema),
+      otherwise: z.array(stepIdSchema).optional(),
+    }),
+  ],
+  {
+    error:
+      'must say where it comes from, such as { from: value, value: 5 } or { from: step, step: ID, path: FIELD }',
+  },
+);
 export type Wire = z.infer<typeof wireSchema>;
 
 /**

@@ -1,6 +1,8 @@
 import { demand, type Caller } from '../../access/caller';
 import { mayUse, type Capability } from '../../domain/capability';
+import { fieldsOf } from '../../domain/fields';
 import { groupBy } from '../../domain/group-by';
+import type { JsonObject } from '../../domain/json';
 import type { Principal } from '../../domain/principal';
 import type { StoredWorkflow } from '../../domain/workflow';
 import { registryView, type Registry } from '../../registry/view';
@@ -33,17 +35,30 @@ export function existsFor(
   });
 }
 
+interface OfferedSkill extends Pick<Capability, 'key' | 'name'> {
+  /** The names of its contracts' fields. None for plain text. */
+  takes: string[];
+  gives: string[];
+}
+
+const namesIn = (schema: JsonObject | null): string[] => fieldsOf(schema).map(({ name }) => name);
+
 /** For the editor to offer: the skills whose id or name holds some text. */
-export async function skillsNamed(caller: Caller, text: string): Promise<{ key: string; name: string }[]> {
+export async function skillsNamed(caller: Caller, text: string): Promise<OfferedSkill[]> {
   demand(caller, 'workflows.manage');
   const wanted = text.trim().toLowerCase();
-  const names = new Map<string, string>();
+  const byKey = new Map<string, Capability>();
   for (const skill of nameable(await registryView(caller.platform))) {
     if (mayUse(caller.principal, skill) && `${skill.key} ${skill.name}`.toLowerCase().includes(wanted))
-      names.set(skill.key, skill.name);
+      byKey.set(skill.key, skill);
   }
-  return [...names]
-    .map(([key, name]) => ({ key, name }))
+  return [...byKey.values()]
     .sort((a, b) => a.key.localeCompare(b.key))
-    .slice(0, MOST_OFFERED);
+    .slice(0, MOST_OFFERED)
+    .map(({ key, name, inputSchema, outputSchema }) => ({
+      key,
+      name,
+      takes: namesIn(inputSchema),
+      gives: namesIn(outputSchema),
+    }));
 }
