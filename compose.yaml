@@ -16,6 +16,8 @@ services:
       SIGNALBOX_PUBLIC_URL: ${SIGNALBOX_PUBLIC_URL:-http://localhost:3000}
     ports:
       - ${SIGNALBOX_PUBLISH:-127.0.0.1:3000}:3000
+    # For agents that run on the host. Docker Desktop has this name already, and Docker Engine does not.
+    extra_hosts: ['host.docker.internal:host-gateway']
     volumes:
       # It holds the key file, without which the database cannot be read.
       - data:/data
