@@ -57,6 +57,16 @@ test('an admin invites a person, whose key works until it is revoked', async ({
   await expect(other.getByText('No keys yet')).toBeVisible();
   expect((await rest('GET', '/me')).status).toBe(401);
 
+  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Signed in');
+
+  await other.getByRole('navigation', { name: 'Settings' }).getByRole('link', { name: 'Account' }).click();
+  await other.getByLabel('Current password').fill('another long password');
+  await other.getByLabel('New password').fill('a third long password');
+  await other.getByRole('button', { name: 'Change password' }).click();
+  await expect(other.getByText('Your password is changed')).toBeVisible();
+  await fillSignIn(other, 'rae@example.com', 'a third long password');
+  await expect(connection(other)).toHaveText('Live');
+
   await other.goto(`${demo.url}/settings/people`);
   await expect(other.getByText('Your role does not include this page')).toBeVisible();
   await expect(connection(other)).toHaveText('Live');
@@ -77,6 +87,7 @@ test('a new use case binds the runs that pick it', async ({ signIn }) => {
   await expect(dialog.getByLabel('Key', { exact: true })).toHaveValue('read-only');
   await dialog.getByLabel('Highest tier', { exact: true }).selectOption('1');
   await dialog.getByLabel('Budget per run').fill('0.25');
+  await dialog.getByText('Speed and cost', { exact: true }).click();
   await dialog.getByRole('button', { name: 'Add period' }).click();
   for (const end of ['From', 'To']) await dialog.getByLabel(end, { exact: true }).fill('00:00');
   await dialog.getByLabel('Mode', { exact: true }).selectOption('fast_cheap');

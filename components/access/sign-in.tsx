@@ -9,6 +9,7 @@ import { Form, textOf } from '@/components/ui/form';
 import type { Doorway as Ways } from '@/server/domain/console-handle';
 import { Doorway } from './doorway';
 import { Forgotten } from './forgotten';
+import { notePasswordChanged, usePasswordChanged } from './password-changed';
 import { openSession, openSso } from './session';
 
 interface Props extends Ways {
@@ -28,16 +29,26 @@ export function SignIn({
   returnTo,
 }: Props): ReactNode {
   const [view, setView] = useState<'sso' | 'password' | 'forgotten'>(providerName ? 'sso' : 'password');
+  const passwordChanged = usePasswordChanged();
   const sso = useMutation({ mutationFn: () => openSso({ returnTo }) });
   const signIn = useMutation({
     mutationFn: openSession,
-    onSuccess: () => (returnTo ? window.location.replace(returnTo) : window.location.reload()),
+    onSuccess() {
+      notePasswordChanged(false);
+      if (returnTo) window.location.replace(returnTo);
+      else window.location.reload();
+    },
     meta: { inlineError: true },
   });
   if (view === 'forgotten') return <Forgotten mailsResets={mailsResets} onBack={() => setView('password')} />;
   return (
     <Doorway title="Sign in" description="The control room for your company’s AI agents.">
       {problem && <Callout tone="danger">{problem}</Callout>}
+      {passwordChanged && (
+        <Callout tone="ok" title="Your password is changed">
+          That signed you out everywhere. Sign in with the new one.
+        </Callout>
+      )}
       {needsSetup && (
         <Callout title="There is no admin yet">
           Open the one-time set-up link that the server printed when it started.

@@ -41,7 +41,7 @@ export function AgentReputation({ agentId }: { agentId: string }): ReactNode {
             columns={[
               {
                 header: 'Skill',
-                className: 'min-w-56 wrap-anywhere',
+                className: 'min-w-36 wrap-anywhere md:min-w-56',
                 cell: ({ skillName, version, newcomer, lastFailure }) => (
                   <>
                     <span className="font-medium">{skillName}</span>{' '}

@@ -3,6 +3,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { NewPasswordField } from '@/components/access/new-password-field';
+import { notePasswordChanged } from '@/components/access/password-changed';
 import { trpc } from '@/components/client/trpc';
 import { useViewer } from '@/components/client/viewer';
 import { Button } from '@/components/ui/button';
@@ -16,6 +17,9 @@ export function Account(): ReactNode {
   const viewer = useViewer();
   const change = useMutation(
     trpc.access.changePassword.mutationOptions({
+      // The live stream may see the session end, and load the page again, before the answer arrives.
+      onMutate: () => notePasswordChanged(true),
+      onError: () => notePasswordChanged(false),
       onSuccess: () => window.location.reload(),
       meta: { inlineError: true },
     }),

@@ -23,12 +23,17 @@ const NUMERIC_LIMITS: NumericLimit[] = [
   { name: 'errorLimit', label: 'Failed calls that halt a run', hint: 'When they are most of its calls.', range: { min: 1 } },
 ];
 
-export function LimitFields({ limits }: { limits: Limits }): ReactNode {
-  return NUMERIC_LIMITS.map(({ name, label, hint, range, scale = 1 }) => (
-    <Field key={name} label={label} hint={hint}>
-      <Input name={name} type="number" {...range} defaultValue={limits[name] / scale} required />
-    </Field>
-  ));
+const MAIN: NumericLimit['name'][] = ['costLimitMicros', 'deadlineMs'];
+
+/** `main` picks the limits that every use case should think about, or else the rest. */
+export function LimitFields({ limits, main = false }: { limits: Limits; main?: boolean }): ReactNode {
+  return NUMERIC_LIMITS.filter(({ name }) => MAIN.includes(name) === main).map(
+    ({ name, label, hint, range, scale = 1 }) => (
+      <Field key={name} label={label} hint={hint}>
+        <Input name={name} type="number" {...range} defaultValue={limits[name] / scale} required />
+      </Field>
+    ),
+  );
 }
 
 export function limitsOf(form: FormData): Partial<Limits> {

@@ -20,10 +20,14 @@ import { RoleBadges } from './roles';
 import { SsoRequests } from './sso-requests';
 
 const SHOWN = 200;
+/** Invitations and sign-ins change the page without a hint. */
+const POLL_MS = 5000;
 const WAYS = { password: 'Password', sso: 'Single sign-on', invited: 'Invited' };
 
 export function People(): ReactNode {
-  const people = useQuery(trpc.access.people.queryOptions());
+  const people = useQuery(
+    trpc.access.people.queryOptions(undefined, { refetchInterval: POLL_MS, meta: { live: ['policy'] } }),
+  );
   const teams = useTeamOptions();
   const teamName = (id: string): string | undefined => teams.find(({ value }) => value === id)?.label;
   const [search, setSearch] = useUrlState('q');
@@ -36,7 +40,7 @@ export function People(): ReactNode {
   const found = people.data?.items.filter(matches) ?? [];
   return (
     <>
-      <SsoRequests people={people.data?.items ?? []} />
+      <SsoRequests people={people.data?.items ?? []} pollMs={POLL_MS} />
       <Card
         flush
         title="People"

@@ -1,48 +1,71 @@
 'use client';
 
+import { ChevronDown } from 'lucide-react';
 import Link from 'next/link';
-import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { usePathname, useRouter } from 'next/navigation';
+import { Fragment, type ReactNode } from 'react';
 import { useViewer } from '@/components/client/viewer';
 import { SETTINGS, SETTINGS_GROUPS, isWithin } from '@/components/shell/navigation';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import { Page, PageHeader } from '@/components/ui/page';
-import { TAB, TAB_LIST } from '@/components/ui/tabs';
 import { can } from '@/server/domain/roles';
 
-/** An admin has too many tabs for one row, so a wide window lists them down the side. */
-const SIDE_LIST = 'xl:sticky xl:top-5 xl:grid xl:gap-4 xl:self-start xl:shadow-none';
-const SIDE_TAB = 'xl:h-7 xl:rounded-md xl:border-0 xl:px-2 xl:hover:bg-hover xl:aria-[current=page]:bg-hover';
+const LINK =
+  'flex h-7 items-center rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current=page]:bg-hover aria-[current=page]:text-ink';
 
-/** In a narrower one the row scrolls sideways. */
-const keepInView = (tab: HTMLElement | null): void =>
-  void tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
-
+/** A wide window lists the pages down the side, and a narrower one in a menu. */
 export function SettingsFrame({ children }: { children: ReactNode }): ReactNode {
   const viewer = useViewer();
   const pathname = usePathname();
+  const router = useRouter();
   const current = SETTINGS.findLast((tab) => isWithin(pathname, tab));
   const allowed = SETTINGS.filter(({ permission }) => can(viewer, permission));
+  const groups = SETTINGS_GROUPS.map((group) => ({
+    group,
+    tabs: allowed.filter((tab) => tab.group === group),
+  })).filter(({ tabs }) => tabs.length > 0);
+  const menu = (
+    <Menu
+      trigger={
+        <Button className="xl:hidden" aria-label={`Settings page: ${current?.label}`}>
+          {current?.label}
+          <ChevronDown />
+        </Button>
+      }
+    >
+      <div className="max-h-[70dvh] overflow-y-auto">
+        {groups.map(({ group, tabs }) => (
+          <Fragment key={group}>
+            <MenuLabel>{group}</MenuLabel>
+            {tabs.map((tab) => (
+              <MenuItem key={tab.href} current={tab === current} onSelect={() => router.push(tab.href)}>
+                {tab.label}
+              </MenuItem>
+            ))}
+          </Fragment>
+        ))}
+      </div>
+    </Menu>
+  );
   return (
     <Page>
-      <PageHeader title="Settings" />
-      <div className="grid grid-cols-1 gap-5 max-xl:-mt-3 xl:grid-cols-[10.5rem_minmax(0,1fr)]">
-        <nav aria-label="Settings" className={`${TAB_LIST} ${SIDE_LIST}`}>
-          {SETTINGS_GROUPS.filter((group) => allowed.some((tab) => tab.group === group)).map((group) => (
-            <div key={group} className="flex gap-5 xl:grid xl:gap-px">
-              <p className="px-2 pb-1 text-xs font-semibold max-xl:hidden">{group}</p>
-              {allowed
-                .filter((tab) => tab.group === group)
-                .map((tab) => (
-                  <Link
-                    key={tab.href}
-                    ref={tab === current ? keepInView : undefined}
-                    href={tab.href}
-                    aria-current={tab === current ? 'page' : undefined}
-                    className={`${TAB} ${SIDE_TAB}`}
-                  >
-                    {tab.label}
-                  </Link>
-                ))}
+      <PageHeader title="Settings" badges={menu} />
+      <div className="grid grid-cols-1 gap-5 xl:grid-cols-[10.5rem_minmax(0,1fr)]">
+        <nav aria-label="Settings" className="sticky top-5 grid gap-4 self-start max-xl:hidden">
+          {groups.map(({ group, tabs }) => (
+            <div key={group} className="grid gap-px">
+              <p className="px-2 pb-1 text-xs font-semibold">{group}</p>
+              {tabs.map((tab) => (
+                <Link
+                  key={tab.href}
+                  href={tab.href}
+                  aria-current={tab === current ? 'page' : undefined}
+                  className={LINK}
+                >
+                  {tab.label}
+                </Link>
+              ))}
             </div>
           ))}
         </nav>

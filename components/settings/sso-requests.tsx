@@ -12,8 +12,9 @@ import type { Person } from './person-dialog';
 
 type Request = Outputs['access']['ssoRequests']['items'][number];
 
-export function SsoRequests({ people }: { people: Person[] }): ReactNode {
-  const requests = useQuery(trpc.access.ssoRequests.queryOptions()).data?.items ?? [];
+export function SsoRequests({ people, pollMs }: { people: Person[]; pollMs: number }): ReactNode {
+  const requests =
+    useQuery(trpc.access.ssoRequests.queryOptions(undefined, { refetchInterval: pollMs })).data?.items ?? [];
   const dismiss = useMutation(trpc.access.dismissSsoRequest.mutationOptions());
   const [openId, setOpenId] = useState<string>();
   return requests.map((request) => {

@@ -15,6 +15,7 @@ import { toast } from '@/components/ui/toast';
 import { tierSchema } from '@/server/domain/capability';
 import { END_STATES } from '@/server/domain/run-status';
 import { useCaseSchema } from '@/server/domain/use-case';
+import { Fold } from './fold';
 import { LimitFields, limitsOf } from './limit-fields';
 import { ModeFields, scheduleProblem, type Pace } from './mode-fields';
 import type { KeyedUseCase } from './use-case-yaml';
@@ -33,10 +34,12 @@ const WIDENABLE = [
 
 export function UseCaseDialog(props: {
   draft: KeyedUseCase;
+  /** From a file, so every part is shown: nothing should be saved unseen. */
+  imported: boolean;
   takenKeys: string[];
   onClose: () => void;
 }): ReactNode {
-  const { draft, takenKeys, onClose } = props;
+  const { draft, imported, takenKeys, onClose } = props;
   const { limits } = draft;
   const [exists] = useState(takenKeys.includes(draft.key));
   const [name, setName] = useState(draft.name);
@@ -47,7 +50,7 @@ export function UseCaseDialog(props: {
   const clash = !exists && takenKeys.includes(key) && 'Another use case has this key.';
   const save = useMutation(
     trpc.policy.saveUseCase.mutationOptions({
-      meta: { inlineError: true },
+      meta: { inlineError: true, untilFresh: true },
       onSuccess({ version }) {
         toast(
           `Saved as version ${version}.${exists ? '' : ' Give it to a team under Teams, or to a person or a key.'}`,
@@ -118,7 +121,7 @@ export function UseCaseDialog(props: {
           />
         </Field>
 
-        <Field label="Highest tier">
+        <Field label="Highest tier" className="sm:col-span-2">
           <Select
             name="tier"
             defaultValue={limits.tierCeiling}
@@ -128,23 +131,8 @@ export function UseCaseDialog(props: {
             }))}
           />
         </Field>
-        <Field label="When workers are full">
-          <Select name="admission" defaultValue={draft.admission} options={optionsOf(ADMISSIONS)} />
-        </Field>
-        <LimitFields limits={limits} />
+        <LimitFields main limits={limits} />
       </div>
-      <Checkbox
-        name="workflowsOnly"
-        label="Run only its stored workflows"
-        hint="No planner and no plan of the caller’s. A request that fits no workflow goes to a person."
-        defaultChecked={limits.workflowsOnly}
-      />
-      <Checkbox
-        name="hedging"
-        label="Hedge slow reads"
-        hint="A slow tier 1 call that is safe to repeat also goes to a second instance, within the budget."
-        defaultChecked={limits.hedging}
-      />
       <Fieldset legend="Data">
         <Checkbox label="Runs may reach any data domain" checked={anyDomain} onChange={setAnyDomain} />
         {!anyDomain && (
@@ -153,31 +141,57 @@ export function UseCaseDialog(props: {
           </Field>
         )}
       </Fieldset>
-      <Fieldset legend="For one action, a reviewer may raise">
-        {WIDENABLE.map(([limit, label]) => (
-          <Checkbox
-            key={limit}
-            name={limit}
-            label={label}
-            defaultChecked={limits.widenable.includes(limit)}
-          />
-        ))}
-      </Fieldset>
-      <Fieldset legend="A run may end as" className="sm:grid-cols-3">
-        {OPTIONAL_ENDS.map((state) => (
-          <Checkbox
-            key={state}
-            name="ends"
-            value={state}
-            label={STATUSES[state].label}
-            defaultChecked={limits.endStates.includes(state)}
-          />
-        ))}
-      </Fieldset>
-      <ModeFields pace={pace} onChange={setPace} />
-      <GuardrailFields guardrails={draft.guardrails} />
-      <KnowledgeFields knowledge={draft.knowledge} memory={draft.memory} />
-      <RetentionFields retention={draft.retention} />
+      <Checkbox
+        name="workflowsOnly"
+        label="Run only its stored workflows"
+        hint="No planner and no plan of the caller’s. A request that fits no workflow goes to a person."
+        defaultChecked={limits.workflowsOnly}
+      />
+      <Fold title="More limits" about="Tokens, steps, confidence and end states" open={imported}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <LimitFields limits={limits} />
+        </div>
+        <Fieldset legend="For one action, a reviewer may raise">
+          {WIDENABLE.map(([limit, label]) => (
+            <Checkbox
+              key={limit}
+              name={limit}
+              label={label}
+              defaultChecked={limits.widenable.includes(limit)}
+            />
+          ))}
+        </Fieldset>
+        <Fieldset legend="A run may end as" className="sm:grid-cols-3">
+          {OPTIONAL_ENDS.map((state) => (
+            <Checkbox
+              key={state}
+              name="ends"
+              value={state}
+              label={STATUSES[state].label}
+              defaultChecked={limits.endStates.includes(state)}
+            />
+          ))}
+        </Fieldset>
+      </Fold>
+      <Fold title="Speed and cost" about="Priority mode, schedule and hedging" open={imported}>
+        <ModeFields pace={pace} onChange={setPace} />
+        <Field label="When workers are full">
+          <Select name="admission" defaultValue={draft.admission} options={optionsOf(ADMISSIONS)} />
+        </Field>
+        <Checkbox
+          name="hedging"
+          label="Hedge slow reads"
+          hint="A slow tier 1 call that is safe to repeat also goes to a second instance, within the budget."
+          defaultChecked={limits.hedging}
+        />
+      </Fold>
+      <Fold title="Models and knowledge" about="Guardrails, sources and long-term memory" open={imported}>
+        <GuardrailFields guardrails={draft.guardrails} />
+        <KnowledgeFields knowledge={draft.knowledge} memory={draft.memory} />
+      </Fold>
+      <Fold title="Retention" about="What is kept as evidence, and for how long" open={imported}>
+        <RetentionFields retention={draft.retention} />
+      </Fold>
     </FormDialog>
   );
 }

@@ -20,7 +20,8 @@ import { useCaseFileSchema, type KeyedUseCase } from './use-case-yaml';
 
 export function UseCases(): ReactNode {
   const useCases = useQuery(trpc.policy.useCases.queryOptions(undefined, { refetchInterval: 60_000 }));
-  const [draft, setDraft] = useState<KeyedUseCase | null>(null);
+  const [editing, setEditing] = useState<{ draft: KeyedUseCase; imported: boolean } | null>(null);
+  const edit = (draft: KeyedUseCase, imported = false): void => setEditing({ draft, imported });
   return (
     <Card
       flush
@@ -28,11 +29,11 @@ export function UseCases(): ReactNode {
       description="The limits of one kind of work. Runs under way keep the version that they started with."
       actions={
         <>
-          <ImportYaml schema={useCaseFileSchema} onImport={setDraft} />
+          <ImportYaml schema={useCaseFileSchema} onImport={(draft) => edit(draft, true)} />
           <Button
             variant="primary"
             icon={<Plus />}
-            onClick={() => setDraft({ ...useCaseSchema.parse({ name: 'New' }), key: '', name: '' })}
+            onClick={() => edit({ ...useCaseSchema.parse({ name: 'New' }), key: '', name: '' })}
           >
             New use case
           </Button>
@@ -66,6 +67,7 @@ export function UseCases(): ReactNode {
               {
                 header: 'Budget',
                 numeric: true,
+                className: 'max-sm:hidden',
                 cell: ({ limits }) => <Money micros={limits.costLimitMicros} />,
               },
               {
@@ -86,7 +88,7 @@ export function UseCases(): ReactNode {
                       fileName={useCase.key}
                       content={useCaseFileSchema.parse(useCase)}
                     />
-                    <Button size="sm" aria-label={`Edit ${useCase.name}`} onClick={() => setDraft(useCase)}>
+                    <Button size="sm" aria-label={`Edit ${useCase.name}`} onClick={() => edit(useCase)}>
                       Edit
                     </Button>
                   </div>
@@ -96,11 +98,11 @@ export function UseCases(): ReactNode {
           />
         )}
       </Loaded>
-      {draft && (
+      {editing && (
         <UseCaseDialog
-          draft={draft}
+          {...editing}
           takenKeys={useCases.data?.items.map(({ key }) => key) ?? []}
-          onClose={() => setDraft(null)}
+          onClose={() => setEditing(null)}
         />
       )}
     </Card>

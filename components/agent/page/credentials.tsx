@@ -82,7 +82,7 @@ export function Credentials({ agent }: { agent: Agent }): ReactNode {
         rows={rows}
         rowKey={({ origin }) => origin}
         columns={[
-          { header: 'Origin', className: 'min-w-36 wrap-anywhere', cell: ({ origin }) => origin },
+          { header: 'Origin', className: 'min-w-28 wrap-anywhere', cell: ({ origin }) => origin },
           {
             header: 'Credential',
             cell: ({ held }) =>

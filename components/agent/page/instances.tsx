@@ -117,7 +117,7 @@ export function Instances({ agent }: { agent: Agent }): ReactNode {
   const readmit = useMutation(trpc.agents.readmit.mutationOptions());
   const close = (): void => setDialog(null);
   const actionsOf = (row: Row): ReactNode => (
-    <div className="flex justify-end gap-2">
+    <div className="flex flex-wrap justify-end gap-2">
       {row.state === 'open' && (
         <Button size="sm" busy={readmit.isPending} onClick={() => readmit.mutate({ id, instanceId: row.id })}>
           Start a trial now
@@ -166,7 +166,7 @@ export function Instances({ agent }: { agent: Agent }): ReactNode {
           columns={[
             {
               header: 'Instance',
-              className: 'min-w-48 wrap-anywhere',
+              className: 'min-w-28 wrap-anywhere md:min-w-48',
               cell: ({ name, version, ...wire }) => (
                 <>
                   <p className="font-medium">{name}</p>
@@ -177,7 +177,7 @@ export function Instances({ agent }: { agent: Agent }): ReactNode {
               ),
             },
             { header: 'Health', cell: ({ state }) => <HealthBadge health={state} /> },
-            { header: 'Last probe', className: 'min-w-40', cell: (row) => <Probe {...row} /> },
+            { header: 'Last probe', className: 'md:min-w-40', cell: (row) => <Probe {...row} /> },
             { header: 'It reports', className: 'max-md:hidden', cell: describeVitals },
             { header: 'Actions', hideHeader: true, cell: (row) => mayManage && actionsOf(row) },
           ]}

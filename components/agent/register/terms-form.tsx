@@ -138,7 +138,7 @@ export function TermsForm({ source, inspection, existing, onBack }: Props): Reac
                 disabledReason={!draft.tier && 'Choose a tier first.'}
                 onClick={() => setDraft(draft)}
               >
-                Use these terms for all {skills.length} skills
+                Use these terms for every skill
               </Button>
             )}
             <Sentences title="To be found more often" items={note?.advice ?? []} />
