@@ -38,7 +38,9 @@ async function lostEntries(
   const lost = new Map<string, Entry>();
   const page: Entry[] = [];
   const sift = async (): Promise<void> => {
-    for (const entry of await absent(platform.db, page.splice(0))) lost.set(entry.hash, entry);
+    // A process whose database went back in time may journal an event again, beside a row that lacks its change.
+    for (const entry of await absent(platform.db, page.splice(0)))
+      if (!lost.has(entry.hash)) lost.set(entry.hash, entry);
   };
   let unreadableLines = 0;
   for await (const entry of readJournal(platform, from.slice(0, 10))) {

@@ -34,7 +34,7 @@ export function snapshotTests(box, restart, personOf) {
     await tamper(box, ...locks, ...rewind);
 
     // The log grows past where it had been before anyone restarts.
-    for (const role of ['lead', 'owner']) await box.person([role]);
+    for (const role of ['lead', 'owner', 'operator']) await box.person([role]);
     expect((await seal(box.platform)).size).toBeGreaterThan(lost.size);
     await publishCheckpoint(box.platform);
     expect(await status()).toMatchObject({ stopped: true, mustRestart: true });
