@@ -29,6 +29,7 @@ test('an admin invites a person, whose key works until it is revoked', async ({
   await expectAccessible(other);
   await other.getByRole('button', { name: 'Save and sign in' }).click();
   await expect(connection(other)).toHaveText('Live');
+  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Signed in');
   await page.getByRole('button', { name: 'More for <b>Rae</b>' }).click();
   await page.getByRole('menuitem', { name: 'End their sessions' }).click();
   await expect(other.getByRole('heading', { name: 'Sign in' })).toBeVisible();
@@ -56,8 +57,6 @@ test('an admin invites a person, whose key works until it is revoked', async ({
   await other.getByRole('dialog').getByRole('button', { name: 'Revoke key' }).click();
   await expect(other.getByText('No keys yet')).toBeVisible();
   expect((await rest('GET', '/me')).status).toBe(401);
-
-  await expect(page.getByRole('row', { name: '<b>Rae</b>' })).toContainText('Signed in');
 
   await other.getByRole('navigation', { name: 'Settings' }).getByRole('link', { name: 'Account' }).click();
   await other.getByLabel('Current password').fill('another long password');
