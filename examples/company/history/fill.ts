@@ -7,7 +7,7 @@ import type { Memory } from '../memory';
 import { HISTORY_MS, LONGEST_WAIT_MS, momentsUpTo } from './calendar';
 import { giveWay, play, requesterOf, settled, type Stage } from './play';
 import { anyRequest, type ExampleRequest } from './requests';
-import { reviewRun } from './reviewing';
+import { catchUpReviews, reviewRun } from './reviewing';
 
 const BATCH = 6;
 const SUPERSEDED = new Set(ARTICLES.flatMap(({ supersedes }) => supersedes ?? []));
@@ -65,5 +65,6 @@ export async function playBatch(stage: Stage, memory: Memory, total: number): Pr
     await giveWay(stage);
     await followUp(stage, scene);
   }
+  await catchUpReviews(stage.platform);
   memory.change((remembered) => (remembered.history = { endsAt, played: played + scenes.length }));
 }

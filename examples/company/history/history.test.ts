@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
+import { reviewsOfRun } from '../../../server/review/read/of-run';
 import { companyOf } from '../company';
+import { createDice } from '../data/dice';
 import { useCompany } from '../testing/company';
 import { HISTORY_MS, LONGEST_WAIT_MS, momentsUpTo } from './calendar';
 import { installCast } from './cast';
 import { playBatch } from './fill';
+import { play, settled } from './play';
+import { refundRequest } from './requests';
 import { startTraffic } from './traffic';
 import { STOCK, stockQueue } from './trickle';
 
@@ -28,7 +32,19 @@ test('history resumes without doubling a run, and leaves a person’s review alo
     cast: await installCast(platform, company),
     signal: new AbortController().signal,
   };
+  const heldRunId = await play(stage, refundRequest(createDice('held')), HISTORY_MS);
+  await settled(stage, [heldRunId]);
+  const reviewer = demo.as('reviewer');
+  const [held] = await reviewsOfRun(platform.db, platform.keys, heldRunId, reviewer.caller.principal);
+  await reviewer.api.reviews.claim.mutate({ id: held.id });
   await playBatch(stage, company.memory, TOTAL);
+  // An item of the past that a person has open expires when it says that it does.
+  await expect
+    .poll(() => platform.db.run.findUnique({ where: { id: heldRunId } }))
+    .toMatchObject({ status: 'expired', reason: 'review_expired' });
+  expect(await platform.db.review.count({ where: { closedAt: null, expiresAt: { lt: new Date() } } })).toBe(
+    0,
+  );
   // As after a crash between playing a batch and noting it.
   company.memory.change(({ history }) => (history.played = 0));
   startTraffic(platform, TOTAL);

@@ -1,6 +1,7 @@
 import type { Caller } from '../../../server/access/caller';
 import { Refusal } from '../../../server/domain/errors';
 import type { Choice, Fault, ReasonCode } from '../../../server/domain/review';
+import type { Platform } from '../../../server/platform/platform';
 import { claim } from '../../../server/review/claim';
 import { decide } from '../../../server/review/decide';
 import { getReview, type ReviewItem } from '../../../server/review/read/get';
@@ -72,4 +73,14 @@ export async function reviewRun(
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
+}
+
+/**
+ * Puts the past's undecided items, such as one that a person held, on today's clock. On its own clock an item
+ * would stay open for days after the expiry that it shows.
+ */
+export async function catchUpReviews({ db }: Platform): Promise<void> {
+  await db.$executeRaw`
+    UPDATE "Review" SET "alarmAt" = "alarmAt" - "clockOffsetMs" * interval '1 millisecond', "clockOffsetMs" = 0
+    WHERE "alarmAt" IS NOT NULL AND "clockOffsetMs" > 0`;
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { createDice } from '../data/dice';
 import { giveWay, play, type Stage } from './play';
 import { anyRequest, refundRequest } from './requests';
-import { reviewRun } from './reviewing';
+import { catchUpReviews, reviewRun } from './reviewing';
 
 /** How many generated refunds are kept waiting, so that whoever opens the queue finds work. */
 export const STOCK = 6;
@@ -39,6 +39,7 @@ export async function stockQueue(stage: Stage): Promise<void> {
 /** One moment of the company's day. */
 export async function trickle(stage: Stage): Promise<void> {
   await giveWay(stage);
+  await catchUpReviews(stage.platform);
   await stockQueue(stage);
   await play(stage, anyRequest(createDice(randomUUID())));
 }

@@ -47,6 +47,20 @@ describe('an item that nobody decides', () => {
     });
   });
 
+  it('expires on time though a reviewer holds it and keeps renewing the lease', async () => {
+    const desk = await newDesk({ queue: { targetMinutes: { normal: 100 }, expireAfterMinutes: 60 } });
+    const { id, runId } = await desk.refund();
+    const claim = () => desk.reviewer.api.reviews.claim.mutate({ id });
+    await claim();
+    await passTime(box.platform, id, 150);
+    await claim();
+    await passTime(box.platform, id, 11);
+    expect(await desk.ended(runId)).toMatchObject({ status: 'expired', reason: 'review_expired' });
+    await expect(claim()).rejects.toThrow(/expired/);
+    await expect(decide(desk.reviewer, id)).rejects.toThrow(/expired/);
+    expect([await desk.listed(desk.reviewer), desk.agent.calls]).toEqual([[], []]);
+  });
+
   it('refuses a chain that is out of order or names someone who cannot review', async () => {
     const desk = await newDesk();
     const step = (afterMinutes, { id } = desk.lead) => ({ afterMinutes, personIds: [id] });
