@@ -21,6 +21,12 @@ const STYLE = new Html(`
   table { border-collapse: collapse; width: 100% } tr { break-inside: avoid }
   th, td { text-align: left; vertical-align: top; padding: .15rem 1rem .15rem 0 } td { white-space: pre-wrap }
   th { font-weight: 400; color: #555c66; width: 11.5rem } td th { width: 8rem }
+  @media screen and (max-width: 40rem) {
+    body { margin: 1rem auto } section { padding: 0 .75rem .5rem }
+    table, tbody, tr, th, td, td th { display: block; width: auto }
+    th, td { padding: 0 } th { font-size: .8rem } tr { margin-bottom: .6rem }
+    td table { border-left: 2px solid #c8ccd2; padding-left: .75rem; margin-top: .25rem }
+  }
   @page { margin: 18mm }
   @media print { body { font-size: 10pt; margin: 0; max-width: none } article + article { break-before: page } }
 `);
