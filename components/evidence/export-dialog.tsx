@@ -28,6 +28,7 @@ export function ExportDialog({ path, filter, what, onClose }: Props): ReactNode 
 
   const save = useMutation({
     meta: { inlineError: true },
+    onMutate: () => setExportId(''),
     async mutationFn(form: FormData) {
       const asked = ['content', 'administration'].flatMap((name) =>
         textOf(form, name) ? [[name, textOf(form, name)]] : [],
@@ -38,10 +39,13 @@ export function ExportDialog({ path, filter, what, onClose }: Props): ReactNode 
         asked.push(['since', String((await readCheckpoint(checkpoint)).size)]);
       }
       const id = uuidv4();
-      setExportId(id);
       running.current = new AbortController();
       const query = new URLSearchParams([...Object.entries(filter ?? {}), ...asked, ['exportId', id]]);
-      return saveDownload(`${path}?${query}`, running.current.signal);
+      // The server knows the id only once it has begun to answer.
+      return saveDownload(`${path}?${query}`, {
+        signal: running.current.signal,
+        onStart: () => setExportId(id),
+      });
     },
     onSuccess() {
       toast('The bundle is saved. Check it under Verify.');

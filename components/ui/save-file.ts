@@ -6,9 +6,13 @@ export function saveFile(fileName: string, content: BlobPart, type: string): voi
 }
 
 /** Saves a file that the server sends. It rejects with the server's message when that is a refusal. */
-export async function saveDownload(href: string, signal?: AbortSignal): Promise<void> {
+export async function saveDownload(
+  href: string,
+  { signal, onStart }: { signal?: AbortSignal; onStart?: () => void } = {},
+): Promise<void> {
   const response = await fetch(href, { signal });
   if (!response.ok) throw new Error(((await response.json()) as { message: string }).message);
+  onStart?.();
   // The name is in quotes only when it has to be.
   const fileName = /filename="?([^";]+)/.exec(response.headers.get('content-disposition') ?? '')?.[1];
   const file = await response.blob();
