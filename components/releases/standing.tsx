@@ -39,6 +39,12 @@ export function summaryOf({ id, restores, saved }: Release): string {
     .join(' · ');
 }
 
+/** A release among others in a list of choices. */
+export function lineOf(release: Release): string {
+  const standing = STANDINGS[release.standing]?.[1].toLowerCase();
+  return `${release.id}${standing ? ` (${standing})` : ''} · ${release.name ?? summaryOf(release)}`;
+}
+
 /** For a dialog that closes once its mutation has succeeded. */
 export const closing = (onSuccess: () => void): { meta: { inlineError: true }; onSuccess: () => void } => ({
   meta: { inlineError: true },

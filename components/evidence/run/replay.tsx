@@ -7,13 +7,14 @@ import { UseSuccessor } from '@/components/knowledge/cited-document';
 import type { WithSuccessor } from '@/components/knowledge/with-successor';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Checkbox, Field, Input, Select, Textarea } from '@/components/ui/field';
+import { Checkbox, Field, Select, Textarea } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import type { StepResult } from '@/server/domain/result';
 import type { RunRow } from '../search/search';
 import { DataFields, type ReadData } from './data-fields';
 import { Paths } from './paths';
+import { ReleaseField } from './release-field';
 
 interface Target {
   label: string;
@@ -77,14 +78,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
               ]}
             />
           </Field>
-          {policy === 'other' && (
-            <Field
-              label="Release"
-              hint="Its number, as listed under Releases. It may be a candidate that is not live yet."
-            >
-              <Input name="release" type="number" min={0} required />
-            </Field>
-          )}
+          {policy === 'other' && <ReleaseField />}
           <Field label="Replace">
             <Select
               value={chosen}
