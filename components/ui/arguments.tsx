@@ -14,15 +14,18 @@ const MAX_DEPTH = 3;
 export function Arguments({
   value,
   schema = null,
+  json = value,
 }: {
   value: JsonObject;
   schema?: JsonObject | null;
+  /** The original, when `value` was reworded for reading. */
+  json?: JsonObject;
 }): ReactNode {
   const [asJson, setAsJson] = useState(false);
   return (
     <div className="flex items-start gap-2">
       <div className="min-w-0 flex-1">
-        {asJson ? <Json value={value} /> : <Value value={value} schema={schema} depth={0} />}
+        {asJson ? <Json value={json} /> : <Value value={value} schema={schema} depth={0} />}
       </div>
       <Button
         variant="ghost"

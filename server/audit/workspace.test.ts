@@ -174,7 +174,10 @@ describe('standing reports', () => {
     });
 
   test('name the approver or the rule of every tier 3 action, and count each reviewer’s decisions', async () => {
-    expect(await csv('tier-3', desk.teamId)).toMatchObject([
+    const sent = await csv('tier-3', desk.teamId);
+    const [newer, older] = sent.map((row) => Object.entries(row)[0]);
+    expect([newer[0], newer[1] > older[1]]).toEqual(['Run started (UTC)', true]);
+    expect(sent).toMatchObject([
       { Run: runs.cleared, Authority: 'Cleared by the rule “Small refunds”', Outcome: 'Done' },
       { Run: runs.approved, Authority: 'Approved by reviewer', Outcome: 'Done' },
     ]);
@@ -223,8 +226,13 @@ test('sign-ins, denials, reads and exports are events, once each, and reading on
   const { items } = await auditor.api.evidence.activity.query({ from });
   const caused = items.filter(({ actorName }) => actorName !== 'Signalbox');
   expect(caused.reverse()).toMatchObject([
-    { type: 'person.sign_in_failed', about: 'Reader' },
-    { type: 'content.read', actorName: 'Reader', data: { runIds: [runs.approved] } },
+    { type: 'person.sign_in_failed', about: 'Reader', names: { [reader.id]: 'Reader' } },
+    {
+      type: 'content.read',
+      actorName: 'Reader',
+      data: { runIds: [runs.approved] },
+      names: { [runs.approved]: expect.stringMatching(/^requester’s run of \d{4}-.* UTC$/) },
+    },
     { type: 'access.denied', actorName: 'Reader', data: { operation: 'evidence.placeHold' } },
     {
       type: 'evidence.exported',

@@ -19,6 +19,7 @@ import { useUrlChoice } from '@/components/ui/use-url-state';
 import { labelOf } from '@/server/domain/fields';
 import { EvidenceFrame } from '../frame';
 import { useFilter } from '../search/use-filter';
+import { withNames } from './with-names';
 
 const KINDS = {
   all: 'All activity',
@@ -44,6 +45,7 @@ function scopeOf({ runId, runIds, reviewIds, runs, operation }: Item['data']): s
 function Entry({ entry }: { entry: Item }): ReactNode {
   const { type, at, actorName, roles, about, data } = entry;
   const { runId, runIds, ...rest } = data;
+  const names = new Map(Object.entries(entry.names));
   const runs = [runId, runIds].flat().filter((id) => typeof id === 'string');
   const subject = about && about !== actorName ? about : scopeOf(data);
   return (
@@ -69,10 +71,12 @@ function Entry({ entry }: { entry: Item }): ReactNode {
       <div className={clsx('ml-5.5 grid max-w-3xl grid-cols-1 gap-1 pt-1 pb-3', GUTTER)}>
         {runs.map((id) => (
           <Link key={id} href={`/evidence/runs/${id}`} prefetch={false} className="link w-fit py-0.5">
-            Run {id}
+            {names.get(id) ?? `Run ${id}`}
           </Link>
         ))}
-        {(runs.length === 0 || Object.keys(rest).length > 0) && <Arguments value={rest} />}
+        {(runs.length === 0 || Object.keys(rest).length > 0) && (
+          <Arguments value={withNames(rest, names)} json={rest} />
+        )}
       </div>
     </details>
   );

@@ -19,7 +19,7 @@ import { useFilter } from '../search/use-filter';
 const REPORTS = {
   'tier-3': {
     label: 'Tier 3 actions',
-    description: 'Every one that was sent, with its approver or its rule.',
+    description: 'Every one that was sent, with its approver or its rule, the newest run first.',
     fills: 'A row appears when a tier 3 action is sent.',
   },
   oversight: {

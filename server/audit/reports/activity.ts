@@ -7,6 +7,7 @@ import type { Db } from '../../platform/database';
 import { Prisma } from '../../platform/generated/client';
 import { given } from '../../review/cursor';
 import { readEvent } from '../story/record';
+import { idsIn, namesOf } from './names';
 
 const STREAMS_PER_PAGE = 50;
 
@@ -49,24 +50,15 @@ export const activityPageSchema = z.object({
       type: z.string(),
       actorName: z.string(),
       roles: z.array(z.string()),
-      /** The name of the person, team, agent, hold, switch or configuration that it is about. */
+      /** The name of what it is about, such as a person, an agent or a configuration. */
       about: z.string().nullable(),
       data: jsonObjectSchema,
+      /** What the ids in `data` are called now, for those that have a name. */
+      names: z.record(z.string(), z.string()),
     }),
   ),
   nextCursor: z.string().nullable(),
 });
-
-async function namesOf(db: Db, ids: string[]): Promise<Map<string, string>> {
-  const wanted = ids.filter((id) => z.guid().safeParse(id).success);
-  const rows = await db.$queryRaw<{ id: string; name: string }[]>`
-    SELECT id, name FROM (
-      SELECT id, name FROM "Principal" UNION ALL SELECT id, name FROM "Team"
-      UNION ALL SELECT id, name FROM "Agent" UNION ALL SELECT id, name FROM "LegalHold"
-      UNION ALL SELECT id, name FROM "StopSwitch"
-    ) named WHERE id = ANY(${wanted}::uuid[])`;
-  return new Map(rows.map(({ id, name }) => [id, name]));
-}
 
 /** Administrative changes, sign-ins, denials, reads of content and exports, the newest first. */
 export async function listActivity(
@@ -100,7 +92,7 @@ export async function listActivity(
     typeof data.accountId === 'string' ? data.accountId : (stream.split(':')[1] ?? '');
   const names = await namesOf(
     db,
-    events.flatMap((event) => [event.actor.id, subjectOf(event)]),
+    idsIn(events.map((event) => [event.actor.id, subjectOf(event), event.data])),
   );
   return {
     items: events.map((event) => ({
@@ -108,6 +100,12 @@ export async function listActivity(
       at: event.at,
       type: event.type,
       data: event.data,
+      names: Object.fromEntries(
+        idsIn(event.data).flatMap((one) => {
+          const name = names.get(one);
+          return name ? [[one, name]] : [];
+        }),
+      ),
       actorName:
         names.get(event.actor.id) ?? (event.actor.kind === 'system' ? 'Signalbox' : 'Someone unknown'),
       roles: event.actor.kind === 'system' ? [] : event.actor.roles,

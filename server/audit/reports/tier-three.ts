@@ -24,9 +24,19 @@ async function riskyEvents({ pool }: Platform, runIds: string[]): Promise<Record
   return rows.map(({ body }) => readEvent(body));
 }
 
-/** Every tier 3 call that was sent, with its approver or its rule. */
+/** Every tier 3 call that was sent, with its approver or its rule. The newest run comes first. */
 export const TIER_THREE: Report = {
-  headings: ['Sent (UTC)', 'Action', 'Authority', 'Outcome', 'Agent', 'Requester', 'Team', 'Run'],
+  headings: [
+    'Run started (UTC)',
+    'Action',
+    'Sent (UTC)',
+    'Authority',
+    'Outcome',
+    'Agent',
+    'Requester',
+    'Team',
+    'Run',
+  ],
   async *rows(caller, filter) {
     const { platform } = caller;
     const { db } = platform;
@@ -34,7 +44,12 @@ export const TIER_THREE: Report = {
       const [runs, events] = await Promise.all([
         db.run.findMany({
           where: { id: { in: ids } },
-          select: { id: true, principal: { select: { name: true } }, team: { select: { name: true } } },
+          select: {
+            id: true,
+            createdAt: true,
+            principal: { select: { name: true } },
+            team: { select: { name: true } },
+          },
           orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
         }),
         riskyEvents(platform, ids),
@@ -45,7 +60,7 @@ export const TIER_THREE: Report = {
         actionsOf(eventsOf.get(run.id) ?? [], directory, new Map())
           .filter(({ tier, sent }) => tier === 3 && sent)
           .map(({ at, name, authority, outcome, agentName, version }) => [
-            ...[at, name, authority, outcome, `${agentName} ${version}`],
+            ...[run.createdAt.toISOString(), name, at, authority, outcome, `${agentName} ${version}`],
             ...[run.principal.name, run.team.name, run.id],
           ]),
       );
