@@ -1,5 +1,6 @@
 import { perPlatform } from '../platform/platform';
 import type { Tx } from '../platform/transaction';
+import { shortMemory } from './short-memory';
 
 /** Ids from `from` up to `to`. */
 export interface IdRange {
@@ -14,10 +15,8 @@ export interface Listed {
   hash: string;
 }
 
-const MOST_KEPT = 20_000;
-
 /** Every cursor passes over the same events within seconds, so the first to find one tells the others. */
-const keptBy = perPlatform(() => ({ newer: new Map<number, Listed>(), older: new Map<number, Listed>() }));
+const keptBy = perPlatform(() => shortMemory<number, Listed>(20_000));
 
 /** Selects the rows of `e`, which are `Listed`, as one text. The client is slow over many rows. */
 export const LISTED = 'json_agg(e)::text';
@@ -38,7 +37,7 @@ export async function listEvents(
   const known: Listed[] = [];
   const unknown = wanted.map(({ from, to }) => {
     for (; from < to && known.length < limit; from++) {
-      const event = kept.newer.get(from) ?? kept.older.get(from);
+      const event = kept.get(from);
       if (!event) break;
       known.push(event);
     }
@@ -54,7 +53,6 @@ export async function listEvents(
     limit,
   );
   const found = parseListed(text);
-  if (kept.newer.size > MOST_KEPT) [kept.older, kept.newer] = [kept.newer, new Map<number, Listed>()];
-  for (const event of found) kept.newer.set(event.id, event);
+  for (const event of found) kept.set(event.id, event);
   return { listed: [...known, ...found].sort(byId).slice(0, limit), oldestXid };
 }

@@ -1,13 +1,13 @@
-import { LRUCache } from 'lru-cache';
 import { eventBodySchema, type EventBody } from '../domain/event';
 import type { Db } from '../platform/database';
 import { LISTED, byId, parseListed, type Listed } from './listing';
+import { shortMemory } from './short-memory';
 
 /**
  * Events by hash. Several folds read each event within a second or two of its making, and this spares
  * them fetching and parsing it. A hash names one content, so nothing here can be stale.
  */
-const recent = new LRUCache<string, EventBody>({ max: 15_000 });
+const recent = shortMemory<string, EventBody>(10_000);
 
 export function rememberEvent(hash: string, event: EventBody): void {
   recent.set(hash, event);
@@ -15,7 +15,7 @@ export function rememberEvent(hash: string, event: EventBody): void {
 
 /** The bodies of these events, in the same order. They must not be changed. */
 export async function readEvents(db: Db, listed: Listed[]): Promise<EventBody[]> {
-  const known = listed.map(({ hash }) => recent.peek(hash));
+  const known = listed.map(({ hash }) => recent.get(hash));
   const missing = listed.filter((_, index) => !known[index]).map(({ id }) => id);
   const fetched = new Map<number, EventBody>();
   if (missing.length > 0) {
@@ -35,7 +35,7 @@ export async function readEvents(db: Db, listed: Listed[]): Promise<EventBody[]>
 function chainTo(last: EventBody): EventBody[] | null {
   const chain = [last];
   for (let { prev } = last; prev !== null;) {
-    const before = recent.peek(prev);
+    const before = recent.get(prev);
     if (!before) return null;
     chain.push(before);
     prev = before.prev;

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { EventBody } from '../domain/event';
 import type { Db } from '../platform/database';
+import { shortMemory } from './short-memory';
 
 /** What is fixed when a run is made. */
 export interface RunOrigin {
@@ -20,12 +20,12 @@ export interface RunEvent {
 }
 
 /** Each fold asks after the same runs. */
-const origins = new LRUCache<string, RunOrigin>({ max: 10_000 });
+const origins = shortMemory<string, RunOrigin>(5000);
 
 /** Those of the events that belong to a run, each with its run. */
 export async function withRuns(db: Db, events: EventBody[]): Promise<RunEvent[]> {
   const runs = new Map<string, RunOrigin | undefined>();
-  for (const { runId } of events) if (runId) runs.set(runId, origins.peek(runId));
+  for (const { runId } of events) if (runId) runs.set(runId, origins.get(runId));
   const missing = [...runs.keys()].filter((id) => !runs.get(id));
   if (missing.length > 0) {
     const [{ text }] = await db.$queryRaw<[{ text: string | null }]>`
