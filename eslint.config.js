@@ -94,11 +94,14 @@ export default tseslint.config(
     rules: {
       'react-hooks/rules-of-hooks': 'error',
       'react-hooks/exhaustive-deps': 'error',
-      ...restrict({
-        regex: '^(@/|(\\.\\./)+)(server/(?!domain/)|examples/)|^(pg|pg-boss|@prisma/.*)$',
-        allowTypeImports: true,
-        message: 'The console imports server/domain, and only types from the rest.',
-      }),
+      ...restrict(
+        {
+          regex: '^(@/|(\\.\\./)+)(server/(?!domain/)|examples/)|^(pg|pg-boss|@prisma/.*)$',
+          allowTypeImports: true,
+          message: 'The console imports server/domain, and only types from the rest.',
+        },
+        { regex: '^next/link$', message: 'Use components/ui/link.' },
+      ),
     },
   },
 );

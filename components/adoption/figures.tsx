@@ -1,9 +1,9 @@
 import { MoveRight, TrendingDown, TrendingUp } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { providerHref } from '@/components/catalog/provider-href';
 import { CsvDownload } from '@/components/ui/csv-download';
 import { formatCount, formatDuration, formatPercent } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { formatUsd } from '@/server/domain/money';
 import type { AdoptionTable } from '@/server/insights/export';
 import type { Range } from '@/server/insights/range';
@@ -35,11 +35,7 @@ export function Trend({ now, before }: { now: number; before: number }): ReactNo
 export function AgentLink(props: { id: string; name: string; isToolServer?: boolean }): ReactNode {
   const { id, name, isToolServer } = props;
   return (
-    <Link
-      href={providerHref(id, isToolServer)}
-      prefetch={false}
-      className="font-medium wrap-break-word hover:underline"
-    >
+    <Link href={providerHref(id, isToolServer)} className="font-medium wrap-break-word hover:underline">
       {name}
     </Link>
   );
@@ -48,7 +44,7 @@ export function AgentLink(props: { id: string; name: string; isToolServer?: bool
 /** A figure that leads to the runs behind it. */
 export function RunsLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   return (
-    <Link href={href} prefetch={false} className="link inline-block min-w-6 py-0.5">
+    <Link href={href} className="link inline-block min-w-6 py-0.5">
       {children}
     </Link>
   );

@@ -1,6 +1,6 @@
 import { CircleHelp, Copy, Network, TrendingDown } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
 import type { Finding } from '@/server/insights/findings';
 import type { Range } from '@/server/insights/range';
 import { runsHref } from './range';
@@ -32,7 +32,7 @@ export function Findings({ findings, range }: { findings: Finding[]; range: Rang
               <p className="text-muted">{detail}</p>
               <p className="flex flex-wrap gap-x-3 text-xs print:hidden">
                 {links.map(({ href, label }) => (
-                  <Link key={href} href={href} prefetch={false} className="link py-1">
+                  <Link key={href} href={href} className="link py-1">
                     {label}
                   </Link>
                 ))}

@@ -1,5 +1,4 @@
 import { RotateCcw, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 
 import { Outcome } from '@/components/run/outcome';
@@ -11,6 +10,7 @@ import { TierBadge } from '@/components/ui/badge';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Money } from '@/components/ui/money';
 import { Loaded } from '@/components/ui/states';
 import { StatusBadge, StatusIcon, shownStatus } from '@/components/ui/status';
@@ -70,7 +70,6 @@ function Steps({ run }: { run: Run }): ReactNode {
         <li key={step.id}>
           <Link
             href={`/runs/${run.id}?${new URLSearchParams({ step: step.id })}`}
-            prefetch={false}
             className="flex h-8 items-center gap-2.5 px-4 -outline-offset-2 hover:bg-subtle"
           >
             <StatusIcon status={step.status} />

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Blocks } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { demo, useIsDemo } from '@/components/demo/client';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 
 export function Examples({ onPick }: { onPick: (request: string) => void }): ReactNode {

@@ -2,12 +2,12 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { budgetName } from '@/server/domain/budget';
 import { BudgetDialog } from './budget-dialog';
 import { BurnTable, type Budget } from './burn-table';

@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { costText, latencyText } from '@/components/adoption/figures';
 import type { Outputs } from '@/components/client/trpc';
 import { Badge, TierBadge } from '@/components/ui/badge';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { GUTTER } from '@/components/ui/page';
 import { HealthBadge } from './health-badge';
 import { Score } from './score';
@@ -61,7 +61,6 @@ export function Row(agent: Agent): ReactNode {
   return (
     <Link
       href={`/catalog/${id}`}
-      prefetch={false}
       className={clsx(
         COLUMNS,
         GUTTER,

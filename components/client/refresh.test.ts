@@ -44,7 +44,19 @@ test('a flood of updates keeps a list current at a gentle pace, and leaves other
   expect(list.fetches()).toBeLessThan(6);
   expect(others.map((query) => query.fetches())).toEqual([1, 1]);
 
-  refresh();
+  refresh('everything');
   await vi.advanceTimersByTimeAsync(100);
   expect(others.map((query) => query.shown())).toEqual([300, 300]);
+});
+
+test('when the first stream opens, live queries catch up and a report is not read twice', async () => {
+  const [client, server] = [new QueryClient(), { value: 'before' }];
+  const [queue, report] = [
+    watch(client, server, ['reviews', 'list']),
+    watch(client, server, ['insights', 'adoption']),
+  ];
+  server.value = 'after';
+  createRefresher(client)('live');
+  await vi.advanceTimersByTimeAsync(2000);
+  expect([queue.shown(), report.fetches()]).toEqual(['after', 1]);
 });

@@ -32,8 +32,11 @@ function describe(query: Query): { topics: LiveTopic[]; runId: unknown } {
   };
 }
 
-/** Returns a function that fetches again whatever an update touches, or everything when given none. */
-export function createRefresher(client: QueryClient): (update?: LiveUpdate) => void {
+/** An update, or all that any update could touch, or everything. */
+type Change = LiveUpdate | 'live' | 'everything';
+
+/** Returns a function that fetches again whatever a change touches. */
+export function createRefresher(client: QueryClient): (change: Change) => void {
   const waiting = new Set<Query>();
 
   async function refresh(query: Query, gapMs: number): Promise<void> {
@@ -47,14 +50,16 @@ export function createRefresher(client: QueryClient): (update?: LiveUpdate) => v
     await client.invalidateQueries({ queryKey: query.queryKey, exact: true });
   }
 
-  return (update) => {
+  return (change) => {
     for (const query of client.getQueryCache().getAll()) {
       const { topics, runId } = describe(query);
       const touches = (topic: LiveTopic): boolean =>
-        topic === 'runs'
-          ? Boolean(update?.runIds.some((id) => runId === undefined || id === runId))
-          : Boolean(update?.topics.includes(topic));
-      if (!update || topics.some(touches)) void refresh(query, update && !runId ? LIST_GAP_MS : 0);
+        typeof change === 'string' ||
+        (topic === 'runs'
+          ? change.runIds.some((id) => runId === undefined || id === runId)
+          : change.topics.includes(topic));
+      if (change === 'everything') void refresh(query, 0);
+      else if (topics.some(touches)) void refresh(query, runId ? 0 : LIST_GAP_MS);
     }
   };
 }

@@ -15,6 +15,8 @@ export function useLive(): LiveState {
     const refresh = createRefresher(queryClient);
     let source: EventSource | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
+    // The page has only just asked for its data, so what is not kept live is as fresh as it will be.
+    let missed: 'live' | 'everything' = 'live';
 
     function after(ms: number, action: () => void): void {
       clearTimeout(timer);
@@ -27,6 +29,7 @@ export function useLive(): LiveState {
     function lose(): void {
       close();
       setState('stale');
+      missed = 'everything';
       // A stream cannot say why it failed. This call can: an ended session leads to the sign-in form.
       void queryClient.prefetchQuery({ ...trpc.access.me.queryOptions(), retry: false });
       after(RETRY_MS, connect);
@@ -40,8 +43,8 @@ export function useLive(): LiveState {
       source.onerror = lose;
       source.onmessage = (message: MessageEvent<string>) => {
         // Anything may have changed while there was no stream.
-        refresh(first ? undefined : (JSON.parse(message.data) as LiveUpdate));
-        first = false;
+        refresh(first ? missed : (JSON.parse(message.data) as LiveUpdate));
+        [first, missed] = [false, 'everything'];
         setState('live');
         after(LIVE_HEARTBEAT_MS * 2.5, lose);
       };

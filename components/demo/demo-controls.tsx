@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ChevronDown, FlaskConical, LoaderCircle, UsersRound } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { openSession } from '@/components/access/session';
 import { useViewer } from '@/components/client/viewer';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import { demo } from './client';
 import { useHistory } from './use-history';

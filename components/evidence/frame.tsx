@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useViewer } from '@/components/client/viewer';
 import type { Destination } from '@/components/shell/navigation';
 import { Callout } from '@/components/ui/callout';
 import { formatTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { GUTTER, PageHeader } from '@/components/ui/page';
 import { TAB, TAB_LIST } from '@/components/ui/tabs';
 import { can } from '@/server/domain/roles';

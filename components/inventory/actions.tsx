@@ -1,8 +1,8 @@
 import { Ban } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/client/trpc';
 import { Badge, TierBadge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 
 type Action = Outputs['tools']['inventory']['items'][number];
 
@@ -17,7 +17,6 @@ function Row({ action }: { action: Action }): ReactNode {
         <p className="flex flex-wrap items-center gap-x-2">
           <Link
             href={toolId ? `/tools/${toolId}` : `/catalog/${actorId}`}
-            prefetch={false}
             className="font-medium hover:underline"
           >
             {name}

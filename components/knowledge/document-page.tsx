@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
@@ -13,6 +12,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card, Fact, Facts } from '@/components/ui/card';
 import { countOf, formatTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { StatusBadge } from '@/components/ui/status';
@@ -68,7 +68,7 @@ function Uses({ id }: { id: string }): ReactNode {
                 {
                   header: 'Began',
                   cell: (run) => (
-                    <Link href={`/runs/${run.id}`} prefetch={false} className="link">
+                    <Link href={`/runs/${run.id}`} className="link">
                       <Time at={run.createdAt} />
                     </Link>
                   ),

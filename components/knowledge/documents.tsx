@@ -1,12 +1,12 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { BookOpen } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { Input, Select } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { optionsOf } from '@/components/ui/options';
 import { GUTTER } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
@@ -20,7 +20,6 @@ function Row({ document }: { document: Outputs['knowledge']['list']['items'][num
   return (
     <Link
       href={documentPath(id)}
-      prefetch={false}
       className={clsx(
         'flex min-h-13 flex-wrap items-center gap-x-4 gap-y-1 border-b py-2 -outline-offset-2 hover:bg-subtle',
         GUTTER,

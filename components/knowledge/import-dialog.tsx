@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { queryClient, trpc } from '@/components/client/trpc';
 import { Badge, type Tone } from '@/components/ui/badge';
@@ -7,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Progress } from '@/components/ui/progress';
 import { documentPath, importInTurn, sizeProblem, type Imported } from '@/server/domain/knowledge';
 import type { Document } from './standing';

@@ -1,8 +1,8 @@
 import { Ban, CalendarClock, CalendarX, CircleCheck, History } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/client/trpc';
 import { Badge, type Tone } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { documentPath, type Standing } from '@/server/domain/knowledge';
 
 export type Document = Outputs['knowledge']['get'];

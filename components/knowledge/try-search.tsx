@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { Search } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api, trpc, type Inputs } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
 import { Field, Input, Select } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
+import { Link } from '@/components/ui/link';
 import { GUTTER } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
 import { documentPath } from '@/server/domain/knowledge';

@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { Pencil, Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useUseCaseName } from '@/components/client/use-use-cases';
@@ -9,6 +8,7 @@ import { Fact, Facts } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, Textarea } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import { MEMORY_BASES } from '@/server/domain/knowledge';
 
@@ -16,7 +16,7 @@ type Item = Outputs['memory']['list']['items'][number];
 
 function RunLink({ runId, at }: { runId: string; at: string }): ReactNode {
   return (
-    <Link href={`/runs/${runId}?tab=memory`} prefetch={false} className="link">
+    <Link href={`/runs/${runId}?tab=memory`} className="link">
       Run of <Time at={at} />
     </Link>
   );

@@ -15,11 +15,11 @@ import {
   UserRoundPlus,
   type LucideIcon,
 } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { Popover, PopoverClose } from '@/components/ui/menu';
 import { EmptyState } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
@@ -106,7 +106,6 @@ export function NoticeBell(): ReactNode {
             <PopoverClose asChild>
               <Link
                 href={path}
-                prefetch={false}
                 className="flex gap-2.5 border-b px-4 py-2.5 -outline-offset-2 hover:bg-hover"
                 onClick={() => !read && markRead.mutate({ ids: [id] })}
               >

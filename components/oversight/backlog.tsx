@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, Wrench } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { dayAt } from '@/components/adoption/range';
 import { providerHref } from '@/components/catalog/provider-href';
@@ -11,6 +10,7 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { DownloadButton } from '@/components/ui/download-button';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -63,17 +63,12 @@ export function Backlog(): ReactNode {
                   <>
                     <Link
                       href={decisionsHref({ agentId, reason, lastAt })}
-                      prefetch={false}
                       className="link font-medium leading-6"
                     >
                       {REASON_CODES[reason]}
                     </Link>
                     <p className="text-xs text-muted wrap-anywhere">
-                      <Link
-                        href={providerHref(agentId, isToolServer)}
-                        prefetch={false}
-                        className="hover:underline leading-6"
-                      >
+                      <Link href={providerHref(agentId, isToolServer)} className="hover:underline leading-6">
                         {agentName}
                       </Link>{' '}
                       · {skillNames.join(', ')}

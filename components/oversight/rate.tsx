@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { formatCount, formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { Proportion } from './types';
 
 export const NONE = '–';
@@ -20,11 +20,7 @@ export const intervalText = ({ low, high }: Proportion): string =>
 
 export function FigureLink(props: { href: string; title?: string; children: ReactNode }): ReactNode {
   return (
-    <Link
-      {...props}
-      prefetch={false}
-      className="inline-grid min-h-6 min-w-6 items-center hover:text-accent hover:underline"
-    />
+    <Link {...props} className="inline-grid min-h-6 min-w-6 items-center hover:text-accent hover:underline" />
   );
 }
 

@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { costText, rateText } from '@/components/adoption/figures';
@@ -11,6 +10,7 @@ import { useCan } from '@/components/client/viewer';
 import { Callout } from '@/components/ui/callout';
 import { Card, Fact, Facts, Stat } from '@/components/ui/card';
 import { countOf, formatCount, formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';

@@ -3,7 +3,6 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { DatabaseZap } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { costText, rateText } from '@/components/adoption/figures';
 import { FOLLOWING } from '@/components/adoption/range';
@@ -13,6 +12,7 @@ import { Callout } from '@/components/ui/callout';
 import { Select } from '@/components/ui/field';
 import { countOf, formatCount } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { FillPage, GUTTER, PageHeader } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
@@ -36,11 +36,7 @@ function Row({ template }: { template: Template }): ReactNode {
       className={clsx('relative flex min-h-13 items-center gap-4 border-b py-1.5 hover:bg-subtle', GUTTER)}
     >
       <div className="grid min-w-0 flex-1">
-        <Link
-          href={`/plan-cache/${id}`}
-          prefetch={false}
-          className="truncate font-medium after:absolute after:inset-0"
-        >
+        <Link href={`/plan-cache/${id}`} className="truncate font-medium after:absolute after:inset-0">
           {titleOf(template)}
         </Link>
         <span className="truncate text-xs text-muted">

@@ -1,8 +1,8 @@
 import { Ban, CircleCheck, CircleHelp, CircleX, Clock, Pencil, Sprout, type LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
 import { OUTCOMES, REASON_CODES, reviewPath } from '@/server/domain/review';
 import type { Decision } from './types';
@@ -61,7 +61,6 @@ export function DecisionRow({ decision, named }: { decision: Decision; named?: b
         {preview ? (
           <Link
             href={reviewPath(reviewId)}
-            prefetch={false}
             className="line-clamp-2 font-medium wrap-anywhere hover:underline"
           >
             {headline}
@@ -86,7 +85,7 @@ export function DecisionRow({ decision, named }: { decision: Decision; named?: b
       <div className="flex items-center gap-x-3 text-xs text-muted max-lg:col-span-2 lg:flex-col lg:items-end">
         <Time at={at} />
         {runId && (
-          <Link href={`/runs/${runId}`} prefetch={false} className="link leading-6">
+          <Link href={`/runs/${runId}`} className="link leading-6">
             Open the run
           </Link>
         )}

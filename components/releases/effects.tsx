@@ -1,6 +1,5 @@
 import { useInfiniteQuery, useMutation } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
@@ -12,6 +11,7 @@ import { Checkbox, Field, Fieldset, Textarea } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
 import { countOf } from '@/components/ui/format';
 import { itemsOf } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
 import { FINDINGS, findingSchema } from '@/server/domain/release';
@@ -65,7 +65,7 @@ function Row({ effect, action }: { effect: Effect; action: ReactNode }): ReactNo
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-1 border-t px-4 py-2">
       <div className="min-w-0 flex-1 basis-56">
-        <Link className="link font-medium" prefetch={false} href={`/runs/${runId}`}>
+        <Link className="link font-medium" href={`/runs/${runId}`}>
           Sent <Time at={sentAt} seconds />
         </Link>
         <p className="text-xs text-muted wrap-anywhere">Message id {callKey}</p>

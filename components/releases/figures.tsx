@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { NONE, countText, intervalText } from '@/components/oversight/rate';
@@ -7,6 +6,7 @@ import { Badge, type Tone } from '@/components/ui/badge';
 import { Dialog } from '@/components/ui/dialog';
 import { DownloadButton } from '@/components/ui/download-button';
 import { countOf, formatPercent } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { formatUsd } from '@/server/domain/money';
@@ -92,7 +92,7 @@ function CasesDialog({
               {
                 header: 'Case',
                 cell: ({ runId }) => (
-                  <Link className="link underline" prefetch={false} href={`/runs/${runId}`}>
+                  <Link className="link underline" href={`/runs/${runId}`}>
                     Run {runId.slice(-8)}
                   </Link>
                 ),

@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
@@ -12,6 +11,7 @@ import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Progress } from '@/components/ui/progress';
 import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
@@ -84,7 +84,7 @@ function Result({ evaluation, problem }: { evaluation: Evaluation; problem: stri
               header: 'Override',
               cell: ({ runId, skillName, reason }) => (
                 <>
-                  <Link className="link font-medium" prefetch={false} href={`/runs/${runId}`}>
+                  <Link className="link font-medium" href={`/runs/${runId}`}>
                     {skillName}
                   </Link>
                   <p className="text-xs text-muted">{REASON_CODES[reason]}</p>

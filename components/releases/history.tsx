@@ -1,11 +1,11 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { formatCount } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -20,11 +20,7 @@ function Row({ release }: { release: Release }): ReactNode {
   return (
     <div className="relative flex min-h-13 items-center gap-4 border-b px-4 py-1.5 hover:bg-subtle">
       <div className="grid min-w-0 flex-1">
-        <Link
-          href={`/releases/${id}`}
-          prefetch={false}
-          className="truncate font-medium after:absolute after:inset-0"
-        >
+        <Link href={`/releases/${id}`} className="truncate font-medium after:absolute after:inset-0">
           Release {id}
           {name && ` · ${name}`}
         </Link>
@@ -81,7 +77,7 @@ export function Rollbacks({ items }: { items: Rollback[] }): ReactNode {
             header: 'Rolled back',
             cell: (rollback) => (
               <>
-                <Link className="link font-medium" prefetch={false} href={rollbackPath(rollback.id)}>
+                <Link className="link font-medium" href={rollbackPath(rollback.id)}>
                   {undoneBy(rollback)}
                   {rollback.name && ` · ${rollback.name}`}
                 </Link>

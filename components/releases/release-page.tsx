@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
@@ -13,6 +12,7 @@ import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Field, Input } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Loaded } from '@/components/ui/states';
 import { Tabs } from '@/components/ui/tabs';
@@ -74,7 +74,6 @@ function Part({ kind, label, manifest }: { kind: string; label: string; manifest
           <li key={id} className={`${ROW} flex justify-between gap-4`}>
             <Link
               className="link min-w-0 wrap-anywhere"
-              prefetch={false}
               href={`/${sort === 'tool' ? 'tools' : 'catalog'}/${id}`}
             >
               {name}

@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { GitBranchPlus, Pin } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
@@ -12,6 +11,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Tabs } from '@/components/ui/tabs';

@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
@@ -9,6 +8,7 @@ import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { DownloadButton } from '@/components/ui/download-button';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Loaded } from '@/components/ui/states';
 import { Tabs, type Tab } from '@/components/ui/tabs';
@@ -29,12 +29,7 @@ function Unfinished({ count, runIds }: Rollback['unfinished']): ReactNode {
       </p>
       <p className="flex flex-wrap gap-x-3">
         {runIds.map((id) => (
-          <Link
-            key={id}
-            className="link flex min-h-6 items-center underline"
-            prefetch={false}
-            href={`/runs/${id}`}
-          >
+          <Link key={id} className="link flex min-h-6 items-center underline" href={`/runs/${id}`}>
             Run {id.slice(-8)}
           </Link>
         ))}

@@ -1,10 +1,10 @@
 import { CircleCheck } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Callout } from '@/components/ui/callout';
 import { Card, Fact, Facts, Stat } from '@/components/ui/card';
 import { DownloadButton } from '@/components/ui/download-button';
 import { formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';

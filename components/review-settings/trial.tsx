@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/client/trpc';
 import { useQueueOptions } from '@/components/client/use-queues';
@@ -6,6 +5,7 @@ import { Callout } from '@/components/ui/callout';
 import { Stat } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { countOf, formatCount } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { optionsOf } from '@/components/ui/options';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -96,7 +96,7 @@ export function TrialDialog({ trial, save, unchanged, onSave, onClose }: Props):
               header: changed > changes.length ? `Latest ${changes.length} changes` : 'Action',
               cell: ({ runId, skillName, at }) => (
                 <>
-                  <Link href={`/runs/${runId}`} target="_blank" prefetch={false} className="link">
+                  <Link href={`/runs/${runId}`} target="_blank" className="link">
                     {skillName}
                   </Link>
                   <Time at={at} className="block text-xs text-muted" />

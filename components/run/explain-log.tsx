@@ -17,9 +17,9 @@ import {
   Wrench,
   type LucideIcon,
 } from 'lucide-react';
-import Link from 'next/link';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { formatDuration, formatTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { Explanation, Selection } from './types';
 
 const ICONS: Record<string, LucideIcon> = {
@@ -161,7 +161,7 @@ const Entry = memo(function Entry({
         <div className={row}>{content}</div>
       )}
       {childId && (
-        <Link href={`/runs/${childId}`} prefetch={false} className="link ml-8.5 inline-block py-1 text-xs">
+        <Link href={`/runs/${childId}`} className="link ml-8.5 inline-block py-1 text-xs">
           Open that run
         </Link>
       )}

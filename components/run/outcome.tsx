@@ -1,5 +1,4 @@
 import { FileText, LoaderCircle, Lock } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { providerHref } from '@/components/catalog/provider-href';
 import { useCan } from '@/components/client/viewer';
@@ -7,6 +6,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatDay } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Progress } from '@/components/ui/progress';
 import { STATUSES, shownStatus } from '@/components/ui/status';
 import type { Source } from '@/server/domain/result';

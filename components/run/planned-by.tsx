@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useCan } from '@/components/client/viewer';
 import { Fact } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
 import type { Run } from './types';
 
 const SOURCES: Record<string, string> = {

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { RunLinks } from '@/components/runs/run-links';
@@ -8,6 +7,7 @@ import { TierBadge } from '@/components/ui/badge';
 import { Fact, Facts } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { labelOf } from '@/server/domain/fields';
 import { MODES } from '@/server/domain/priority-mode';
 import { Outcome } from './outcome';

@@ -1,5 +1,4 @@
 import { X } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Arguments } from '@/components/ui/arguments';
 import { Badge, TierBadge } from '@/components/ui/badge';
@@ -7,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Fact, Facts } from '@/components/ui/card';
 import { countOf, formatDuration, formatPercent } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Money } from '@/components/ui/money';
 import { Progress } from '@/components/ui/progress';
 import { StatusBadge } from '@/components/ui/status';

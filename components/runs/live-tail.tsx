@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { Pause, Play, Radio } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { LogLine } from '@/components/run/explain-log';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { FillPage, GUTTER } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
@@ -36,7 +36,6 @@ export function LiveTail({ children }: { children: ReactNode }): ReactNode {
                 <li key={id}>
                   <Link
                     href={`/runs/${runId}`}
-                    prefetch={false}
                     className={clsx(
                       'flex items-start gap-x-2.5 border-b py-2 -outline-offset-2 hover:bg-subtle max-md:flex-wrap',
                       GUTTER,

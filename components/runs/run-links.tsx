@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc, type Inputs } from '@/components/client/trpc';
+import { Link } from '@/components/ui/link';
 import { StatusIcon, shownStatus } from '@/components/ui/status';
 import { Time } from '@/components/ui/time';
 import { titleOf } from './run-row';
@@ -31,7 +31,6 @@ export function RunLinks({ title, filter, exceptId, hrefPrefix, className }: Pro
           <li key={run.id}>
             <Link
               href={hrefPrefix + run.id}
-              prefetch={false}
               className="flex h-8 items-center gap-2.5 rounded-md px-2 hover:bg-subtle"
             >
               <StatusIcon status={shownStatus(run)} />

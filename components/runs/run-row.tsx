@@ -1,10 +1,10 @@
 import { clsx } from 'clsx';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Outputs } from '@/components/client/trpc';
 import { MarkedWrongBadge } from '@/components/run/mark-wrong';
 import { Badge } from '@/components/ui/badge';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Money } from '@/components/ui/money';
 import { GUTTER } from '@/components/ui/page';
 import { StatusBadge, StatusIcon, shownStatus } from '@/components/ui/status';
@@ -63,11 +63,7 @@ export function RunRow({ run }: { run: ListedRun }): ReactNode {
       <StatusIcon status={shownStatus(run)} className="md:hidden" />
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2">
-          <Link
-            href={`/runs/${run.id}`}
-            prefetch={false}
-            className="truncate font-medium after:absolute after:inset-0"
-          >
+          <Link href={`/runs/${run.id}`} className="truncate font-medium after:absolute after:inset-0">
             {titleOf(run)}
           </Link>
           {run.origin in ORIGINS && <OriginBadge origin={run.origin} />}

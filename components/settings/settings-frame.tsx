@@ -1,12 +1,12 @@
 'use client';
 
 import { ChevronDown } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import { Fragment, type ReactNode } from 'react';
 import { useViewer } from '@/components/client/viewer';
 import { SETTINGS, SETTINGS_GROUPS, isWithin } from '@/components/shell/navigation';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
 import { Page, PageHeader } from '@/components/ui/page';
 import { can } from '@/server/domain/roles';

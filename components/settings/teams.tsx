@@ -2,7 +2,6 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useUseCaseOptions } from '@/components/client/use-use-cases';
@@ -12,6 +11,7 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { toast } from '@/components/ui/toast';

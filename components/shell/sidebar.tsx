@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useViewer } from '@/components/client/viewer';
+import { Link } from '@/components/ui/link';
 import { can } from '@/server/domain/roles';
 import { Logo } from './logo';
 import { GROUPS, NAVIGATION, isWithin } from './navigation';

@@ -1,18 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import type { Holder, ListedTool } from './types';
 
 export function HolderName({ holder: { kind, holderId, name } }: { holder: Holder }): ReactNode {
   if (kind === 'team') return <span className="font-medium wrap-anywhere">Plans and keys of {name}</span>;
   return (
-    <Link
-      href={`/catalog/${holderId}`}
-      prefetch={false}
-      className="font-medium wrap-anywhere hover:underline"
-    >
+    <Link href={`/catalog/${holderId}`} className="font-medium wrap-anywhere hover:underline">
       {name}
     </Link>
   );

@@ -2,9 +2,9 @@
 
 import { clsx } from 'clsx';
 import { LoaderCircle } from 'lucide-react';
-import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { Kbd } from './kbd';
+import { Link } from './link';
 import { Tooltip } from './tooltip';
 
 const VARIANTS = {

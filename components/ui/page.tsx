@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { ChevronLeft } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Link } from './link';
 
 const WIDTHS = { narrow: 'max-w-3xl', normal: 'max-w-6xl', full: '' };
 

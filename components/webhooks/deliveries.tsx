@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleCheck, CircleX, Send } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
@@ -76,7 +76,7 @@ export function Deliveries({
                 header: 'Event',
                 cell: ({ type, path, at }) => (
                   <>
-                    <Link href={path} prefetch={false} className="link font-mono text-xs">
+                    <Link href={path} className="link font-mono text-xs">
                       {type}
                     </Link>
                     <Time at={at} seconds className="block text-xs text-muted" />

@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Route } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useTeamOptions } from '@/components/client/use-teams';
@@ -12,6 +11,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import type { Option } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';

@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { HealthBadge } from '@/components/catalog/health-badge';
 import { trpc } from '@/components/client/trpc';
@@ -11,6 +10,7 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Checkbox, Field, Input, Select } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
 import { countOf, formatDuration, formatPercent } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';

@@ -1,11 +1,11 @@
 import { Pencil } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { Badge, TierBadge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card, Fact, Facts } from '@/components/ui/card';
 import { Select } from '@/components/ui/field';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Money } from '@/components/ui/money';
 import { EmptyState } from '@/components/ui/states';
 import { useUrlState } from '@/components/ui/use-url-state';

@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
@@ -11,6 +10,7 @@ import { Card } from '@/components/ui/card';
 import { Field, Select, Textarea } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
 import { formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { Money } from '@/components/ui/money';
 import { SchemaForm, useSchemaForm } from '@/components/ui/schema-form';
 import { Loaded } from '@/components/ui/states';

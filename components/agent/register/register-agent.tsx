@@ -1,10 +1,10 @@
 'use client';
 
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
+import { Link } from '@/components/ui/link';
 import { Page, PageHeader } from '@/components/ui/page';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { useUrlState } from '@/components/ui/use-url-state';

@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
@@ -9,6 +8,7 @@ import { Callout } from '@/components/ui/callout';
 import { Card, Fact, Facts } from '@/components/ui/card';
 import { Checkbox, Field, Textarea } from '@/components/ui/field';
 import { Form, textOf } from '@/components/ui/form';
+import { Link } from '@/components/ui/link';
 import { toast } from '@/components/ui/toast';
 import { AudienceFields, audienceOf } from '../fields/audience';
 import { draftOf, firstDraftOf, TermsFields, termsOf, type TermsDraft } from '../fields/terms';

@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Button } from '@/components/ui/button';
@@ -9,6 +8,7 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { Dialog, FormDialog } from '@/components/ui/dialog';
 import { Field, Input } from '@/components/ui/field';
 import { textOf } from '@/components/ui/form';
+import { Link } from '@/components/ui/link';
 
 function NewKey({ teamId, onClose }: { teamId: string; onClose: () => void }): ReactNode {
   const create = useMutation(

@@ -3,7 +3,6 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { PeriodFilter } from '@/components/runs/period-filter';
@@ -11,6 +10,7 @@ import { Arguments } from '@/components/ui/arguments';
 import { Select } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { optionsOf } from '@/components/ui/options';
 import { GUTTER } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
@@ -70,7 +70,7 @@ function Entry({ entry }: { entry: Item }): ReactNode {
       </summary>
       <div className={clsx('ml-5.5 grid max-w-3xl grid-cols-1 gap-1 pt-1 pb-3', GUTTER)}>
         {runs.map((id) => (
-          <Link key={id} href={`/evidence/runs/${id}`} prefetch={false} className="link w-fit py-0.5">
+          <Link key={id} href={`/evidence/runs/${id}`} className="link w-fit py-0.5">
             {names.get(id) ?? `Run ${id}`}
           </Link>
         ))}

@@ -1,12 +1,12 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { PeriodFilter } from '@/components/runs/period-filter';
 import { Card } from '@/components/ui/card';
 import { DownloadButton } from '@/components/ui/download-button';
+import { Link } from '@/components/ui/link';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table, type Column } from '@/components/ui/table';
@@ -43,7 +43,7 @@ function columnOf(heading: string, index: number, rows: Row[]): Column<Row> {
     if (value && isTime) return <Time at={value} className="whitespace-nowrap" />;
     if (heading !== 'Run') return value;
     return (
-      <Link href={`/evidence/runs/${value}`} prefetch={false} className="link">
+      <Link href={`/evidence/runs/${value}`} className="link">
         Open
       </Link>
     );

@@ -2,7 +2,6 @@
 
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Eraser, Lock } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Outputs } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
@@ -10,6 +9,7 @@ import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { FormDialog } from '@/components/ui/dialog';
 import { countOf } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { Table, type Column } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Arguments } from '@/components/ui/arguments';
 import { formatDay } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import type { JsonObject } from '@/server/domain/json';
 import type { Source, StepInput } from '@/server/domain/result';
 

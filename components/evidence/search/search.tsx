@@ -3,7 +3,6 @@
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { Dices, FileArchive } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { trpc, type Inputs, type Outputs } from '@/components/client/trpc';
 import { TierBadge } from '@/components/ui/badge';
@@ -11,6 +10,7 @@ import { Button } from '@/components/ui/button';
 import { DownloadButton } from '@/components/ui/download-button';
 import { countOf } from '@/components/ui/format';
 import { KeysetList } from '@/components/ui/keyset-list';
+import { Link } from '@/components/ui/link';
 import { GUTTER } from '@/components/ui/page';
 import { EmptyState } from '@/components/ui/states';
 import { StatusBadge } from '@/components/ui/status';
@@ -40,7 +40,6 @@ function Row({ run }: { run: RunRow }): ReactNode {
       <div className="min-w-0 flex-1">
         <Link
           href={`/evidence/runs/${run.id}`}
-          prefetch={false}
           className="block truncate font-medium after:absolute after:inset-0"
         >
           {planOf(run)}

@@ -1,7 +1,7 @@
+import { Link } from '@/components/ui/link';
 import { onDemand } from '@/components/ui/on-demand';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Gauge } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { Card } from '@/components/ui/card';
@@ -72,7 +72,7 @@ function Profiles({ useCases, days }: Forecast): ReactNode {
             header: 'Runs',
             numeric: true,
             cell: ({ key, runs }) => (
-              <Link href={runsHref({ useCase: key, from })} prefetch={false} className="link">
+              <Link href={runsHref({ useCase: key, from })} className="link">
                 {formatCount(runs)}
               </Link>
             ),

@@ -1,9 +1,9 @@
 import { CircleCheck, CircleDashed, TriangleAlert, Waves } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { formatCount, formatPercent } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { Table } from '@/components/ui/table';
 import type { Overview } from '@/server/operations/health/overview';
@@ -71,7 +71,7 @@ export function Drift({ rows, from, minutes }: { rows: Row[]; from: string; minu
             numeric: true,
             className: 'max-md:hidden',
             cell: ({ agentId, outputs }) => (
-              <Link href={runsHref({ agentId, from })} prefetch={false} className="link">
+              <Link href={runsHref({ agentId, from })} className="link">
                 {formatCount(outputs)}
               </Link>
             ),

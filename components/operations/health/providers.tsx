@@ -1,10 +1,10 @@
 import { CircleCheck, CircleDashed, CircleOff, CircleX, OctagonX, Pin, TriangleAlert } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { formatCount, formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { Table, type Column } from '@/components/ui/table';
 import type { Stop } from '@/server/domain/stop-switch';
@@ -59,7 +59,7 @@ export function Providers({ table, rows, from, minutes, onStop }: Props): ReactN
       className: 'font-medium wrap-anywhere md:w-1/4',
       cell: ({ id, name }) =>
         path ? (
-          <Link href={`${path}/${id}`} prefetch={false} className="hover:underline">
+          <Link href={`${path}/${id}`} className="hover:underline">
             {name}
           </Link>
         ) : (
@@ -82,7 +82,7 @@ export function Providers({ table, rows, from, minutes, onStop }: Props): ReactN
       ...wide,
       cell: ({ id, calls }) =>
         table === 'agents' && calls > 0 ? (
-          <Link href={runsHref({ agentId: id, from })} prefetch={false} className="link">
+          <Link href={runsHref({ agentId: id, from })} className="link">
             {formatCount(calls)}
           </Link>
         ) : (

@@ -1,11 +1,11 @@
 import { Workflow } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { Card } from '@/components/ui/card';
 import { GRID, TOOLTIP, countAxis, dayAxis } from '@/components/ui/chart';
 import { formatCount, formatTime } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
 import { EmptyState } from '@/components/ui/states';
 import { STATUSES } from '@/components/ui/status';
 import { END_STATES, type EndState } from '@/server/domain/run-status';

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Card, Fact, Facts } from '@/components/ui/card';
 import { Copyable } from '@/components/ui/copy-button';
+import { Link } from '@/components/ui/link';
 import { MCP_PATH } from '@/server/domain/tool';
 
 export function Endpoint(): ReactNode {

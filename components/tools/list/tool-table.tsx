@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { TierBadge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Table } from '@/components/ui/table';
 import { ToolStatus } from '../status';
 import type { ListedTool } from '../types';
@@ -10,7 +10,7 @@ const NOTHING = <span className="text-muted">None</span>;
 export function ToolName({ tool: { id, title, key } }: { tool: ListedTool }): ReactNode {
   return (
     <div className="py-1 wrap-anywhere">
-      <Link href={`/tools/${id}`} prefetch={false} className="font-medium hover:underline">
+      <Link href={`/tools/${id}`} className="font-medium hover:underline">
         {title}
       </Link>
       <p className="text-xs text-muted max-sm:hidden">{key}</p>

@@ -6,8 +6,8 @@ import { actionsOf } from '../story/actions';
 import { directoryOf, readEvent, type Recorded } from '../story/record';
 import type { Report } from './table';
 
-/** Two pages fill the screen, even when some of their actions were never sent. */
-const PAGE = 110;
+/** One page fills the screen, even when some of its actions were never sent. */
+const PAGE = 220;
 
 const TYPES = ['step.proposed', 'step.in_doubt', 'step.reviewed', 'call.sent', 'call.returned'];
 
