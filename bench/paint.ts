@@ -74,6 +74,31 @@ async function visit(context: BrowserContext, path: string): Promise<Visit> {
   };
 }
 
+/** From a click in the sidebar to the page's main content, in a window that has loaded only Ask. Null when it has no link there. */
+async function follow(context: BrowserContext, path: string): Promise<number | null> {
+  const page = await context.newPage();
+  await page.goto('/ask');
+  await page.getByText('Live', { exact: true }).waitFor();
+  await page.waitForTimeout(300);
+  const ms = await page.evaluate(async (href) => {
+    const link = document.querySelector<HTMLElement>(`nav a[href="${href}"]:not([aria-current])`);
+    if (!link) return null;
+    const heading = (): string | null | undefined => document.querySelector('main h1')?.textContent;
+    const [before, started] = [heading(), performance.now()];
+    link.click();
+    while (
+      !heading() ||
+      heading() === before ||
+      document.querySelector('[aria-label=Loading]:not([data-on-demand])')
+    )
+      await new Promise(requestAnimationFrame);
+    await new Promise((painted) => setTimeout(painted));
+    return performance.now() - started;
+  }, path);
+  await page.close();
+  return ms;
+}
+
 /** `npm run -s bench -- paint [SIZE] [--keep FOLDER] [--only PATTERN] [--rounds N]`: see docs/benchmarks.md. */
 export default async function paint(args: string[]): Promise<void> {
   const { runs, keep, only, rounds } = optionsOf(args, 3);
@@ -89,12 +114,15 @@ export default async function paint(args: string[]): Promise<void> {
       const first = await visit(context, path);
       const later: Visit[] = [];
       while (later.length < rounds) later.push(await visit(context, path));
+      const clicks: number[] = [];
+      for (let ms; clicks.length < rounds && (ms = await follow(context, path)) !== null;) clicks.push(ms);
       await context.close();
       rows.push({
         page: route,
         firstMs: rounded(first.mainMs, 0),
         mainMs: rounded(median(later.map(({ mainMs }) => mainMs)), 0),
         allMs: rounded(median(later.map(({ allMs }) => allMs)), 0),
+        ...(clicks.length > 0 && { clickMs: rounded(median(clicks), 0) }),
         scriptsKb: rounded(first.scriptsKb, 0),
         fetched: first.fetched.join(),
         unused: first.unused.join(),
@@ -106,6 +134,7 @@ export default async function paint(args: string[]): Promise<void> {
         worstMainMs: rows[0]?.mainMs,
         worstFirstMs: Math.max(...rows.map(({ firstMs }) => firstMs)),
         worstAllMs: Math.max(...rows.map(({ allMs }) => allMs)),
+        worstClickMs: Math.max(...rows.map(({ clickMs = 0 }) => clickMs)),
         pagesWithUnusedLibraries: rows.filter(({ unused }) => unused).length,
         pages: rows.length,
       }),

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { alertRuleSchema } from './alert-rule';
 import { boundaryKeySchema, runbookUrlSchema } from './boundary';
 import { budgetTermsSchema } from './budget';
-import { MAX_CONFIG_BYTES } from './config-terms';
 import { configurationKeySchema } from './configuration-key';
 import { plainText, type JsonObject } from './json';
 import { routeKeySchema, routeSchema } from './model-route';
@@ -11,8 +10,6 @@ import { thresholdsSchema } from './release';
 import { reviewRulesSchema } from './review-rules';
 import { useCaseSchema } from './use-case';
 import { workflowFileSchema } from './workflow';
-import { WORKFLOW_FILE } from './workflow-yaml';
-import type { FileKind } from './yaml-file';
 
 // Each section has the schema of its form, with a name wherever that has an id.
 
@@ -107,35 +104,6 @@ export type ConfigFile = z.infer<typeof configFileSchema>;
 
 export const sectionNameSchema = configFileSchema.keyof().exclude(['format']);
 export type SectionName = z.infer<typeof sectionNameSchema>;
-
-export const CONFIG_FILE: FileKind<ConfigFile> = {
-  noun: 'configuration',
-  schema: configFileSchema,
-  maxLength: MAX_CONFIG_BYTES,
-  someKeys: '“useCases” and “queues”',
-  lists: [
-    ...WORKFLOW_FILE.lists,
-    'teams',
-    'agents',
-    'people',
-    'skills',
-    'dataDomains',
-    'preferredIn',
-    'holidays',
-  ],
-  texts: [
-    ...WORKFLOW_FILE.texts,
-    'team',
-    'agent',
-    'upstream',
-    'model',
-    'when',
-    'mustMatch',
-    'for',
-    'tool',
-    'version',
-  ],
-};
 
 /** The published schema. The reader refuses a key that it does not know, so this does too. */
 export function configJsonSchema(): JsonObject {

@@ -1,8 +1,44 @@
-import { CONFIG_FILE, sectionNameSchema, type ConfigFile, type SectionName } from '../../domain/config-file';
+import {
+  configFileSchema,
+  sectionNameSchema,
+  type ConfigFile,
+  type SectionName,
+} from '../../domain/config-file';
 import type { FileProblem } from '../../domain/config-outcome';
-import { readYaml } from '../../domain/yaml-file';
+import { MAX_CONFIG_BYTES } from '../../domain/config-terms';
+import { WORKFLOW_FILE } from '../../domain/workflow-yaml';
+import { readYaml, type FileKind } from '../../domain/yaml-file';
 import { THRESHOLDS_KEY } from '../releases/thresholds';
 import type { ItemOf } from './section';
+
+const CONFIG_FILE: FileKind<ConfigFile> = {
+  noun: 'configuration',
+  schema: configFileSchema,
+  maxLength: MAX_CONFIG_BYTES,
+  someKeys: '“useCases” and “queues”',
+  lists: [
+    ...WORKFLOW_FILE.lists,
+    'teams',
+    'agents',
+    'people',
+    'skills',
+    'dataDomains',
+    'preferredIn',
+    'holidays',
+  ],
+  texts: [
+    ...WORKFLOW_FILE.texts,
+    'team',
+    'agent',
+    'upstream',
+    'model',
+    'when',
+    'mustMatch',
+    'for',
+    'tool',
+    'version',
+  ],
+};
 
 /** One item of one file. */
 export interface Given<Name extends SectionName = SectionName> {
