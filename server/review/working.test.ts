@@ -197,6 +197,17 @@ describe('the other kinds of item', () => {
     expect([(await desk.ended(runId)).status, desk.agent.calls.length]).toEqual([status, 1]);
   });
 
+  it('an unknown outcome shows how to check it, even when the owner wrote that afterwards', async () => {
+    const desk = await newDesk({ agent: { riskTier: 2, timeoutMs: 1000 } });
+    desk.agent.handler = () => new Promise(() => {});
+    const { id, runId } = await desk.refund();
+    const shown = async () => (await desk.reviewer.api.reviews.get.query({ id })).reconciliation;
+    expect(await shown()).toBeNull();
+    const { capabilityId } = await box.platform.db.call.findFirstOrThrow({ where: { runId } });
+    await box.admin.api.releases.saveProcedure.mutate({ capabilityId, text: 'Look in the ledger.' });
+    expect(await shown()).toBe('Look in the ledger.');
+  });
+
   it('a request to widen a limit allows that one call', async () => {
     const desk = await newDesk({ useCase: { limits: { tierCeiling: 2, widenable: ['tierCeiling'] } } });
     const { id, runId } = await desk.refund();

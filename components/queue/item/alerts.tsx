@@ -71,9 +71,7 @@ export function Alerts({ item }: { item: Item }): ReactNode {
           ) : (
             'The call may have been sent after the backup was taken, perhaps under another message id or with arguments that a reviewer edited.'
           )}
-          {item.call?.tool?.reconciliation && (
-            <p className="written">How to check: {item.call.tool.reconciliation}</p>
-          )}
+          {item.reconciliation && <p className="written">How to check: {item.reconciliation}</p>}
           {item.messageId && (
             <p className="flex flex-wrap items-center gap-x-1.5">
               Message id <code className="wrap-anywhere">{item.messageId}</code>

@@ -10,6 +10,7 @@ import { stepInputSchema, stepResultSchema } from '../../domain/result';
 import { ACTIONS_OF, actionSchema, outcomeSchema, reasonCodeSchema } from '../../domain/review';
 import { reasonSchema } from '../../domain/run-status';
 import type { Review } from '../../platform/generated/client';
+import { readProcedures } from '../../policy/procedures';
 import { activeStops } from '../../policy/stop-switches';
 import { describeRow, linkedRunId, requesterNameOf, rowSchema } from './describe';
 import { existsFor, ownerOf, type Member } from '../people/eligibility';
@@ -39,7 +40,7 @@ export const itemSchema = rowSchema.extend({
       skillName: z.string(),
       skillDescription: z.string(),
       /** What a tool's owner has put on record. Null for a skill. */
-      tool: z.object({ sideEffects: z.string(), reconciliation: z.string() }).nullable(),
+      tool: z.object({ sideEffects: z.string() }).nullable(),
       agentName: z.string(),
       version: z.string(),
       priceUsd: z.number().nullable(),
@@ -57,6 +58,8 @@ export const itemSchema = rowSchema.extend({
   sentAt: z.string().nullable(),
   /** For `unknown_outcome`: the id under which the agent would have received the call. */
   messageId: z.string().nullable(),
+  /** For `unknown_outcome`: how its owner says to check whether the call ran. */
+  reconciliation: z.string().nullable(),
   /** For `sample`. */
   result: stepResultSchema.nullable(),
   /** For `referral`. */
@@ -138,6 +141,8 @@ export async function showReview(
     widening: snapshot.widening ?? null,
     sentAt: snapshot.sentAt ?? null,
     messageId: snapshot.messageId ?? null,
+    reconciliation:
+      call && review.kind === 'unknown_outcome' ? (await readProcedures(db))(call.capability) : null,
     result: snapshot.result ?? null,
     nearest: snapshot.nearest,
     referredFor: snapshot.referredFor ?? null,

@@ -7,9 +7,9 @@ import { FINDINGS, findingSchema } from '../../../domain/release';
 import { readPayloads } from '../../../evidence/payloads';
 import { toCsv } from '../../../platform/csv';
 import { Prisma, type Effect } from '../../../platform/generated/client';
+import { readProcedures } from '../../../policy/procedures';
 import { registryView } from '../../../registry/view';
 import { cursorSql, given, pageSchema, paged } from '../../../review/cursor';
-import { readProcedures } from './procedure';
 
 export const effectQuerySchema = pageSchema.extend({
   id: z.uuid(),
