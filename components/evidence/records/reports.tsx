@@ -80,7 +80,7 @@ export function Reports(): ReactNode {
       <Card
         flush
         title={label}
-        description={`${description}${query.data?.more ? ' These are the first 200 rows; the CSV has them all.' : ''}`}
+        description={`${description}${query.data?.more ? ` These are the first ${query.data.rows.length} rows; the CSV has them all.` : ''}`}
         actions={<DownloadButton href={`/api/v1/evidence/reports/${name}/csv?${asked}`}>CSV</DownloadButton>}
       >
         <Loaded query={query}>

@@ -9,7 +9,7 @@ import { ROLES } from './roles';
 import type { Cell } from './table';
 import { TIER_THREE } from './tier-three';
 
-const SHOWN = 200;
+const SHOWN = 100;
 const REPORTS = { 'tier-3': TIER_THREE, oversight: OVERSIGHT, roles: ROLES };
 
 export const reportQuerySchema = filterSchema

@@ -7,7 +7,7 @@ import { directoryOf, readEvent, type Recorded } from '../story/record';
 import type { Report } from './table';
 
 /** One page fills the screen, even when some of its actions were never sent. */
-const PAGE = 220;
+const PAGE = 110;
 
 const TYPES = ['step.proposed', 'step.in_doubt', 'step.reviewed', 'call.sent', 'call.returned'];
 
