@@ -22,6 +22,7 @@ import { serveResponders } from './orchestration/responders';
 
 const EVENTS = 10_000;
 const ABREAST = 10;
+const VISITS = 6;
 const FRAMES = 300;
 /** A brisk flick of the wheel. */
 const PIXELS_A_FRAME = 60;
@@ -105,17 +106,26 @@ export default async function scroll([mode]: string[]): Promise<void> {
       companyOf(platform).signIns.find(({ key }) => key === 'admin') ?? {};
     const page = await (await openWindow(browser, url, await signIn(url, email, password))).newPage();
     await page.goto('/runs');
-    await page.goto(`/runs/${runId}`);
     const lines = page.getByRole('list', { name: 'Explain log' });
-    await lines.locator('li').first().waitFor();
-    const openMs = rounded(await page.evaluate(() => performance.now()), 0);
-    await page.locator('.react-flow__node').first().waitFor();
+    const opened: number[] = [];
+    while (opened.length < VISITS) {
+      await page.goto(`/runs/${runId}`);
+      const line = await page.waitForFunction(
+        () => document.querySelector('[aria-label="Explain log"] li') && performance.now(),
+      );
+      opened.push(Number(await line.jsonValue()));
+      await page.locator('.react-flow__node').first().waitFor();
+    }
     const log = await frameTimes(lines);
     await page.getByRole('tab', { name: 'Timeline' }).click();
     const timeline = await frameTimes(page.getByRole('list', { name: 'Timeline' }));
     console.table({ log, timeline });
     console.log(
-      JSON.stringify({ p95FrameMs: Math.max(log.p95FrameMs ?? NaN, timeline.p95FrameMs ?? NaN), openMs }),
+      JSON.stringify({
+        p95FrameMs: Math.max(log.p95FrameMs ?? NaN, timeline.p95FrameMs ?? NaN),
+        firstOpenMs: rounded(opened[0] ?? NaN, 0),
+        openMs: rounded(median(opened.slice(1)), 0),
+      }),
     );
   } finally {
     await browser.close();

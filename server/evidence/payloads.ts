@@ -54,10 +54,8 @@ export async function storePayload(tx: Tx, content: unknown, scope: PayloadScope
 /** Decrypted content by payload id. Erased payloads are absent. The caller checks who may read. */
 export async function readPayloads(db: Db, keys: Keys, ids: string[]): Promise<Map<string, unknown>> {
   if (ids.length === 0) return new Map();
-  const rows = await db.payload.findMany({
-    where: { id: { in: ids } },
-    select: { id: true, ciphertext: true },
-  });
+  const rows = await db.$queryRaw<{ id: string; ciphertext: Uint8Array }[]>`
+    SELECT id, ciphertext FROM "Payload" WHERE id = ANY(${ids}::uuid[])`;
   return new Map(rows.map((row) => [row.id, openPayload(keys, row)]));
 }
 

@@ -4,6 +4,7 @@ import { principalNames } from '../../access/principals';
 import { noteContentRead } from '../../access/records';
 import { limitsSchema } from '../../domain/envelope';
 import { eventBodySchema } from '../../domain/event';
+import { groupBy } from '../../domain/group-by';
 import { readPayloads } from '../../evidence/payloads';
 import { registryView } from '../../registry/view';
 import { findRun, withheldFrom } from '../read/find';
@@ -37,14 +38,14 @@ export const explanationSchema = z.object({
 /** The explain log and each step's story. Both are views of the run's events. */
 export async function explainRun(caller: Caller, id: string): Promise<z.infer<typeof explanationSchema>> {
   const { platform, principal } = caller;
-  const { db, keys } = platform;
+  const { db, keys, pool } = platform;
   const run = await findRun(caller, id);
   const { envelope, steps } = run.state;
-  const rows = await db.event.findMany({
-    where: { runId: id, type: { in: EXPLAINED_TYPES } },
-    orderBy: [{ stream: 'desc' }, { seq: 'asc' }],
-    select: { body: true },
-  });
+  // Not through Prisma, which copies each body several times: a long run has ten thousand.
+  const { rows } = await pool.query<{ body: unknown }>(
+    'SELECT body FROM "Event" WHERE "runId" = $1 AND type = ANY($2) ORDER BY stream DESC, seq',
+    [id, EXPLAINED_TYPES],
+  );
   const events = withRepeatsMarked(
     withModelCallsInPlace(rows.map(({ body }) => withFacts(eventBodySchema.parse(body)))),
   );
@@ -65,6 +66,7 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
   const team = await db.team.findUniqueOrThrow({ where: { id: run.teamId } });
   const registry = await registryView(platform);
   const names = namesOf(people, steps, registry);
+  const eventsOf = groupBy(events, ({ type, data }) => (type === 'plan.revised' ? undefined : data.stepId));
   const noteOf = ({ type, payloads }: RunEvent): string => {
     const refusal = type === 'plan.passed_over' && content.get(payloads.detail?.id ?? '');
     if (typeof refusal === 'string') return ` ${refusal}`;
@@ -86,6 +88,6 @@ export async function explainRun(caller: Caller, id: string): Promise<z.infer<ty
       childId: event.data.childId,
       text: sentenceOf(event, names) + noteOf(event),
     })),
-    steps: steps.map((step) => storyOf(step, events, registry, content)),
+    steps: steps.map((step) => storyOf(step, eventsOf.get(step.id) ?? [], registry, content)),
   };
 }

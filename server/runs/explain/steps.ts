@@ -71,11 +71,10 @@ function spansOf(events: RunEvent[], registry: Registry): Span[] {
 
 export function storyOf(
   step: Step,
-  events: RunEvent[],
+  own: RunEvent[],
   registry: Registry,
   content: Map<string, unknown>,
 ): z.infer<typeof stepStorySchema> {
-  const own = events.filter(({ type, data }) => data.stepId === step.id && type !== 'plan.revised');
   const capability = registry.byId.get(step.capabilityId ?? '');
   const latest = <T>(name: string, schema: z.ZodType<T>): T | null =>
     schema
