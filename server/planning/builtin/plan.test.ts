@@ -335,3 +335,54 @@ test('a skill that meaning favours, but that cannot serve, does not shut out one
     expect(made?.steps.map(({ capability }) => capability)).toEqual(['volume']);
   }
 });
+
+describe('a change is made only to the thing that was named', () => {
+  const ticket = { ticketId: { type: 'string', pattern: '^TK-\\d+$' } };
+  const day = { date: { type: 'string', format: 'date' } };
+  const skills = [
+    skill('ticket.delete', 'Delete a ticket', 'Deletes a support ticket.', {
+      tier: 2,
+      inputSchema: contract(ticket),
+    }),
+    skill('room.book', 'Book a room', 'Books a meeting room for a day.', {
+      tier: 2,
+      inputSchema: contract(day),
+    }),
+    skill('ticket.comment', 'Post a comment', 'Comments on a ticket.', {
+      tier: 2,
+      inputSchema: contract({ ...ticket, text: string }),
+    }),
+    skill('user.disable', 'Disable a user', 'Disables an account.', {
+      tier: 2,
+      inputSchema: contract({ email: { type: 'string', format: 'email' }, reason: string }),
+    }),
+    skill('event.create', 'Create an event', 'Adds a meeting to the calendar.', {
+      tier: 2,
+      inputSchema: contract(day),
+    }),
+  ];
+
+  test.each([
+    ['Delete the attachment on TK-12', null],
+    ['Delete the last comment from ticket TK-12', null],
+    ['Book a flight for tomorrow', null],
+    ['Book a taxi to the meeting tomorrow', null],
+    ['Create a reminder for tomorrow', null],
+    ['Disable notifications for kim@example.com', null],
+    ['Disable MFA for kim@example.com', null],
+    ['Delete TK-12', 'ticket.delete'],
+    ['Delete the duplicate TK-12', 'ticket.delete'],
+    ['Delete the spam ticket TK-12 asap', 'ticket.delete'],
+    ['Book a quiet room for tomorrow', 'room.book'],
+    ['Book us a conference room tomorrow morning', 'room.book'],
+    ['Book a room for the interview tomorrow', 'room.book'],
+    ['Book a room this afternoon', 'room.book'],
+    ['Book a room the day after tomorrow', 'room.book'],
+    ['Create a meeting for tomorrow', 'event.create'],
+    ['Post the workaround on TK-12', 'ticket.comment'],
+    ['Disable the account of kim@example.com', 'user.disable'],
+  ])('%s', async (text, key) => {
+    const made = await plan(skills, text);
+    expect(made?.steps.map(({ capability }) => capability).join() ?? null).toBe(key);
+  });
+});

@@ -1,23 +1,13 @@
 import { CLAIM, claimOn, onlyFilters, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
-import {
-  AUXILIARIES,
-  LIGHT_VERBS,
-  PREPOSITIONS,
-  TRANSFORMS,
-  isFault,
-  isGeneral,
-  synonymsOf,
-  wordSet,
-} from '../text/english';
+import { AUXILIARIES, PREPOSITIONS, TRANSFORMS, isFault, wordSet } from '../text/english';
 import { isAcronym } from '../text/roles';
 import { isTelling, type Token } from '../text/tokens';
 import { recognisedIn } from '../values/arguments';
 import { namedIn } from '../values/named';
-import { askingFor } from './intent';
 import { isSpecific, weightOf, type Reading } from './reading';
 
-const CIRCUMSTANCE = wordSet('since whenever while until though although');
+export const CIRCUMSTANCE = wordSet('since whenever while until though although');
 const AFTER_A_SUBJECT = wordSet('is are has have hasn isn keeps keep kept just won doesn');
 const FORETELLS = wordSet('forecast predict');
 const EMPTY_VERBS = wordSet('get give take put');
@@ -240,34 +230,4 @@ export function coverageOf(clause: Clause, readings: Reading[], rivals: Reading[
     );
   const patience = complains ? 0.35 : firm.length > 0 && agreeing.length > 1 ? 0.55 : 1;
   return found / (found + patience * missed);
-}
-
-/** Whether a clause commands the very thing that a skill does. Its other words are then material, known or not. */
-export function commands(clause: Clause, { profile, explains }: Reading): boolean {
-  const claimed = (token: Token): boolean => (explains.get(token) ?? 0) >= CLAIM.example;
-  if (profile.action) {
-    const word = askingFor(clause, profile.action);
-    const objects = clause.tokens.filter(
-      (token) => token !== word && (token.kind === 'number' || isSpecific(token)),
-    );
-    const bare = word?.terms.some((term) => LIGHT_VERBS.has(term) || isGeneral(term)) ?? true;
-    // "Book it" and "book a room" are for the skill that books rooms; "book a flight" is not.
-    return objects.some(claimed) || (!bare && !objects.some((token) => isNoun(token) && !token.proper));
-  }
-  const { verb } = clause;
-  if (!verb || !claimed(verb)) return false;
-  if (!isSpecific(verb) || verb.terms.some((term) => LIGHT_VERBS.has(term))) {
-    // "Write" and "search" say enough only to a skill that is named for nothing more, or that is handed earlier work.
-    const unqualified = profile.nameTerms.every(
-      (term) => isGeneral(term) || term.startsWith(verb.terms[0] ?? ''),
-    );
-    return (
-      profile.plainText &&
-      verb.terms.some((term) => profile.verbs.includes(term)) &&
-      (unqualified || clause.follows || clause.refersBack)
-    );
-  }
-  const names = [...profile.verbs, ...profile.nameTerms];
-  const leads = verb.terms.some((term) => [term, ...synonymsOf(term)].some((one) => names.includes(one)));
-  return profile.plainText || (leads && profile.inputs.some(({ kind }) => kind === 'prose'));
 }

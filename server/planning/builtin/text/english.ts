@@ -55,6 +55,12 @@ export const TRANSFORMS =
 /** Verbs for getting hold of something. People book what a card says is bought, and schedule what it books. */
 export const ACQUIRES = stemSet('book buy hire order purchase rent reserve schedule');
 
+/** Verbs whose object may be whatever the money is for, as in "refund the broken lamp". */
+export const PAYS = stemSet('bill charge compensate credit invoice pay refund reimburse repay');
+
+/** Verbs whose object may be the words that a skill is handed, as in "post the workaround". */
+export const HANDS_OVER = stemSet('add email file forward log message post publish send submit text write');
+
 const READS =
   stemSet(`add analyse answer assess browse calculate check compare confirm count define describe detect determine diagnose
   display download estimate evaluate explain fetch figure find forecast gather get give help identify inspect investigate list locate look lookup measure monitor

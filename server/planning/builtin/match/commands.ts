@@ -1,0 +1,77 @@
+import { CLAIM, type Profile } from '../cards/profile';
+import type { Clause } from '../text/clauses';
+import {
+  CHANGES,
+  DETERMINERS,
+  HANDS_OVER,
+  LIGHT_VERBS,
+  PAYS,
+  PREPOSITIONS,
+  isGeneral,
+  synonymsOf,
+} from '../text/english';
+import { isAcronym } from '../text/roles';
+import type { Token } from '../text/tokens';
+import { CIRCUMSTANCE, isNoun } from './coverage';
+import { askingFor } from './intent';
+import { isSpecific, type Reading } from './reading';
+
+/** What a verb is done to. In "make Acme a quote for $5", that is "a quote". */
+function objectOf({ tokens }: Clause, verb: Token): Token[] {
+  const rest = tokens.slice(tokens.indexOf(verb) + 1);
+  const end = rest.findIndex(
+    ({ kind, lower }) => kind === 'mark' || PREPOSITIONS.has(lower) || CIRCUMSTANCE.has(lower),
+  );
+  const phrase = end < 0 ? rest : rest.slice(0, end);
+  return phrase.slice(phrase.findLastIndex(({ lower }) => DETERMINERS.has(lower)) + 1);
+}
+
+/** Whether a verb's object says which skill is meant. A skill with no contract reads the request for itself. */
+function mustNameItsThing({ nameTerms, verbs, inputs, plainText }: Profile, verb: string): boolean {
+  if (plainText || nameTerms.every((term) => verbs.includes(term) || isGeneral(term))) return false;
+  if (HANDS_OVER.has(verb) && inputs.some(({ kind }) => kind === 'prose' || kind === 'string')) return false;
+  return (CHANGES.has(verb) || LIGHT_VERBS.has(verb)) && !PAYS.has(verb);
+}
+
+/** "Prepare a quote for Acme for $5" has the verb and the values of a skill that makes invoices, and is not for it. */
+function actsOnAnother(clause: Clause, verb: Token, { profile, explains }: Reading): boolean {
+  if (!mustNameItsThing(profile, verb.terms[0] ?? '')) return false;
+  const words = objectOf(clause, verb).filter(
+    (token) => token.kind === 'code' || isAcronym(token) || (token.kind === 'word' && !token.proper),
+  );
+  const head = words.findLast(isNoun);
+  const claimOf = (word: Token): number => explains.get(word) ?? 0;
+  return head !== undefined && claimOf(head) === 0 && words.every((word) => claimOf(word) < CLAIM.headline);
+}
+
+/** Whether a clause commands the very thing that a skill does. Its other words are then material, known or not. */
+export function commands(clause: Clause, reading: Reading): boolean {
+  const { profile, explains } = reading;
+  const claimed = (token: Token): boolean => (explains.get(token) ?? 0) >= CLAIM.example;
+  if (profile.action) {
+    const word = askingFor(clause, profile.action);
+    if (word && word === clause.verb && actsOnAnother(clause, word, reading)) return false;
+    const objects = clause.tokens.filter(
+      (token) => token !== word && (token.kind === 'number' || isSpecific(token)),
+    );
+    const bare = word?.terms.some((term) => LIGHT_VERBS.has(term) || isGeneral(term)) ?? true;
+    // "Book it" and "book a room" are for the skill that books rooms; "book a flight" is not.
+    return objects.some(claimed) || (!bare && !objects.some((token) => isNoun(token) && !token.proper));
+  }
+  const { verb } = clause;
+  if (!verb || !claimed(verb)) return false;
+  if (!isSpecific(verb) || verb.terms.some((term) => LIGHT_VERBS.has(term))) {
+    // "Write" and "search" say enough only to a skill that is named for nothing more, or that is handed earlier work.
+    const unqualified = profile.nameTerms.every(
+      (term) => isGeneral(term) || term.startsWith(verb.terms[0] ?? ''),
+    );
+    return (
+      profile.plainText &&
+      verb.terms.some((term) => profile.verbs.includes(term)) &&
+      (unqualified || clause.follows || clause.refersBack)
+    );
+  }
+  const names = [...profile.verbs, ...profile.nameTerms];
+  const leads = verb.terms.some((term) => [term, ...synonymsOf(term)].some((one) => names.includes(one)));
+  return profile.plainText || (leads && profile.inputs.some(({ kind }) => kind === 'prose'));
+}
