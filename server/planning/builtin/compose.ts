@@ -4,6 +4,7 @@ import type { Limits } from '../../domain/envelope';
 import type { Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
 import { chooseGoals, insist, relayedIn } from './match/choose-goals';
+import { withoutTakenBack } from './match/taken-back';
 import { assemble } from './steps/assemble';
 import { rarityAmong } from './match/reading';
 import { profileOfFamily, readRequest } from './read-request';
@@ -33,7 +34,7 @@ export async function composePlan(brief: Brief): Promise<Plan | null> {
     attributes: principal.attributes,
     rarity: rarityAmong(profiles),
   };
-  const fitting = chooseGoals(parts, setting);
+  const fitting = withoutTakenBack(text, chooseGoals(parts, setting));
   const goals = fitting.goals.length === 0 && request.agentId ? insist(parts, setting) : fitting;
   if (goals.goals.length === 0) {
     const quoted = relayedIn(parts.map(({ clause }) => clause));

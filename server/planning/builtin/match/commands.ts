@@ -1,30 +1,11 @@
 import { CLAIM, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
-import {
-  CHANGES,
-  DETERMINERS,
-  HANDS_OVER,
-  LIGHT_VERBS,
-  PAYS,
-  PREPOSITIONS,
-  isGeneral,
-  synonymsOf,
-} from '../text/english';
-import { isAcronym } from '../text/roles';
+import { CHANGES, HANDS_OVER, LIGHT_VERBS, PAYS, isGeneral, synonymsOf } from '../text/english';
+import { objectOf } from '../text/roles';
 import type { Token } from '../text/tokens';
-import { CIRCUMSTANCE, isNoun } from './coverage';
+import { isNoun } from './coverage';
 import { askingFor } from './intent';
 import { isSpecific, type Reading } from './reading';
-
-/** What a verb is done to. In "make Acme a quote for $5", that is "a quote". */
-function objectOf({ tokens }: Clause, verb: Token): Token[] {
-  const rest = tokens.slice(tokens.indexOf(verb) + 1);
-  const end = rest.findIndex(
-    ({ kind, lower }) => kind === 'mark' || PREPOSITIONS.has(lower) || CIRCUMSTANCE.has(lower),
-  );
-  const phrase = end < 0 ? rest : rest.slice(0, end);
-  return phrase.slice(phrase.findLastIndex(({ lower }) => DETERMINERS.has(lower)) + 1);
-}
 
 /** Whether a verb's object says which skill is meant. A skill with no contract reads the request for itself. */
 function mustNameItsThing({ nameTerms, verbs, inputs, plainText }: Profile, verb: string): boolean {
@@ -36,12 +17,10 @@ function mustNameItsThing({ nameTerms, verbs, inputs, plainText }: Profile, verb
 /** "Prepare a quote for Acme for $5" has the verb and the values of a skill that makes invoices, and is not for it. */
 function actsOnAnother(clause: Clause, verb: Token, { profile, explains }: Reading): boolean {
   if (!mustNameItsThing(profile, verb.terms[0] ?? '')) return false;
-  const words = objectOf(clause, verb).filter(
-    (token) => token.kind === 'code' || isAcronym(token) || (token.kind === 'word' && !token.proper),
-  );
-  const head = words.findLast(isNoun);
-  const claimOf = (word: Token): number => explains.get(word) ?? 0;
-  return head !== undefined && claimOf(head) === 0 && words.every((word) => claimOf(word) < CLAIM.headline);
+  const object = objectOf(clause.tokens, verb);
+  // In "the invoice summary", the last noun is the thing.
+  const telling = object.filter(({ kind }, at) => kind === 'code' || at === object.length - 1);
+  return telling.length > 0 && !telling.some((token) => explains.has(token));
 }
 
 /** Whether a clause commands the very thing that a skill does. Its other words are then material, known or not. */

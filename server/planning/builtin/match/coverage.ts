@@ -7,7 +7,7 @@ import { recognisedIn } from '../values/arguments';
 import { namedIn } from '../values/named';
 import { isSpecific, weightOf, type Reading } from './reading';
 
-export const CIRCUMSTANCE = wordSet('since whenever while until though although');
+const CIRCUMSTANCE = wordSet('since whenever while until though although');
 const AFTER_A_SUBJECT = wordSet('is are has have hasn isn keeps keep kept just won doesn');
 const FORETELLS = wordSet('forecast predict');
 const EMPTY_VERBS = wordSet('get give take put');

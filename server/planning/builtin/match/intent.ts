@@ -14,6 +14,7 @@ import {
   synonymsOf,
   wordSet,
 } from '../text/english';
+import { isCommonNoun } from '../text/roles';
 import type { Token } from '../text/tokens';
 
 /** After one of these, an action is being talked about rather than asked for. */
@@ -39,6 +40,8 @@ function isWanted(clause: Clause, index: number): boolean {
   if (isQualifier(tokens, index) || before.some(({ lower }) => NEGATIONS.has(lower) || TALK.has(lower)))
     return false;
   if (tokens[index] === verb) return true;
+  // "An invoice reminder"
+  if (isCommonNoun(tokens[index + 1])) return false;
   // "$15 refund, please"
   if (
     before.every(({ terms, lower }) => terms.length === 0 || lower === 'full') &&

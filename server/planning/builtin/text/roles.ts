@@ -49,3 +49,26 @@ export function isAcronym({ kind, text, lower, proper, start }: Token): boolean 
     (((proper || start === 0) && /^[A-Z]{3,6}$/.test(text)) || /^[b-df-hj-np-tv-xz]{3,5}$/.test(lower))
   );
 }
+
+/** A noun that is no name, and no participle such as "saying". */
+export function isCommonNoun(token: Token | undefined): boolean {
+  if (token?.kind !== 'word' || token.role !== 'noun' || token.terms.length === 0) return false;
+  return (
+    isAcronym(token) || (!token.proper && !token.lower.endsWith('ing') && !AFTER_A_NOUN.has(token.lower))
+  );
+}
+const AFTER_A_NOUN = new Set([
+  ...PREPOSITIONS,
+  ...wordSet('due equal once since through toward towards via within worth'),
+]);
+
+/** What a verb is done to, up to its last noun or id. In "make Acme a sales quote for $5", that ends with "quote". */
+export function objectOf(tokens: Token[], verb: Token): Token[] {
+  const rest = tokens.slice(tokens.indexOf(verb) + 1);
+  const names = (token: Token): boolean => token.kind === 'code' || isCommonNoun(token);
+  const first = rest.findIndex(names);
+  const end = rest.findIndex(
+    (token, at) => token.kind === 'mark' || PREPOSITIONS.has(token.lower) || (at > first && !names(token)),
+  );
+  return rest.slice(0, end < 0 ? rest.length : end).filter(names);
+}

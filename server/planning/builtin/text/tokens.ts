@@ -16,11 +16,16 @@ export interface Token {
   /** Capitalised in the middle of a sentence. */
   proper: boolean;
   role: 'noun' | 'verb' | 'quality';
+  /** Missing for money that could be read in two ways. */
   amount?: number;
   period?: Period;
 }
 
 const NUMBER = '\\d+(?:,\\d{3})*(?:\\.\\d+)?';
+/** Any digits and separators, so that "40,50" is not read as 40. */
+const FIGURE = '\\d+(?:[.,]\\d+){0,6}';
+/** "-$5" may be a dash or a credit, and "$1.200" one dollar or twelve hundred. */
+const PLAIN_AMOUNT = new RegExp(`^(?![-−]|\\D*[1-9]\\d{0,2}\\.\\d{3}(?!\\d))\\D*(?:${NUMBER})?\\D*$`);
 const CURRENCY = '(?:dollars?|bucks|usd|euros?|eur|gbp)';
 const UNITS =
   'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
@@ -44,7 +49,7 @@ const SHAPES: [Token['kind'], RegExp][] = [
   [
     'money',
     sticky(
-      `(?:[$€£]|usd) ?${NUMBER}(?:k\\b)?(?: ${CURRENCY}\\b)?|${NUMBER}k(?=[ .,]|$)(?<=(?:for|of) \\S+)|${NUMBER}k? ?(?:[$€£]|${CURRENCY}\\b)|(?:${SPELT}[ -](?:and )?){1,8}${CURRENCY}\\b`,
+      `(?:(?<!\\S)[-−])?(?:\\p{Sc}|usd) ?${FIGURE}(?:k\\b)?(?: ${CURRENCY}\\b)?|${NUMBER}k(?=[ .,]|$)(?<=(?:for|of) \\S+)|${FIGURE}k? ?(?:\\p{Sc}|${CURRENCY}\\b)|(?:${SPELT}[ -](?:and )?){1,8}${CURRENCY}\\b`,
     ),
   ],
   ['number', sticky(`#?${NUMBER}(?:%|(?![\\p{L}\\p{N}]|[-:/_.]\\w))`)],
@@ -76,7 +81,7 @@ const TELLING = new Set(['where', 'when', 'who', 'why']);
 export const isTelling = (term: string): boolean => TELLING.has(term);
 
 // Some codes are also words, and would be misread in a request that is all capitals.
-const CURRENCIES = new Set(
+export const CURRENCIES = new Set(
   Intl.supportedValuesOf('currency').filter(
     (code) => !/^(?:ALL|TOP|TRY|CUP|PEN|MAD|BOB|SOS|PHP)$/.test(code),
   ),
@@ -127,6 +132,7 @@ function tokenAt(text: string, start: number, now: DateTime): Token | null {
     if (!match) continue;
     const [written, ...inside] = match;
     if (kind === 'quote') return make(kind, written.length, { text: inside.find(Boolean) });
+    if (kind === 'money' && !PLAIN_AMOUNT.test(written)) return make(kind, written.length);
     if (kind === 'money' || kind === 'number')
       return make(kind, written.length, { amount: amountOf(written) });
     return make(kind, written.length, {

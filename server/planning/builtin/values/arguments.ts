@@ -1,5 +1,6 @@
 import { CLAIM, type Profile } from '../cards/profile';
 import type { Slot } from '../cards/slots';
+import { isRuledOut } from './labels';
 import { mentionsOf, type Mention } from './mentions';
 import type { Token } from '../text/tokens';
 
@@ -26,7 +27,10 @@ export function argumentsIn(profile: Profile, tokens: Token[]): Arguments {
     );
     // Blanked rather than removed, so that the words either side of a taken value do not become neighbours.
     const free = tokens.map((token): Token => (taken.has(token) ? { ...token, ...BLANK } : token));
-    const all = mentionsOf(slot, free, { alone: rivals.length === 0, isCardWord });
+    const all = mentionsOf(slot, free, { alone: rivals.length === 0, isCardWord }).filter(
+      ({ tokens: [first] }) =>
+        slot.kind === 'choice' || !isRuledOut(slot, free, free.indexOf(first as Token)),
+    );
     // Like fields share values out in order, as "from Oslo to Rome" does between origin and destination.
     const shares =
       !slot.list &&

@@ -3,6 +3,8 @@ import { RE2JS } from 're2js';
 import type { Slot } from '../cards/slots';
 import { DETERMINERS, isGeneral, synonymsOf, wordSet } from '../text/english';
 import { tokenize, type Token } from '../text/tokens';
+import { counted } from './amounts';
+import { isLabelled } from './labels';
 import { canBe } from './world';
 
 /** A value that a request gives for a field. */
@@ -18,20 +20,6 @@ const patterns = new LRUCache<string, RE2JS>({
   max: 2000,
   memoMethod: (pattern) => RE2JS.compile(RE2JS.translateRegExp(pattern)),
 });
-
-const LINKING = new Set(['is', 'of', 'as', 'to', 'number', 'no', 'id', 'named', 'called', ':', '.']);
-
-/** Whether the field is named just before the token, as in "order no. 7", or just after, as in "7 nights". */
-function isLabelled(slot: Slot, tokens: Token[], index: number): boolean {
-  const names = (token: Token | undefined): boolean =>
-    token?.terms.some((term) => slot.label.includes(term)) ?? false;
-  const before = tokens.slice(Math.max(0, index - 3), index).reverse();
-  const label = before.find((token) => names(token) || !LINKING.has(token.lower));
-  return (
-    names(label) ||
-    (slot.kind !== 'identifier' && tokens[index]?.kind === 'number' && names(tokens[index + 1]))
-  );
-}
 
 function patterned(slot: Slot, pattern: string, tokens: Token[]): Mention[] {
   const keeps = (value: string): boolean => patterns.memo(pattern).matcher(value).find();
@@ -147,36 +135,6 @@ function dated(slot: Slot, tokens: Token[]): Mention[] {
       certain: false,
     },
   ];
-}
-
-function counted(slot: Slot, tokens: Token[], alone: boolean): Mention[] {
-  const numbers = tokens.filter(
-    (token) =>
-      token.amount !== undefined &&
-      (slot.type !== 'integer' || slot.kind === 'money' || Number.isInteger(token.amount)),
-  );
-  const money = numbers.filter((token) => token.kind === 'money');
-  const labelled = numbers.filter((token) => isLabelled(slot, tokens, tokens.indexOf(token)));
-  // In "$20 of the $80" the first is meant. Any other pair is for the requester to settle.
-  const [first, second] = money;
-  const part = first && second && tokens[tokens.indexOf(first) + 1]?.lower === 'of' ? [first] : money;
-  const bare = numbers.filter((token) => token.kind === 'number' && !/[#%]/.test(token.text));
-  // A bare number before a noun counts that noun: "2 chairs" is no amount of money.
-  const unattached = bare.filter(
-    (token) => slot.kind !== 'money' || !tokens[tokens.indexOf(token) + 1]?.terms.length,
-  );
-  const guesses = !alone
-    ? []
-    : slot.kind === 'money' && money.length > 0
-      ? part
-      : slot.required
-        ? unattached
-        : [];
-  const [token, ...others] = labelled.length > 0 ? labelled.slice(0, 1) : guesses;
-  if (token?.amount === undefined || others.length > 0) return [];
-  const value =
-    slot.words.includes('cents') && token.kind === 'money' ? Math.round(token.amount * 100) : token.amount;
-  return [{ value, tokens: [token], certain: false }];
 }
 
 const MOST_WORDS_IN_A_NAME = 5;

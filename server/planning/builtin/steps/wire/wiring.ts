@@ -1,13 +1,16 @@
 import type { Wire } from '../../../../domain/plan';
-import type { Profile } from '../../cards/profile';
+import { claimOn, type Profile } from '../../cards/profile';
 import type { Slot } from '../../cards/slots';
+import { isGeneral } from '../../text/english';
+import { objectOf } from '../../text/roles';
+import { isCurrency } from '../../values/amounts';
 import type { Assembly, Purpose } from '../assembly';
 import type { Draft } from '../draft';
 import { concernsAnother, fromSteps } from './from-steps';
 
 /** After one of these, the amount meant is not the one on record. */
 const PART =
-  /\b(?:half|third|quarter|part|partial|partially|percent|some|one of|shipping|difference|except|less|minus)\b|%/i;
+  /\b(?:half|third|quarter|part|partial|partially|percent|some|(?:one|two|three|\d\d?) of|shipping|difference|except|less|minus)\b|%/i;
 
 /** One skill whose inputs are being found. */
 export interface Wiring {
@@ -43,9 +46,12 @@ export function fromSameRecord({ profile, inputs }: Wiring, slot: Slot, drafts: 
 
 /** Whether taking an action's amount from another step would be a guess at what the request means. */
 export function guessesAmount({ profile, purpose }: Wiring, slot: Slot): boolean {
-  return (
-    profile.action !== null &&
-    slot.kind === 'money' &&
-    (PART.test(purpose.instruction) || purpose.own.some((token) => token.kind === 'money'))
+  if (!profile.action || slot.kind !== 'money') return false;
+  const { tokens, verb } = purpose.clause;
+  // "Refund the tax on ORD-7"
+  const namesPart = (verb ? objectOf(tokens, verb) : []).some(
+    ({ kind, terms }) =>
+      kind === 'word' && terms.every((term) => !isGeneral(term) && claimOn(profile, term) === 0),
   );
+  return namesPart || PART.test(purpose.instruction) || [...purpose.own, ...tokens].some(isCurrency);
 }
