@@ -43,10 +43,19 @@ test.each([
   ['We refunded $5 on order ORD-2000', 'action_not_asked'],
   ['Don’t refund $5 on order ORD-2000', 'action_not_asked'],
   ['Refund $5 on order ORD-2000. Actually no, wait', 'action_not_asked'],
+  ['Refund $5 on order ORD-2000, scratch that', 'action_not_asked'],
   ['Refund $5 on order ORD-2000 and email the customer', 'extra_part'],
 ])('a refund’s template, for “%s”: %s', (text, expected) => {
   // Even one that was once planned for a question.
   expect(misfit([refund()], ['Refund $20 on order ORD-1001', 'Can I get a refund?'], text)).toBe(expected);
+});
+
+test.each([
+  ['Cancel my order ORD-2000', null],
+  ['Cancel the insurance on order ORD-2000', 'action_not_asked'],
+])('a cancellation’s template, for “%s”: %s', (text, expected) => {
+  const cancel = part('cancel', 'Cancel an order', 'Cancels an order.', ORDER, { tier: 2 });
+  expect(misfit([cancel], ['Cancel order ORD-1001'], text)).toBe(expected);
 });
 
 test.each([

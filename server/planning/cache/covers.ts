@@ -1,6 +1,8 @@
-import { claimOn } from '../builtin/cards/profile';
+import { claimOn, type Profile } from '../builtin/cards/profile';
+import { actsOnAnother } from '../builtin/match/commands';
 import { changeAsked, mayServe } from '../builtin/match/intent';
-import { isSpecific } from '../builtin/match/reading';
+import { isSpecific, read } from '../builtin/match/reading';
+import { takesBack } from '../builtin/match/taken-back';
 import type { Clause } from '../builtin/text/clauses';
 import { LANGUAGES, NEGATIONS, isFault, isGeneral, wordSet } from '../builtin/text/english';
 import type { Token } from '../builtin/text/tokens';
@@ -23,9 +25,16 @@ export interface Known {
   subjects: ReadonlySet<string>;
 }
 
+const asksFor = (clause: Clause, profile: Profile): boolean =>
+  mayServe(clause, profile) &&
+  !actsOnAnother(
+    clause,
+    read(profile, clause.tokens, () => 1),
+  );
+
 function asksForEachChange(
   parts: Part[],
-  { clauses, tokens }: Asked,
+  { text, clauses, tokens }: Asked,
   wording: Wording,
   known: Known,
 ): boolean {
@@ -33,8 +42,9 @@ function asksForEachChange(
   if (changing.length === 0) return true;
   return (
     !tokens.some(({ lower }) => NEGATIONS.has(lower)) &&
+    !takesBack(text) &&
     known.examples.some(({ form }) => form === wording.form) &&
-    changing.every(({ profile }) => !profile.action || clauses.some((clause) => mayServe(clause, profile)))
+    changing.every(({ profile }) => !profile.action || clauses.some((clause) => asksFor(clause, profile)))
   );
 }
 

@@ -1,6 +1,7 @@
 import type { WorkflowFile } from '../../domain/workflow';
 import { CLAIM, claimOn, type Profile } from '../builtin/cards/profile';
 import { askingFor, changeAsked } from '../builtin/match/intent';
+import { takesBack } from '../builtin/match/taken-back';
 import { clausesOf, type Clause } from '../builtin/text/clauses';
 import {
   AUXILIARIES,
@@ -120,7 +121,9 @@ function actionsIn({ clauses }: Wording, profiles: Profile[]): Profile[] {
 /** "It never arrived" is background to a request, and "the parcel is not lost" is the whole of one. */
 function denials({ clauses, asks }: Wording): number {
   const denies = ({ tokens }: Clause): boolean => tokens.some(({ lower }) => NEGATIONS.has(lower));
-  return clauses.filter((clause) => clause.forbids || (asks.includes(clause) && denies(clause))).length;
+  return clauses.filter(
+    (clause) => clause.forbids || takesBack(clause.text) || (asks.includes(clause) && denies(clause)),
+  ).length;
 }
 
 /** For a workflow that changes things: whether the request orders it as plainly as the example does. */

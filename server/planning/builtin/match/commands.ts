@@ -15,7 +15,9 @@ function mustNameItsThing({ nameTerms, verbs, inputs, plainText }: Profile, verb
 }
 
 /** "Prepare a quote for Acme for $5" has the verb and the values of a skill that makes invoices, and is not for it. */
-function actsOnAnother(clause: Clause, verb: Token, { profile, explains }: Reading): boolean {
+export function actsOnAnother(clause: Clause, { profile, explains }: Reading): boolean {
+  const { verb } = clause;
+  if (!verb || !profile.action || askingFor(clause, profile.action) !== verb) return false;
   if (!mustNameItsThing(profile, verb.terms[0] ?? '')) return false;
   const object = objectOf(clause.tokens, verb);
   // In "the invoice summary", the last noun is the thing.
@@ -29,7 +31,7 @@ export function commands(clause: Clause, reading: Reading): boolean {
   const claimed = (token: Token): boolean => (explains.get(token) ?? 0) >= CLAIM.example;
   if (profile.action) {
     const word = askingFor(clause, profile.action);
-    if (word && word === clause.verb && actsOnAnother(clause, word, reading)) return false;
+    if (actsOnAnother(clause, reading)) return false;
     const objects = clause.tokens.filter(
       (token) => token !== word && (token.kind === 'number' || isSpecific(token)),
     );
