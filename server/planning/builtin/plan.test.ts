@@ -356,6 +356,14 @@ describe('a change is made only to the thing that was named', () => {
       tier: 2,
       inputSchema: contract({ email: { type: 'string', format: 'email' }, reason: string }),
     }),
+    skill('issue.create', 'Create an issue', 'Files a bug.', {
+      tier: 2,
+      inputSchema: contract({ description: string }),
+    }),
+    skill('po.create', 'Create a purchase order', 'Orders goods.', {
+      tier: 2,
+      inputSchema: contract({ vendorName: string }),
+    }),
     skill('event.create', 'Create an event', 'Adds a meeting to the calendar.', {
       tier: 2,
       inputSchema: contract(day),
@@ -370,6 +378,11 @@ describe('a change is made only to the thing that was named', () => {
     ['Create a reminder for tomorrow', null],
     ['Disable notifications for kim@example.com', null],
     ['Disable MFA for kim@example.com', null],
+    ['Delete the recording on TK-12', null],
+    ['Create a magazine issue', null],
+    ['Create an issue for the login failure', 'issue.create'],
+    ['Raise a new purchase order for Acme Ltd', 'po.create'],
+    ['Create a team meeting', 'event.create'],
     ['Delete TK-12', 'ticket.delete'],
     ['Delete the duplicate TK-12', 'ticket.delete'],
     ['Delete the spam ticket TK-12 asap', 'ticket.delete'],

@@ -1,4 +1,4 @@
-import { CLAIM, type Profile } from '../cards/profile';
+import { CLAIM, type Action, type Profile } from '../cards/profile';
 import type { Clause } from '../text/clauses';
 import { CHANGES, HANDS_OVER, LIGHT_VERBS, PAYS, isGeneral, synonymsOf } from '../text/english';
 import { objectOf } from '../text/roles';
@@ -25,6 +25,13 @@ export function actsOnAnother(clause: Clause, { profile, explains }: Reading): b
   return telling.length > 0 && !telling.some((token) => explains.has(token));
 }
 
+/** "Create a ticket" has the skill's own verb and thing, whatever follows. "Create a concert ticket" has not. */
+function ordersProduct({ tokens, verb }: Clause, word: Token, { verbs, products }: Action): boolean {
+  if (!word.terms.some((term) => products.has(term))) return false;
+  const hasVerb = verb !== word && verb?.terms.some((term) => verbs.has(term));
+  return hasVerb === true && !isNoun(tokens[tokens.indexOf(word) - 1]);
+}
+
 /** Whether a clause commands the very thing that a skill does. Its other words are then material, known or not. */
 export function commands(clause: Clause, reading: Reading): boolean {
   const { profile, explains } = reading;
@@ -32,6 +39,7 @@ export function commands(clause: Clause, reading: Reading): boolean {
   if (profile.action) {
     const word = askingFor(clause, profile.action);
     if (actsOnAnother(clause, reading)) return false;
+    if (word && ordersProduct(clause, word, profile.action)) return true;
     const objects = clause.tokens.filter(
       (token) => token !== word && (token.kind === 'number' || isSpecific(token)),
     );

@@ -88,7 +88,10 @@ const MAKING = new Set(['creat', 'gener', 'make', 'rais', 'issu', 'prepar', 'dra
 /** The word by which a clause asks for an action, if it does. */
 export function askingFor(clause: Clause, { verbs, products }: Action): Token | undefined {
   const { tokens } = clause;
-  const product = tokens.findIndex((token) => token.terms.some((term) => products.has(term)));
+  // The last word of the first mention: "order" in "a purchase order".
+  const isProduct = (token: Token | undefined): boolean =>
+    token?.terms.some((term) => products.has(term)) ?? false;
+  const product = tokens.findIndex((token, index) => isProduct(token) && !isProduct(tokens[index + 1]));
   if (product >= 0 && isNew(clause, product) && isWanted(clause, product)) return tokens[product];
   return tokens.find(
     (token, index) =>

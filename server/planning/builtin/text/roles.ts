@@ -65,7 +65,17 @@ const AFTER_A_NOUN = new Set([
 /** What a verb is done to, up to its last noun or id. In "make Acme a sales quote for $5", that ends with "quote". */
 export function objectOf(tokens: Token[], verb: Token): Token[] {
   const rest = tokens.slice(tokens.indexOf(verb) + 1);
-  const names = (token: Token): boolean => token.kind === 'code' || isCommonNoun(token);
+  // "The shipping" and "a team meeting", but not "the order relating to".
+  const isGerund = (token: Token): boolean => {
+    const at = tokens.indexOf(token);
+    const [before, after] = [tokens[at - 1]?.lower ?? '', tokens[at + 1]?.lower ?? '.'];
+    return (
+      token.lower.endsWith('ing') &&
+      token.terms.length > 0 &&
+      (DETERMINERS.has(before) || ['with', 'on', '.'].includes(after))
+    );
+  };
+  const names = (token: Token): boolean => token.kind === 'code' || isCommonNoun(token) || isGerund(token);
   const first = rest.findIndex(names);
   const end = rest.findIndex(
     (token, at) => token.kind === 'mark' || PREPOSITIONS.has(token.lower) || (at > first && !names(token)),
