@@ -210,3 +210,48 @@ test('an admin holds a case, releases it and erases it, and the records show as 
   await expect(page.getByRole('table', { name: 'Roles' })).toContainText('auditor@example.com');
   await check(page);
 });
+
+test('an auditor replays under a release older than the first page, and a limited auditor is offered no list', async ({
+  page,
+  serve,
+}) => {
+  const { url, rest } = serve;
+  const { teamId } = (await rest('GET', '/me')).body;
+  const auditor = { password: PASSWORD, roles: ['auditor'], teamId, grants: ['content.read'] };
+  await rest('POST', '/people', { ...auditor, name: 'Audrey', email: 'audrey@example.com' });
+  const auditScope = { from: null, to: null, teamIds: [teamId] };
+  await rest('POST', '/people', { ...auditor, name: 'Otto', email: 'otto@example.com', auditScope });
+  const skills = [{ id: 'look', name: 'Look up order' }];
+  const agent = await registerTestAgent(rest, { name: 'Orders', skills, handler: () => 'In Leeds.' });
+  const plan = { steps: [{ id: 'look', capability: 'look' }] };
+  const { id } = (await rest('POST', '/runs', { request: 'Where is ORD-6?', plan })).body;
+  await rest('GET', `/runs/${id}?waitSeconds=30`);
+  await agent.stop();
+  for (let count = 1; count <= 200; count++)
+    await rest('PUT', '/use-cases/spare', { name: `Spare ${count}` });
+
+  await page.goto(`${url}/evidence/runs/${id}?tab=replay`);
+  await fillSignIn(page, 'audrey@example.com', PASSWORD);
+  const policy = page.getByLabel('Policy');
+  const release = page.getByLabel('Release', { exact: true });
+  const older = page.getByRole('button', { name: 'Offer older releases' });
+  const replay = page.getByRole('button', { name: 'Replay', exact: true });
+  await policy.selectOption('other');
+  await expect(release.getByRole('option', { name: /^\d/ })).toHaveCount(200);
+  await older.click();
+  await expect(release).toBeFocused();
+  await release.selectOption({ label: '0 · The built-in configuration' });
+  await expect(older).toBeHidden();
+  const [sent] = await Promise.all([page.waitForRequest(/evidence\.replay/), replay.click()]);
+  expect(sent.postDataJSON().release).toBe(0);
+  await expect(page.getByText('The replay takes the same path.')).toBeVisible();
+  await check(page);
+
+  await page.context().clearCookies();
+  await page.reload();
+  await fillSignIn(page, 'otto@example.com', PASSWORD);
+  await expect(policy.getByRole('option')).toHaveText([/^As it was/, 'Today’s limits and rules']);
+  await policy.selectOption('current');
+  await replay.click();
+  await expect(page.getByText('The replay takes the same path.')).toBeVisible();
+});

@@ -1,5 +1,5 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { trpc } from '@/components/client/trpc';
 import { lineOf } from '@/components/releases/standing';
 import { Button } from '@/components/ui/button';
@@ -11,10 +11,18 @@ export function ReleaseField(): ReactNode {
     trpc.releases.list.infiniteQueryOptions({ limit: 200 }, { getNextPageParam: (page) => page.nextCursor }),
   );
   const releases = query.data?.pages.flatMap(({ items }) => items) ?? [];
+  const list = useRef<HTMLSelectElement>(null);
+
+  async function offerOlder(): Promise<void> {
+    await query.fetchNextPage();
+    // The new choices are inside the closed list, and the button goes away with the last page.
+    list.current?.focus();
+  }
   return (
     <div className="grid grid-cols-1 gap-1">
       <Field label="Release" hint="It may be a candidate that is not live yet." error={query.error?.message}>
         <Select
+          ref={list}
           name="release"
           required
           options={[
@@ -29,7 +37,7 @@ export function ReleaseField(): ReactNode {
           size="sm"
           className="w-fit"
           busy={query.isFetchingNextPage}
-          onClick={() => void query.fetchNextPage()}
+          onClick={() => void offerOlder()}
         >
           Offer older releases
         </Button>

@@ -44,6 +44,7 @@ function targetsOf(
 
 function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): ReactNode {
   const mayCall = useCan('runs.start');
+  const mayListReleases = useCan('releases.read');
   const [policy, setPolicy] = useState<'then' | 'current' | 'other'>('then');
   const [chosen, setChosen] = useState('');
   const readData = useRef<ReadData>(null);
@@ -74,7 +75,7 @@ function ReplayForm({ run, targets }: { run: RunRow; targets: Target[] }): React
               options={[
                 { value: 'then', label: `As it was (release ${run.release})` },
                 { value: 'current', label: 'Today’s limits and rules' },
-                { value: 'other', label: 'Another release’s' },
+                ...(mayListReleases ? [{ value: 'other' as const, label: 'Another release’s' }] : []),
               ]}
             />
           </Field>
