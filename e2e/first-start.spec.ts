@@ -71,6 +71,8 @@ test('a lone admin follows the set-up link, registers three agents by URL and ge
   await goTo(page, 'Ask');
   await expect(guide).toContainText('2 of 4 done');
   await expect(guide.getByRole('link', { name: /^Open/ })).toHaveText(['Open People', 'Open Use cases']);
+  await serve.rest('PUT', '/use-cases/parcels', { name: 'Parcels' });
+  await expect(guide).toContainText('3 of 4 done');
   await guide.getByRole('button', { name: 'Hide' }).click();
   await expect(guide).toBeHidden();
 });

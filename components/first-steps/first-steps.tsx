@@ -1,16 +1,15 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { trpc } from '@/components/client/trpc';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Loaded } from '@/components/ui/states';
 import { StepList } from './step-list';
 import { ESSENTIAL, OPTIONAL } from './steps';
+import { useFirstSteps } from './use-first-steps';
 
 export function FirstSteps(): ReactNode {
-  const query = useQuery(trpc.access.firstSteps.queryOptions());
+  const query = useFirstSteps();
   return (
     <Loaded query={query}>
       {(progress) => (

@@ -1,6 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { trpc } from '@/components/client/trpc';
 import { useCan } from '@/components/client/viewer';
 import { useIsDemo } from '@/components/demo/client';
 import { Button, ButtonLink } from '@/components/ui/button';
@@ -8,20 +6,21 @@ import { Card } from '@/components/ui/card';
 import { toast } from '@/components/ui/toast';
 import { StepList } from './step-list';
 import { ESSENTIAL } from './steps';
+import { useFirstSteps } from './use-first-steps';
 
 const HIDDEN_KEY = 'signalbox-first-steps-hidden';
 
 /** Leads an admin through what is left to set up. Its children are what there is to ask for. */
 export function FirstStepsGuide({ children }: { children: ReactNode }): ReactNode {
   const [isAdmin, isDemo] = [useCan('access.manage'), useIsDemo()];
-  const enabled = isAdmin && !isDemo;
   const [hidden, setHidden] = useState(
     () => typeof window !== 'undefined' && localStorage.getItem(HIDDEN_KEY) !== null,
   );
-  const { data: progress, isPending } = useQuery(trpc.access.firstSteps.queryOptions(undefined, { enabled }));
+  const enabled = isAdmin && !isDemo && !hidden;
+  const { data: progress, isPending } = useFirstSteps(enabled);
   if (enabled && isPending) return null;
   const doneCount = ESSENTIAL.filter(({ key }) => progress?.done[key]).length;
-  if (!enabled || hidden || !progress || doneCount === ESSENTIAL.length) return children;
+  if (!enabled || !progress || doneCount === ESSENTIAL.length) return children;
 
   function hide(): void {
     localStorage.setItem(HIDDEN_KEY, '1');
