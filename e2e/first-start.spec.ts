@@ -75,4 +75,9 @@ test('a lone admin follows the set-up link, registers three agents by URL and ge
   await expect(guide).toContainText('3 of 4 done');
   await guide.getByRole('button', { name: 'Hide' }).click();
   await expect(guide).toBeHidden();
+
+  // The report opens on last month, which nothing asked today can fill.
+  await goTo(page, 'Adoption');
+  await page.getByRole('link', { name: 'Monthly report' }).click();
+  await expect(page.getByText('Choose a later period')).toBeVisible();
 });

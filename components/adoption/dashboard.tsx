@@ -5,6 +5,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card, Stat } from '@/components/ui/card';
 import { countOf, formatCount } from '@/components/ui/format';
 import { EmptyState } from '@/components/ui/states';
+import { useNow } from '@/components/ui/time';
 import type { Adoption } from '@/server/insights/adoption-schema';
 import { CsvButton, Trend, costText, rateText } from './figures';
 import { Findings } from './findings';
@@ -62,6 +63,29 @@ function Totals({ totals, previous, range, scope }: Adoption): ReactNode {
   );
 }
 
+function NoCalls({ range }: Pick<Adoption, 'range'>): ReactNode {
+  const isOver = Date.parse(range.end) <= useNow(60_000);
+  return (
+    <Card>
+      <EmptyState
+        icon={<ChartNoAxesCombined />}
+        title="No agent was called in this period"
+        action={
+          !isOver && (
+            <ButtonLink href="/catalog" className="print:hidden">
+              Open the catalog
+            </ButtonLink>
+          )
+        }
+      >
+        {isOver
+          ? 'Choose a later period to see recent use.'
+          : 'Choose other dates, or ask for something. Use shows here within seconds.'}
+      </EmptyState>
+    </Card>
+  );
+}
+
 /** The body of both the screen and the monthly report. */
 export function Dashboard(adoption: Adoption): ReactNode {
   const { range, totals, agents, series, findings } = adoption;
@@ -73,19 +97,7 @@ export function Dashboard(adoption: Adoption): ReactNode {
   if (totals.calls === 0) {
     return (
       <>
-        <Card>
-          <EmptyState
-            icon={<ChartNoAxesCombined />}
-            title="No agent was called in this period"
-            action={
-              <ButtonLink href="/catalog" className="print:hidden">
-                Open the catalog
-              </ButtonLink>
-            }
-          >
-            Choose other dates, or ask for something. Use shows here within seconds.
-          </EmptyState>
-        </Card>
+        <NoCalls range={range} />
         {findings.length > 0 && findingsCard}
       </>
     );
