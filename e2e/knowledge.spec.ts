@@ -109,7 +109,7 @@ test('a person sees what is remembered about them, corrects it, exports it and d
   const entitlement = (await demo.rest('POST', '/tools/entitlements', { tool: 'memory.remember', teamId }))
     .body;
   const plan = { steps: [{ id: 'keep', capability: 'memory.remember' }] };
-  const input = { subject: 'lead@example.com', text: 'Works on Fridays.' };
+  const input = { subject: 'requester@example.com', text: 'Works on Fridays.' };
   const run = await finished(demo, { request: 'Note this', useCase: 'notes', plan, input });
   await demo.rest('DELETE', `/tools/entitlements/${entitlement.id}`);
 
@@ -120,10 +120,15 @@ test('a person sees what is remembered about them, corrects it, exports it and d
   await expect(audit.getByRole('list', { name: 'Kept in long-term memory' })).toContainText(
     'Works on Fridays.',
   );
+  await expect(audit.getByRole('link', { name: /^Run of/ })).toBeVisible();
   await check(audit);
 
-  const page = await signIn('lead', '/settings/memory');
-  await page.getByRole('button', { name: 'Correct' }).click();
+  const page = await signIn('requester', '/settings/memory');
+  // The run that kept it is somebody else's.
+  const kept = page.getByRole('listitem').filter({ hasText: 'on Fridays.' });
+  await expect(kept).toContainText('Run of');
+  await expect(kept.getByRole('link', { name: /^Run of/ })).toHaveCount(0);
+  await kept.getByRole('button', { name: 'Correct' }).click();
   await page.getByLabel('Text').fill('Never works on Fridays.');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('list', { name: 'Items' })).toContainText(/Never works.*Consent/);

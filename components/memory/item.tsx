@@ -14,10 +14,16 @@ import { MEMORY_BASES } from '@/server/domain/knowledge';
 
 type Item = Outputs['memory']['list']['items'][number];
 
-function RunLink({ runId, at }: { runId: string; at: string }): ReactNode {
+function RunLink({ item, runId, at }: { item: Item; runId: string; at: string }): ReactNode {
+  const name = (
+    <span>
+      Run of <Time at={at} />
+    </span>
+  );
+  if (!item.visibleRunIds.includes(runId)) return name;
   return (
     <Link href={`/runs/${runId}?tab=memory`} className="link">
-      Run of <Time at={at} />
+      {name}
     </Link>
   );
 }
@@ -94,7 +100,7 @@ export function MemoryItems({ label, items }: { label: string; items: Item[] }):
               </Link>
             </Fact>
             <Fact label="Kept by">
-              <RunLink runId={item.runId} at={item.createdAt} />
+              <RunLink item={item} runId={item.runId} at={item.createdAt} />
               {item.agentName && `, ${item.agentName}`}
             </Fact>
             {item.text !== null && <Fact label="Source">{item.source ?? 'The request'}</Fact>}
@@ -112,7 +118,7 @@ export function MemoryItems({ label, items }: { label: string; items: Item[] }):
             <Fact label="Read by">
               <span className="flex flex-wrap gap-x-3 gap-y-2">
                 {item.readBy.length > 0
-                  ? item.readBy.map((read) => <RunLink key={read.runId} {...read} />)
+                  ? item.readBy.map((read) => <RunLink key={read.runId} item={item} {...read} />)
                   : 'No run yet'}
               </span>
             </Fact>

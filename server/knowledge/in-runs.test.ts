@@ -198,6 +198,7 @@ describe('long-term memory', () => {
       basis: 'consent',
       agentName: agent.card.name,
       readBy: [{ runId: read.id }],
+      visibleRunIds: [kept.id, read.id],
     });
     expect(Date.parse(item.expiresAt) - Date.parse(item.createdAt)).toBe(30 * DAY_MS);
     expect((await steward.api.runs.memory.query({ id: read.id })).longTerm).toMatchObject({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { demand, type Caller } from '../../access/caller';
 import { command } from '../../access/command';
 import { accessStream, noteMemoryRead } from '../../access/records';
+import { maySeeRun } from '../../access/visibility';
 import type { Download } from '../../domain/download';
 import { Refusal } from '../../domain/errors';
 import { memoryBasisSchema } from '../../domain/knowledge';
@@ -40,6 +41,8 @@ export const memoryItemSchema = z.object({
   expiresAt: z.string(),
   readBy: z.array(z.object({ runId: z.string(), at: z.string() })),
   mayChange: z.boolean(),
+  /** Of the runs that kept or read it, those that the caller may open. */
+  visibleRunIds: z.array(z.string()),
 });
 type Item = z.infer<typeof memoryItemSchema>;
 export const memoryPageSchema = z.object({
@@ -92,6 +95,15 @@ export async function itemsWhere(
   });
   const sealed = new Set<string>();
   for (const { id } of waiting) if (await sealedFor(db, principal, id)) sealed.add(id);
+  const runIdsOf = ({ runId, reads }: (typeof rows)[number]): string[] => [
+    runId,
+    ...reads.map((read) => read.runId).filter((id) => !sealed.has(id)),
+  ];
+  const runs = await db.run.findMany({
+    where: { retiredAt: null, id: { in: rows.flatMap(runIdsOf) } },
+    select: { id: true, teamId: true, principalId: true },
+  });
+  const visible = new Set(runs.filter((run) => maySeeRun(principal, run)).map(({ id }) => id));
 
   return rows.map((row) => ({
     ...(mayRead(caller, row.subjectKey)
@@ -108,6 +120,7 @@ export async function itemsWhere(
     expiresAt: row.expiresAt.toISOString(),
     readBy: row.reads.flatMap(({ runId, at }) => (sealed.has(runId) ? [] : { runId, at: at.toISOString() })),
     mayChange: mayChange(caller, row.subjectKey),
+    visibleRunIds: runIdsOf(row).filter((id) => visible.has(id)),
   }));
 }
 
@@ -144,7 +157,7 @@ export async function exportMemory(
   if (!mayRead(caller, handle))
     throw new Refusal('forbidden', 'An export holds content, which you have not been given leave to read.');
   const items = (await itemsWhere(caller, { subjectKey: handle })).map((item) =>
-    memoryItemSchema.omit({ handle: true, mayChange: true }).parse(item),
+    memoryItemSchema.omit({ handle: true, mayChange: true, visibleRunIds: true }).parse(item),
   );
   await command(caller, 'self.manage', async (tx) => ({
     result: null,
