@@ -209,3 +209,9 @@ test('an auditor finds a run in the population and downloads its events and the 
   await page.goto('/evidence/verify');
   expect(String(await download('Public key'))).toContain('BEGIN PUBLIC KEY');
 });
+
+test('the customer signs in, and is told of their own order', async ({ signIn }) => {
+  const page = await signIn('customer', '/ask');
+  await ask(page, 'What is the status of order ORD-1013?');
+  await expect(answerOf(page)).toContainText('ORD-1013');
+});

@@ -61,7 +61,8 @@ type SignedIn = PrincipalWithTeam & { sessionHash: string; sessionId: string; se
 const signedInByHash = lookup(
   ({ db }, hashes) => db.$queryRaw<SignedIn[]>`
     SELECT s.hash AS "sessionHash", s.id AS "sessionId", s."lastUsedAt" AS "sessionUsedAt", ${PERSON_COLUMNS}
-    FROM "Session" s JOIN "Principal" p ON p.id = s."principalId" AND p.kind = 'person'
+    FROM "Session" s JOIN "Principal" p ON p.id = s."principalId"
+      AND p.kind IN ('person', 'end_user') AND p."onBehalfOfId" IS NULL
     WHERE s.hash = ANY(${hashes}::text[]) AND s."expiresAt" > ${new Date()}`,
   ({ sessionHash }) => sessionHash,
 );
