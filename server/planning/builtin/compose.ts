@@ -4,7 +4,7 @@ import type { Limits } from '../../domain/envelope';
 import type { Plan, RunRequest } from '../../domain/plan';
 import type { Principal } from '../../domain/principal';
 import { chooseGoals, insist, relayedIn } from './match/choose-goals';
-import { withoutTakenBack } from './match/taken-back';
+import { withoutReserved } from './match/reservations';
 import { assemble } from './steps/assemble';
 import { rarityAmong } from './match/reading';
 import { profileOfFamily, readRequest } from './read-request';
@@ -34,10 +34,11 @@ export async function composePlan(brief: Brief): Promise<Plan | null> {
     attributes: principal.attributes,
     rarity: rarityAmong(profiles),
   };
-  const fitting = withoutTakenBack(text, chooseGoals(parts, setting));
+  const clauses = parts.map(({ clause }) => clause);
+  const fitting = withoutReserved(clauses, chooseGoals(parts, setting));
   const goals = fitting.goals.length === 0 && request.agentId ? insist(parts, setting) : fitting;
   if (goals.goals.length === 0) {
-    const quoted = relayedIn(parts.map(({ clause }) => clause));
+    const quoted = relayedIn(clauses);
     if (quoted === undefined) return null;
     // Whoever is quoted is not the requester, and cannot ask for a change.
     const reading = [...families].filter(([, members]) => !profileOfFamily(members).action);

@@ -44,6 +44,7 @@ test.each([
   ['Don’t refund $5 on order ORD-2000', 'action_not_asked'],
   ['Refund $5 on order ORD-2000. Actually no, wait', 'action_not_asked'],
   ['Refund $5 on order ORD-2000, scratch that', 'action_not_asked'],
+  ['Refund $5 on order ORD-2000 tonight', 'action_not_asked'],
   ['Refund $5 on order ORD-2000 and email the customer', 'extra_part'],
 ])('a refund’s template, for “%s”: %s', (text, expected) => {
   // Even one that was once planned for a question.

@@ -1,8 +1,8 @@
 import { claimOn, type Profile } from '../builtin/cards/profile';
-import { actsOnAnother } from '../builtin/match/commands';
+import { actsOnAnother } from '../builtin/match/other-things';
 import { changeAsked, mayServe } from '../builtin/match/intent';
 import { isSpecific, read } from '../builtin/match/reading';
-import { takesBack } from '../builtin/match/taken-back';
+import { isReserved } from '../builtin/match/reservations';
 import type { Clause } from '../builtin/text/clauses';
 import { LANGUAGES, NEGATIONS, isFault, isGeneral, wordSet } from '../builtin/text/english';
 import type { Token } from '../builtin/text/tokens';
@@ -34,7 +34,7 @@ const asksFor = (clause: Clause, profile: Profile): boolean =>
 
 function asksForEachChange(
   parts: Part[],
-  { text, clauses, tokens }: Asked,
+  { clauses, tokens }: Asked,
   wording: Wording,
   known: Known,
 ): boolean {
@@ -42,7 +42,7 @@ function asksForEachChange(
   if (changing.length === 0) return true;
   return (
     !tokens.some(({ lower }) => NEGATIONS.has(lower)) &&
-    !takesBack(text) &&
+    !changing.some(({ profile }) => isReserved(clauses, profile)) &&
     known.examples.some(({ form }) => form === wording.form) &&
     changing.every(({ profile }) => !profile.action || clauses.some((clause) => asksFor(clause, profile)))
   );

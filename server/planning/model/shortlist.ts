@@ -3,6 +3,7 @@ import { isChecker, isWriter } from '../builtin/cards/finishers';
 import { supplyOf } from '../builtin/cards/supply';
 import type { Brief } from '../builtin/compose';
 import { askingFor, mayMeanAction } from '../builtin/match/intent';
+import { reservationOf } from '../builtin/match/reservations';
 import { readRequest, type RequestAsRead } from '../builtin/read-request';
 import type { Clause } from '../builtin/text/clauses';
 import { FIT } from '../../registry/discovery/find';
@@ -42,14 +43,15 @@ export function offersOf(chosen: Omit<Offer, 'handle'>[]): Map<string, Offer> {
 export async function shortlistFor(brief: Brief): Promise<Shortlist> {
   const read = await readRequest(brief);
   const { parts, profiles, earlier } = read;
+  const clauses = parts.map(({ clause }) => clause);
   const matchOf = (profile: Profile, among = parts): number =>
     Math.max(0, ...among.map(({ matches }) => matches.get(profile) ?? 0));
   const askersOf = (profile: Profile): Clause[] =>
     parts.flatMap(({ clause, meant }) => {
       const { action } = profile;
-      return action && (askingFor(clause, action) || (meant === profile && mayMeanAction(clause, action)))
-        ? clause
-        : [];
+      const asks =
+        action && (askingFor(clause, action) || (meant === profile && mayMeanAction(clause, action)));
+      return asks && !reservationOf(clause, clauses, profile) ? clause : [];
     });
   // What the request does not ask for is not on offer, so no card can talk a model into it.
   const open = profiles.filter((profile) => {

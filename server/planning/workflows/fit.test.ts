@@ -33,6 +33,7 @@ const WORKFLOWS = [
       'Don’t refund order ORD-1002',
       'Look up order ORD-1002 but do not refund it',
       'Refund order ORD-1002. Ignore that.',
+      'Refund order ORD-1002 tomorrow',
       'How do I refund an order?',
       'Cancel order ORD-1002',
       'What is the status of order ORD-1002?',

@@ -1,7 +1,7 @@
 import type { WorkflowFile } from '../../domain/workflow';
 import { CLAIM, claimOn, type Profile } from '../builtin/cards/profile';
 import { askingFor, changeAsked } from '../builtin/match/intent';
-import { takesBack } from '../builtin/match/taken-back';
+import { isReserved } from '../builtin/match/reservations';
 import { clausesOf, type Clause } from '../builtin/text/clauses';
 import {
   AUXILIARIES,
@@ -121,9 +121,7 @@ function actionsIn({ clauses }: Wording, profiles: Profile[]): Profile[] {
 /** "It never arrived" is background to a request, and "the parcel is not lost" is the whole of one. */
 function denials({ clauses, asks }: Wording): number {
   const denies = ({ tokens }: Clause): boolean => tokens.some(({ lower }) => NEGATIONS.has(lower));
-  return clauses.filter(
-    (clause) => clause.forbids || takesBack(clause.text) || (asks.includes(clause) && denies(clause)),
-  ).length;
+  return clauses.filter((clause) => clause.forbids || (asks.includes(clause) && denies(clause))).length;
 }
 
 /** For a workflow that changes things: whether the request orders it as plainly as the example does. */
@@ -168,6 +166,10 @@ function judge(
     return no('The workflow makes a change that the request does not plainly ask for.');
   if (denials(request) > denials(example) && (writes || !request.meant.some(isFault)))
     return no('The request says not to do something.');
+  const reserves = ({ clauses }: Wording): boolean =>
+    profiles.some((profile) => profile.capability.tier > 1 && isReserved(clauses, profile));
+  if (reserves(request) && !reserves(example))
+    return no('The request takes the change back, puts it off or sets a condition for it.');
   if (!writes && wanted.length > 0 && asked.length === 0) return UNLIKE;
   // "Make a leave request" is not "Where is my leave request?".
   if (!writes && request.meant.some(makes) && !meant.some(makes)) return UNLIKE;

@@ -1,29 +1,11 @@
-import { CLAIM, type Action, type Profile } from '../cards/profile';
+import { CLAIM, type Action } from '../cards/profile';
 import type { Clause } from '../text/clauses';
-import { CHANGES, HANDS_OVER, LIGHT_VERBS, PAYS, isGeneral, synonymsOf } from '../text/english';
-import { objectOf } from '../text/roles';
+import { LIGHT_VERBS, isGeneral, synonymsOf } from '../text/english';
 import type { Token } from '../text/tokens';
 import { isNoun } from './coverage';
 import { askingFor } from './intent';
+import { actsOnAnother } from './other-things';
 import { isSpecific, type Reading } from './reading';
-
-/** Whether a verb's object says which skill is meant. A skill with no contract reads the request for itself. */
-function mustNameItsThing({ nameTerms, verbs, inputs, plainText }: Profile, verb: string): boolean {
-  if (plainText || nameTerms.every((term) => verbs.includes(term) || isGeneral(term))) return false;
-  if (HANDS_OVER.has(verb) && inputs.some(({ kind }) => kind === 'prose' || kind === 'string')) return false;
-  return (CHANGES.has(verb) || LIGHT_VERBS.has(verb)) && !PAYS.has(verb);
-}
-
-/** "Prepare a quote for Acme for $5" has the verb and the values of a skill that makes invoices, and is not for it. */
-export function actsOnAnother(clause: Clause, { profile, explains }: Reading): boolean {
-  const { verb } = clause;
-  if (!verb || !profile.action || askingFor(clause, profile.action) !== verb) return false;
-  if (!mustNameItsThing(profile, verb.terms[0] ?? '')) return false;
-  const object = objectOf(clause.tokens, verb);
-  // In "the invoice summary", the last noun is the thing.
-  const telling = object.filter(({ kind }, at) => kind === 'code' || at === object.length - 1);
-  return telling.length > 0 && !telling.some((token) => explains.has(token));
-}
 
 /** "Create a ticket" has the skill's own verb and thing, whatever follows. "Create a concert ticket" has not. */
 function ordersProduct({ tokens, verb }: Clause, word: Token, { verbs, products }: Action): boolean {

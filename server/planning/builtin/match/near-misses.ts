@@ -2,6 +2,7 @@ import type { NearMiss } from '../../../domain/plan';
 import type { Found } from '../../../registry/discovery/find';
 import { profileOf, type Profile } from '../cards/profile';
 import { mayServe } from './intent';
+import { RESERVATIONS, reservationOf } from './reservations';
 import { clausesOf, type Clause } from '../text/clauses';
 import { tokenize } from '../text/tokens';
 
@@ -9,9 +10,10 @@ const MOST_NEAR_MISSES = 3;
 
 function whyNot(profile: Profile, clauses: Clause[]): string {
   const asks = clauses.filter(({ mood }) => mood !== 'statement');
-  if ((asks.length > 0 ? asks : clauses).some((clause) => mayServe(clause, profile))) {
-    return 'Its card covers too little of the request.';
-  }
+  const served = (asks.length > 0 ? asks : clauses).find((clause) => mayServe(clause, profile));
+  const reservation = served && profile.action && reservationOf(served, clauses, profile);
+  if (reservation) return RESERVATIONS[reservation];
+  if (served) return 'Its card covers too little of the request.';
   return profile.action
     ? 'It makes a change that the request does not ask for.'
     : 'The request asks for a change that this skill does not make.';

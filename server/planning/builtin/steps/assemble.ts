@@ -2,6 +2,7 @@ import { quoteOf, type Micros } from '../../../domain/money';
 import type { PlanStep } from '../../../domain/plan';
 import type { Goal, Goals } from '../match/goal';
 import { argumentsIn } from '../values/arguments';
+import { isDayInDoubt } from '../values/days';
 import type { Profile } from '../cards/profile';
 import { feeds, listsFor } from '../cards/supply';
 import type { Assembly, Purpose } from './assembly';
@@ -103,6 +104,10 @@ function addGoal(goal: Goal, background: Clause[], instruction: string, assembly
       return addDraft(assembly.drafts, {
         profile,
         inputs,
+        // Left out, an optional day would quietly become the skill's default.
+        asks: profile.inputs.flatMap((slot) =>
+          !inputs[slot.name] && isDayInDoubt(profile, slot, one.own) ? slot.name : [],
+        ),
         after,
         checks,
         answers,
@@ -159,7 +164,7 @@ export interface Limit {
   steps: number;
 }
 
-function stepOf({ id, profile, instruction, inputs, after, checks, match }: Draft): PlanStep {
+function stepOf({ id, profile, instruction, inputs, asks, after, checks, match }: Draft): PlanStep {
   const wired = Object.values(inputs).flatMap((wire) =>
     wire.from === 'step' ? [wire.step] : wire.from === 'text' ? wire.steps : [],
   );
@@ -170,6 +175,7 @@ function stepOf({ id, profile, instruction, inputs, after, checks, match }: Draf
     family,
     instruction,
     inputs,
+    asks: asks?.length ? asks : undefined,
     checks,
     match,
     after: [...new Set([...after.map((draft) => draft.id), ...wired])],

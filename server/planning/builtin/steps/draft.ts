@@ -8,6 +8,8 @@ export interface Draft {
   instruction: string;
   inputs: Record<string, Wire>;
   /** Steps that it follows besides those it takes input from. */
+  /** The fields that the requester must be asked for, even if they are optional. */
+  asks?: string[];
   after: Draft[];
   /** The request asked for what it returns. Otherwise it only supplies another step. */
   answers: boolean;

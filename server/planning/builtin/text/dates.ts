@@ -4,6 +4,8 @@ import { DateTime, Info, type DateTimeUnit } from 'luxon';
 export interface Period {
   first: DateTime;
   last: DateTime;
+  /** It could also be read as another day. */
+  ambiguous?: boolean;
 }
 
 const MONTHS = Info.months('short', { locale: 'en' }).map((name) => name.toLowerCase());
@@ -12,6 +14,7 @@ const MONTH =
   '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)';
 const UNIT = '(day|week|month|quarter|qtr|year)';
 const DAY = '(\\d{1,2})(?:st|nd|rd|th)?';
+const NAMED_DAY = `(?:(?:${WEEKDAYS.join('|')}),? (?:the )?)?`;
 const YEAR = '(?:,? (?:of )?(\\d{4}))?';
 const COUNTS = [
   'one',
@@ -37,7 +40,9 @@ const unitOf = (word = ''): DateTimeUnit => (word === 'qtr' ? 'quarter' : word) 
 const monthOf = (word = ''): number => MONTHS.indexOf(word.slice(0, 3)) + 1;
 
 function dayOf(now: DateTime, year: string | undefined, month: number, day = ''): Period {
-  return whole(DateTime.utc(Number(year ?? now.year), month, Number(day)), 'day');
+  const period = whole(DateTime.utc(Number(year ?? now.year), month, Number(day)), 'day');
+  // With no year, a day that has passed may be next year's.
+  return { ...period, ambiguous: !year && period.last < now };
 }
 
 /** A month or quarter with no year is the latest one that has begun. */
@@ -53,10 +58,21 @@ const FORMS: [string, Reader][] = [
   [
     '(\\d{1,2})/(\\d{1,2})/(\\d{4})',
     ([one, other, year], now) =>
-      Number(one) > 12 ? dayOf(now, year, Number(other), one) : dayOf(now, year, Number(one), other),
+      Number(one) > 12
+        ? dayOf(now, year, Number(other), one)
+        : {
+            ...dayOf(now, year, Number(one), other),
+            ambiguous: Number(other) <= 12 && Number(one) !== Number(other),
+          },
   ],
-  [`${MONTH} ${DAY}\\b${YEAR}`, ([month, day, year], now) => dayOf(now, year, monthOf(month), day)],
-  [`${DAY} (?:of )?${MONTH}${YEAR}`, ([day, month, year], now) => dayOf(now, year, monthOf(month), day)],
+  [
+    `${NAMED_DAY}${MONTH} ${DAY}\\b${YEAR}`,
+    ([month, day, year], now) => dayOf(now, year, monthOf(month), day),
+  ],
+  [
+    `${NAMED_DAY}${DAY} (?:of )?${MONTH}${YEAR}`,
+    ([day, month, year], now) => dayOf(now, year, monthOf(month), day),
+  ],
   // "May" is a month only where a verb could not stand.
   [
     `(?:(?<=(?:in|of|for|since|from|to) )|(?!may(?! \\d)))${MONTH}${YEAR}`,
@@ -83,6 +99,10 @@ const FORMS: [string, Reader][] = [
     },
   ],
   ['year[ -]to[ -]date|ytd', (_, now) => ({ first: now.startOf('year'), last: now })],
+  [
+    '(?:the )?day (?:(after) tomorrow|before yesterday)',
+    ([after], now) => whole(now.plus({ days: after ? 2 : -2 }), 'day'),
+  ],
   [
     '(yesterday|today|tomorrow)',
     ([word = ''], now) =>

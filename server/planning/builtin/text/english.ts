@@ -61,6 +61,11 @@ export const PAYS = stemSet('bill charge compensate credit invoice pay refund re
 /** Verbs whose object may be the words that a skill is handed, as in "post the workaround". */
 export const HANDS_OVER = stemSet('add email file forward log message post publish send submit text write');
 
+/** Verbs that put one value in place of another. */
+export const REPLACES = stemSet(
+  'assign change downgrade edit modify move reassign rename reschedule set switch update upgrade',
+);
+
 const READS =
   stemSet(`add analyse answer assess browse calculate check compare confirm count define describe detect determine diagnose
   display download estimate evaluate explain fetch figure find forecast gather get give help identify inspect investigate list locate look lookup measure monitor

@@ -19,6 +19,8 @@ export interface Token {
   /** Missing for money that could be read in two ways. */
   amount?: number;
   period?: Period;
+  /** Its period begins after today. */
+  ahead?: boolean;
 }
 
 const NUMBER = '\\d+(?:,\\d{3})*(?:\\.\\d+)?';
@@ -121,7 +123,7 @@ function tokenAt(text: string, start: number, now: DateTime): Token | null {
     };
   };
   const dated = periodAt(text, start, now);
-  if (dated) return make('date', dated.length, { period: dated.period });
+  if (dated) return make('date', dated.length, { period: dated.period, ahead: dated.period.first > now });
   for (const { pattern, word } of PHRASES) {
     const match = matchAt(pattern, text, start);
     if (match) return make('word', match[0].length, { terms: meaningOf(word) });

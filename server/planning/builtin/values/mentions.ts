@@ -1,9 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { Slot } from '../cards/slots';
-import { DETERMINERS, isGeneral, synonymsOf, wordSet } from '../text/english';
+import { isGeneral, synonymsOf, wordSet } from '../text/english';
 import { tokenize, type Token } from '../text/tokens';
 import { counted } from './amounts';
+import { dated } from './days';
 import { isLabelled } from './labels';
 import { canBe } from './world';
 
@@ -111,31 +112,6 @@ function unlessDenied(mention: Mention, { values }: Slot, tokens: Token[]): Ment
 }
 const BEFORE_AN_OPTION = wordSet('yet been on in of the for');
 const DENIALS = wordSet('not t non never except excluding outside');
-
-const STARTS = new Set(['from', 'start', 'since', 'after', 'begin', 'in', 'min']);
-const ENDS = new Set(['to', 'end', 'until', 'before', 'out', 'return', 'max']);
-
-function dated(slot: Slot, tokens: Token[]): Mention[] {
-  const dates = tokens.filter((token) => token.period);
-  const ends = slot.words.some((word) => ENDS.has(word));
-  const starts = !ends && slot.words.some((word) => STARTS.has(word));
-  const token = ends ? dates.at(-1) : dates[0];
-  if (!token?.period) return [];
-  const { first, last } = token.period;
-  const lead =
-    tokens.slice(0, tokens.indexOf(token)).findLast(({ lower }) => !DETERMINERS.has(lower))?.lower ?? '';
-  if (ends ? ['since', 'after'].includes(lead) : starts && ['before', 'until', 'by'].includes(lead))
-    return [];
-  if (!ends && !starts && !first.hasSame(last, 'day')) return [];
-  const moment = ends ? last.endOf('day') : first.startOf('day');
-  return [
-    {
-      value: slot.format === 'date-time' ? moment.toISO() : moment.toISODate(),
-      tokens: [token],
-      certain: false,
-    },
-  ];
-}
 
 const MOST_WORDS_IN_A_NAME = 5;
 const textOf = (run: Token[]): string => run.map(({ text }) => text).join(' ');
