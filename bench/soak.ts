@@ -112,7 +112,7 @@ export default async function soak([minutes = '20', rate = '4']: string[]): Prom
       rows.push({ minute: rounded((Date.now() - started) / 60_000, 1), runs, heapMb, externalMb, rssMb });
     }
     console.table(rows);
-    // The first quarter is left out: code is still being compiled, and the cache of events is still filling.
+    // The first quarter is left out: code is still being compiled, and caches are still filling.
     const [early, late] = [rows.slice(SAMPLES / 4, SAMPLES / 2), rows.slice(-SAMPLES / 4)].map((part) =>
       median(part.map(({ heapMb }) => heapMb)),
     ) as [number, number];

@@ -48,8 +48,10 @@ export async function listAgents(
   const named = name ? { name: { contains: escapeLike(name), mode: 'insensitive' as const } } : {};
   const rows = await caller.platform.db.agent.findMany({
     where: { AND: [visibleAgents(caller.principal), FILTERS[show], named, { id: { gt: cursor } }] },
-    include: {
-      team: true,
+    select: {
+      id: true,
+      name: true,
+      team: { select: { name: true } },
       versions: {
         where: IN_SERVICE,
         select: {
