@@ -9,8 +9,9 @@ export const hole = (name: (typeof FILLERS)[number]): string => `%${FILLERS.inde
 
 /** The id of a row that each copy has for itself. Most ids grow with time; a review's are scattered. */
 export const renewed = (id: string, how: 'own' | 'scattered' = 'own'): string => hole(how) + id.slice(-8);
-/** What an agent's id, or a shape, is in one of the branches. */
-export const branched = (id: string): string => id.slice(0, -4) + hole('branch');
+/** What an agent's id, or a shape, is in one of the branches. One more digit differs, as the original may end like a branch. */
+export const branched = (id: string): string =>
+  id.slice(0, -5) + (id.at(-5) === '0' ? '1' : '0') + hole('branch');
 
 export type Row = Record<string, string | null>;
 
