@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import type { BrowserContext } from '@playwright/test';
+import type { BrowserContext, Response } from '@playwright/test';
 import { optionsOf } from './console/options';
 import { pageRoutes, pathOf } from './console/reads';
 import { loadSite } from './console/site';
@@ -24,7 +24,8 @@ function watchPaint(): void {
   const painted = new Promise<Painted>((resolve) => {
     function look(): void {
       const loading = [...document.querySelectorAll('[role=status][aria-label=Loading]')];
-      const ready = document.querySelector('main h1') !== null;
+      // Half of a document may have its heading, and not yet the signs that the rest is loading.
+      const ready = document.readyState !== 'loading' && document.querySelector('main h1') !== null;
       // A timer runs once this frame has been painted.
       if (ready && loading.every((one) => one.hasAttribute('data-on-demand')))
         setTimeout(() => (main ??= performance.now()));
@@ -48,9 +49,9 @@ interface Visit {
 
 async function visit(context: BrowserContext, path: string): Promise<Visit> {
   const page = await context.newPage();
-  const scripts: Promise<string>[] = [];
+  const scripts: Response[] = [];
   page.on('response', (reply) => {
-    if (new URL(reply.url()).pathname.endsWith('.js')) scripts.push(reply.text().catch(() => ''));
+    if (new URL(reply.url()).pathname.endsWith('.js')) scripts.push(reply);
   });
   await page.addInitScript(watchPaint);
   await page.goto(path);
@@ -59,7 +60,8 @@ async function visit(context: BrowserContext, path: string): Promise<Visit> {
   );
   // Time for whatever is fetched ahead of need.
   await page.waitForTimeout(300);
-  const code = (await Promise.all(scripts)).join('');
+  // Not sooner, as copying them out of the browser takes processor time from the page.
+  const code = (await Promise.all(scripts.map((reply) => reply.text()))).join('');
   const fetched = Object.entries(LIBRARIES).filter(([, [mark]]) => code.includes(mark));
   const unused = [];
   for (const [name, [, selector]] of fetched)
